@@ -1,0 +1,16 @@
+include_directories(${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
+
+# Linked privately into both libraries.
+add_library(shared_objects OBJECT)
+add_subdirectory(support)
+add_subdirectory(riscv)
+
+add_library(caif_objects OBJECT)
+target_link_libraries(caif_objects PRIVATE caif_llvm)
+add_subdirectory(ir)
+add_subdirectory(alias)
+add_subdirectory(fuse)
+add_subdirectory(api)
+
+caif_add_library(caif OBJECTS shared_objects caif_objects LINK caif_llvm
+                 VERSION_SCRIPT ${CMAKE_CURRENT_SOURCE_DIR}/caif.map)

@@ -1,0 +1,29 @@
+#include "caif/status.h"
+
+const char *caif_status_text(caif_status status)
+{
+    switch (status) {
+    case CAIF_OK:
+        return "success";
+    case CAIF_ERROR_ARGUMENT:
+        return "invalid argument";
+    case CAIF_ERROR_MEMORY:
+        return "out of memory";
+    case CAIF_ERROR_OPTION:
+        return "invalid option";
+    case CAIF_ERROR_INVALID_IR:
+        return "invalid LLVM IR";
+    case CAIF_ERROR_VERSION:
+        return "the loaded LLVM is not the version that libcaif was built for";
+    case CAIF_ERROR_STATE:
+        return "call out of order";
+    case CAIF_ERROR_LLVM:
+        return "LLVM reported a failure";
+    }
+    return "unknown status";
+}
+
+const char *caif_version(void)
+{
+    return PROJECT_VERSION;
+}

@@ -1,0 +1,38 @@
+# caif_add_library(NAME OBJECTS target... [LINK library...] VERSION_SCRIPT file)
+#
+# Makes three targets from one set of object libraries:
+#   NAME           the shared library
+#   NAME_static    the static library, in which only the public symbols are global
+#   NAME_internal  every symbol, for the tests of private parts
+function(caif_add_library name)
+    cmake_parse_arguments(PARSE_ARGV 1 library "" "VERSION_SCRIPT" "OBJECTS;LINK")
+    list(TRANSFORM library_OBJECTS REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
+
+    add_library(${name} SHARED ${objects})
+    target_link_options(${name} PRIVATE "LINKER:--version-script=${library_VERSION_SCRIPT}")
+    set_target_properties(${name} PROPERTIES
+        VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+        LINK_DEPENDS ${library_VERSION_SCRIPT})
+
+    # Visibility means nothing in an archive, so merge the objects and make the hidden symbols
+    # local: a host's own arena_allocate must not collide with ours.
+    set(merged ${CMAKE_CURRENT_BINARY_DIR}/${name}.o)
+    add_custom_command(OUTPUT ${merged}
+        COMMAND ${CMAKE_LINKER} -r -o ${merged} ${objects}
+        COMMAND ${CMAKE_OBJCOPY} --localize-hidden ${merged}
+        DEPENDS ${library_OBJECTS} ${objects}
+        COMMAND_EXPAND_LISTS VERBATIM)
+    add_library(${name}_static STATIC ${merged})
+    set_target_properties(${name}_static PROPERTIES OUTPUT_NAME ${name} LINKER_LANGUAGE C)
+
+    add_library(${name}_internal STATIC EXCLUDE_FROM_ALL ${objects})
+    set_target_properties(${name}_internal PROPERTIES
+        ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    target_include_directories(${name}_internal
+        PUBLIC ${PROJECT_SOURCE_DIR}/lib ${CMAKE_CURRENT_SOURCE_DIR})
+
+    foreach(target ${name} ${name}_static ${name}_internal)
+        target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR}/include)
+        target_link_libraries(${target} PUBLIC ${library_LINK})
+    endforeach()
+endfunction()

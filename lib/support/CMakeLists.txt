@@ -1,0 +1,7 @@
+target_sources(shared_objects PRIVATE
+    arena.c
+    diagnostic.c
+    map.c
+    parameters.c
+    spelling.c
+    vector.c)

@@ -1,0 +1,38 @@
+/* Small macros and functions that every part needs. */
+#ifndef SUPPORT_COMMON_H
+#define SUPPORT_COMMON_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+
+#define PRINTF_FORMAT(format_index, first_argument) \
+    __attribute__((format(printf, format_index, first_argument)))
+
+static inline uint64_t min_u64(uint64_t left, uint64_t right)
+{
+    return left < right ? left : right;
+}
+
+static inline uint64_t max_u64(uint64_t left, uint64_t right)
+{
+    return left > right ? left : right;
+}
+
+static inline bool is_power_of_two(uint64_t value)
+{
+    return value != 0 && (value & (value - 1)) == 0;
+}
+
+/* The smallest power of two that is at least `value`, which must not exceed 2^63. */
+static inline uint64_t round_up_to_power_of_two(uint64_t value)
+{
+    return value <= 1 ? 1 : UINT64_C(1) << (64 - __builtin_clzll(value - 1));
+}
+
+#endif

@@ -1,0 +1,18 @@
+/* Names as people type them: letter case is ignored, and '-' stands for '_'. */
+#ifndef SUPPORT_SPELLING_H
+#define SUPPORT_SPELLING_H
+
+#include "support/common.h"
+
+bool names_match(const char *typed, const char *name);
+
+/* Finds the name that a misspelt one most resembles. Set `typed`, then offer each candidate. */
+struct suggestion {
+    const char *typed;
+    const char *best; /* NULL while nothing is close enough. */
+    size_t best_distance;
+};
+
+void suggestion_consider(struct suggestion *suggestion, const char *name);
+
+#endif

@@ -1,0 +1,58 @@
+/* A RISC-V Linux process. It executes instructions and describes them; it knows nothing of time. */
+#ifndef GUEST_GUEST_H
+#define GUEST_GUEST_H
+
+#include "fusesim/status.h"
+#include "support/diagnostic.h"
+#include "trace/record.h"
+
+struct guest;
+
+/* Everything is copied or used up by guest_create, except the streams, which stay the caller's. */
+struct guest_setup {
+    const char *path;
+    const char *const *arguments;   /* From argv[0], ending in NULL. */
+    const char *const *environment; /* NAME=VALUE strings, ending in NULL. */
+    int streams[3];                 /* Host descriptors behind the guest's 0, 1 and 2. */
+    uint64_t memory_limit_bytes;
+    void (*warn)(void *context, const char *message); /* May be NULL. */
+    void *warn_context;
+};
+
+enum guest_state {
+    GUEST_RUNNING,
+    GUEST_EXITED,
+    GUEST_KILLED,  /* By a fault, or by a signal that it sent itself. */
+    GUEST_REFUSED, /* It needs something that is not simulated, or the host ran out of memory. */
+};
+
+struct guest_outcome {
+    enum guest_state state;
+    int exit_code;           /* When exited. */
+    int signal_number;       /* When killed. */
+    struct diagnostic cause; /* When killed or refused: what happened, its PC and its symbol. */
+};
+
+struct guest_symbol {
+    const char *name; /* Lives as long as the guest. */
+    uint64_t address;
+    uint64_t size_bytes;
+};
+
+fusesim_status guest_create(const struct guest_setup *setup, struct guest **guest,
+                            struct diagnostic *error);
+void guest_destroy(struct guest *guest);
+
+/*
+ * Executes `capacity` instructions, or fewer if the guest stops, and returns how many. Each leaves
+ * a record; one that faults does not count. The caller's floating-point environment is preserved.
+ */
+size_t guest_execute(struct guest *guest, struct record *records, size_t capacity);
+
+const struct guest_outcome *guest_outcome(const struct guest *guest);
+
+/* Code symbols. False when there is none. */
+bool guest_symbol_at(const struct guest *guest, uint64_t address, struct guest_symbol *symbol);
+bool guest_symbol_named(const struct guest *guest, const char *name, struct guest_symbol *symbol);
+
+#endif

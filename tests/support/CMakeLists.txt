@@ -1,0 +1,1 @@
+caif_add_suites(containers parameters LINK fusesim_internal)
