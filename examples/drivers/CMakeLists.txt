@@ -1,0 +1,4 @@
+# Builds every command and nothing else. Each driver adds itself with add_dependencies.
+add_custom_target(commands)
+
+add_subdirectory(common)

@@ -1,0 +1,13 @@
+/* One-line diagnostics on stderr, under the name by which the program was started. */
+#ifndef COMMON_MESSAGE_H
+#define COMMON_MESSAGE_H
+
+#include <stdbool.h>
+
+/* Prints "program: error: ...". Returns false, so that a failing function can return the call. */
+bool message_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Prints "program: warning: ...". */
+void message_warning(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+#endif

@@ -1,0 +1,150 @@
+/* Writes a draft beside the destination and renames it, which replaces a file atomically. */
+#include "common/output.h"
+
+#include "common/message.h"
+#include "common/temporary.h"
+
+#include <errno.h>
+#include <libgen.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool report_failure(const char *path)
+{
+    if (strcmp(path, "-") == 0) {
+        return message_error("cannot write to standard output: %s", strerror(errno));
+    }
+    return message_error("cannot write '%s': %s", path, strerror(errno));
+}
+
+/* Replaces the end of `path`, from `offset` on, with `text`. */
+static bool overwrite(char path[PATH_MAX], size_t offset, const char *text)
+{
+    errno = ENAMETOOLONG;
+    return (size_t)snprintf(path + offset, PATH_MAX - offset, "%s", text) < PATH_MAX - offset;
+}
+
+/* Unlike realpath, this works when the file at the end does not exist yet. */
+static bool follow_links(char path[PATH_MAX])
+{
+    char target[PATH_MAX];
+    for (ssize_t length; (length = readlink(path, target, sizeof target - 1)) > 0;) {
+        target[length] = '\0';
+        const char *slash = strrchr(path, '/');
+        if (!overwrite(path, slash && target[0] != '/' ? (size_t)(slash + 1 - path) : 0, target)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static mode_t mode_of_new_file(void)
+{
+    mode_t mask = umask(0);
+    umask(mask);
+    return DEFFILEMODE & ~mask;
+}
+
+static FILE *open_draft(struct output *output, mode_t mode)
+{
+    if (!overwrite(output->destination, 0, output->path) || !follow_links(output->destination)) {
+        return NULL;
+    }
+
+    char directory[PATH_MAX];
+    memcpy(directory, output->destination, sizeof directory);
+    output->draft = temporary_create(dirname(directory), ".part");
+    FILE *stream = output->draft ? fopen(temporary_path(output->draft), "we") : NULL;
+    if (stream) {
+        fchmod(fileno(stream), mode); /* Some file systems have no modes. */
+    }
+    return stream;
+}
+
+static bool is_open_as(const struct stat *file, FILE *stream)
+{
+    struct stat other;
+    return fstat(fileno(stream), &other) == 0 && other.st_dev == file->st_dev &&
+           other.st_ino == file->st_ino;
+}
+
+static FILE *open_stream(struct output *output)
+{
+    if (strcmp(output->path, "-") == 0) {
+        return stdout;
+    }
+
+    struct stat file;
+    if (stat(output->path, &file) != 0) {
+        return errno == ENOENT && *output->path ? open_draft(output, mode_of_new_file()) : NULL;
+    }
+
+    /* /dev/stdout may lead to a regular file, which the shell still holds open. */
+    if (is_open_as(&file, stdout)) {
+        return stdout;
+    }
+    if (is_open_as(&file, stderr)) {
+        return stderr;
+    }
+    if (!S_ISREG(file.st_mode)) {
+        return fopen(output->path, "we");
+    }
+    return access(output->path, W_OK) == 0 ? open_draft(output, file.st_mode & ACCESSPERMS) : NULL;
+}
+
+bool output_open(struct output *output, const char *path)
+{
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+
+    *output = (struct output){.path = path};
+    output->stream = open_stream(output);
+    if (output->stream) {
+        return true;
+    }
+
+    report_failure(path);
+    output_abandon(output);
+    return false;
+}
+
+static bool flush(FILE *stream)
+{
+    return fflush(stream) == 0 && !ferror(stream);
+}
+
+static bool close_stream(struct output *output)
+{
+    FILE *stream = output->stream;
+    output->stream = NULL;
+    return !stream || stream == stdout || stream == stderr || fclose(stream) == 0;
+}
+
+static bool put_in_place(const struct output *output)
+{
+    return !output->draft || rename(temporary_path(output->draft), output->destination) == 0;
+}
+
+bool output_commit(struct output *output)
+{
+    bool committed = flush(output->stream) && close_stream(output) && put_in_place(output);
+    if (!committed) {
+        report_failure(output->path);
+    }
+    output_abandon(output);
+    return committed;
+}
+
+void output_abandon(struct output *output)
+{
+    close_stream(output);
+    temporary_destroy(output->draft);
+    output->draft = NULL;
+}
+
+bool output_flush_stdout(void)
+{
+    return flush(stdout) || report_failure("-");
+}

@@ -1,0 +1,35 @@
+/*
+ * All-or-nothing output files: until the commit succeeds, an existing file is untouched and a new
+ * one does not exist. "-" is stdout. Streams, devices and FIFOs cannot be replaced, so they are
+ * written directly. A symbolic link stays, and the file that it names is replaced.
+ *
+ * A function that returns false has printed the reason.
+ */
+#ifndef COMMON_OUTPUT_H
+#define COMMON_OUTPUT_H
+
+#include <limits.h>
+#include <stdbool.h>
+#include <stdio.h>
+
+struct output {
+    FILE *stream; /* Write here. There is no need to check each write: the commit does. */
+
+    const char *path;
+    struct temporary *draft; /* NULL when the stream is the destination itself. */
+    char destination[PATH_MAX];
+};
+
+/* Borrows `path`. From here on the process ignores SIGPIPE and SIGXFSZ, to report them instead. */
+bool output_open(struct output *output, const char *path);
+
+/* Closes the stream and puts the file in place. Whatever the result, the output is finished. */
+bool output_commit(struct output *output);
+
+/* Discards what was written. Does nothing to an output that is zeroed or already finished. */
+void output_abandon(struct output *output);
+
+/* Flushes stdout and reports any write to it that failed. */
+bool output_flush_stdout(void);
+
+#endif
