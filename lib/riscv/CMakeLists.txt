@@ -1,0 +1,5 @@
+target_sources(shared_objects PRIVATE
+    compressed.c
+    decode.c
+    disassemble.c
+    opcodes.c)

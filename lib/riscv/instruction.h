@@ -17,6 +17,8 @@ enum {
     RISCV_RA = 1,
     RISCV_SP = 2,
     RISCV_T0 = 5,
+    RISCV_A0 = 10,
+    RISCV_A7 = 17,
     RISCV_FIRST_FLOAT = 32,
     RISCV_DISCARD = 64,
     RISCV_REGISTER_COUNT,
@@ -62,6 +64,9 @@ bool riscv_decode(uint32_t encoding, struct riscv_instruction *instruction);
 
 /* The mnemonic, such as "fadd.d". */
 const char *riscv_mnemonic(const struct riscv_instruction *instruction);
+
+/* The ABI name, such as "a0" or "fs1". RISCV_DISCARD is "zero". */
+const char *riscv_register_name(unsigned number);
 
 /* Writes GNU-syntax text such as "ld a0, 8(sp)". `pc` resolves the targets of branches. */
 void riscv_disassemble(const struct riscv_instruction *instruction, uint64_t pc, char *text,
