@@ -8,6 +8,10 @@ add_library(test_harness STATIC harness/main.c)
 target_include_directories(test_harness PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_harness PUBLIC PkgConfig::CHECK)
 
+add_library(ir_harness STATIC harness/ir.c)
+target_include_directories(ir_harness PRIVATE ${PROJECT_SOURCE_DIR}/lib)
+target_link_libraries(ir_harness PUBLIC test_harness caif_llvm)
+
 # caif_add_suites(NAME... [LINK library...]): a Check program for each NAME_test.c in this folder.
 function(caif_add_suites)
     cmake_parse_arguments(PARSE_ARGV 0 suite "" "" "LINK")

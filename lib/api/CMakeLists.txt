@@ -1,2 +1,3 @@
 target_sources(caif_objects PRIVATE
+    reason.c
     status.c)

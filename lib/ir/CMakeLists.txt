@@ -1,0 +1,4 @@
+target_sources(caif_objects PRIVATE
+    access.c
+    module.c
+    version.c)

@@ -1,0 +1,56 @@
+/* The name and the sentence of each reason code. */
+#include "caif/reason.h"
+
+#include "support/common.h"
+
+struct wording {
+    const char *name;
+    const char *text;
+};
+
+static const struct wording wordings[] = {
+    [CAIF_REASON_NONE] = {"none", "nothing stands in the way"},
+    [CAIF_REASON_NOT_A_PAIR] =
+        {"not-a-pair",
+         "head and tail are not two loads or two stores, in that order, in one block"},
+    [CAIF_REASON_TOO_FAR] = {"too-far", "too many instructions lie between head and tail"},
+    [CAIF_REASON_ALREADY_PAIRED] = {"already-paired",
+                                    "one of the accesses belongs to another pair"},
+    [CAIF_REASON_VOLATILE] = {"volatile", "a volatile access would move or be crossed"},
+    [CAIF_REASON_ATOMIC] = {"atomic", "an atomic access or a fence would move or be crossed"},
+    [CAIF_REASON_DEPENDS_ON_HEAD] = {"depends-on-head",
+                                     "the tail needs the value that the head loads"},
+    [CAIF_REASON_IMMOVABLE] = {"immovable", "the tail needs an instruction that cannot move"},
+    [CAIF_REASON_TAIL_CONFLICT] =
+        {"tail-conflict", "the tail would cross an instruction that may access the same memory"},
+    [CAIF_REASON_CHAIN_CONFLICT] =
+        {"chain-conflict",
+         "a load that the tail needs would cross an instruction that may write its memory"},
+    [CAIF_REASON_HEAD_CONFLICT] = {"head-conflict",
+                                   "the head may write memory that the tail writes or needs"},
+    [CAIF_REASON_MAY_NOT_RETURN] = {"may-not-return",
+                                    "the tail would cross a call that may not return"},
+    [CAIF_REASON_SYNCHRONIZES] =
+        {"synchronizes", "an access would cross a call that may synchronize with another thread"},
+    [CAIF_REASON_BARRIER] = {"barrier",
+                             "the tail would cross an instruction that nothing may cross"},
+    [CAIF_REASON_SCOPE] = {"scope", "an access would rise above the start of its noalias scope"},
+};
+
+static struct wording wording_of(caif_reason reason)
+{
+    if ((size_t)reason >= COUNT_OF(wordings) || !wordings[reason].name) {
+        return (struct wording){"unknown", "the reason is unknown"};
+    }
+    return wordings[reason];
+}
+
+const char *caif_reason_name(caif_reason reason)
+{
+    return wording_of(reason).name;
+}
+
+const char *caif_reason_text(caif_reason reason)
+{
+    return wording_of(reason).text;
+}

@@ -1,0 +1,144 @@
+#include "ir/module.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "ir/version.h"
+
+static const char *const attribute_names[ATTRIBUTE_COUNT] = {
+    [ATTRIBUTE_BYVAL] = "byval",         [ATTRIBUTE_CONVERGENT] = "convergent",
+    [ATTRIBUTE_INALLOCA] = "inalloca",   [ATTRIBUTE_MEMORY] = "memory",
+    [ATTRIBUTE_NOALIAS] = "noalias",     [ATTRIBUTE_NOSYNC] = "nosync",
+    [ATTRIBUTE_NOUNWIND] = "nounwind",   [ATTRIBUTE_PREALLOCATED] = "preallocated",
+    [ATTRIBUTE_READNONE] = "readnone",   [ATTRIBUTE_READONLY] = "readonly",
+    [ATTRIBUTE_RETURNED] = "returned",   [ATTRIBUTE_RETURNS_TWICE] = "returns_twice",
+    [ATTRIBUTE_STRICTFP] = "strictfp",   [ATTRIBUTE_WILLRETURN] = "willreturn",
+    [ATTRIBUTE_WRITEONLY] = "writeonly",
+};
+
+static const char *const metadata_names[METADATA_COUNT] = {
+    [METADATA_ALIAS_SCOPE] = "alias.scope",
+    [METADATA_NOALIAS] = "noalias",
+    [METADATA_TBAA] = "tbaa",
+};
+
+static const char *const intrinsic_names[INTRINSIC_OTHER] = {
+    [INTRINSIC_ASSUME] = "llvm.assume",
+    [INTRINSIC_MEMCPY] = "llvm.memcpy",
+    [INTRINSIC_MEMCPY_INLINE] = "llvm.memcpy.inline",
+    [INTRINSIC_MEMMOVE] = "llvm.memmove",
+    [INTRINSIC_MEMSET] = "llvm.memset",
+    [INTRINSIC_MEMSET_INLINE] = "llvm.memset.inline",
+    [INTRINSIC_SCOPE_DECLARATION] = "llvm.experimental.noalias.scope.decl",
+    [INTRINSIC_STACKRESTORE] = "llvm.stackrestore",
+    [INTRINSIC_STACKSAVE] = "llvm.stacksave",
+};
+
+/* A pointer's entry in a data layout reads p[space]:size:alignment[:preferred[:index size]]. */
+static bool entry_has_narrow_index(const char *entry)
+{
+    unsigned long fields[4] = {0};
+    for (size_t index = 0; index < COUNT_OF(fields); index++) {
+        entry += strcspn(entry, ":-");
+        if (*entry != ':') {
+            return false;
+        }
+        fields[index] = strtoul(++entry, NULL, 10);
+    }
+    return fields[3] != fields[0];
+}
+
+/* The C API does not tell the index size, so it is read from the layout's text. */
+static bool has_narrow_indices(const char *layout)
+{
+    for (const char *entry = strchr(layout, 'p'); entry; entry = strchr(entry + 1, 'p')) {
+        if (entry_has_narrow_index(entry)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+struct ir_module ir_module_describe(LLVMModuleRef module)
+{
+    struct ir_module ir = {
+        .module = module,
+        .context = LLVMGetModuleContext(module),
+        .layout = LLVMGetModuleDataLayout(module),
+        .has_narrow_indices = has_narrow_indices(LLVMGetDataLayoutStr(module)),
+    };
+
+    for (size_t kind = 0; kind < ATTRIBUTE_COUNT; kind++) {
+        const char *name =
+            kind == ATTRIBUTE_CAPTURES ? version_capture_attribute() : attribute_names[kind];
+        ir.attribute_kinds[kind] = LLVMGetEnumAttributeKindForName(name, strlen(name));
+    }
+    for (size_t kind = 0; kind < METADATA_COUNT; kind++) {
+        const char *name = metadata_names[kind];
+        ir.metadata_kinds[kind] = LLVMGetMDKindIDInContext(ir.context, name, strlen(name));
+    }
+    for (size_t kind = 0; kind < INTRINSIC_OTHER; kind++) {
+        const char *name = intrinsic_names[kind];
+        ir.intrinsic_ids[kind] = LLVMLookupIntrinsicID(name, strlen(name));
+    }
+    return ir;
+}
+
+LLVMValueRef ir_metadata(const struct ir_module *ir, LLVMValueRef instruction, enum metadata kind)
+{
+    return LLVMGetMetadata(instruction, ir->metadata_kinds[kind]);
+}
+
+enum intrinsic ir_intrinsic(const struct ir_module *ir, LLVMValueRef instruction)
+{
+    if (!LLVMIsAIntrinsicInst(instruction)) {
+        return INTRINSIC_OTHER;
+    }
+
+    unsigned id = LLVMGetIntrinsicID(LLVMGetCalledValue(instruction));
+    enum intrinsic kind = 0;
+    while (kind < INTRINSIC_OTHER && ir->intrinsic_ids[kind] != id) {
+        kind++;
+    }
+    return kind;
+}
+
+LLVMValueRef ir_function_of(LLVMValueRef value)
+{
+    if (LLVMIsAArgument(value)) {
+        return LLVMGetParamParent(value);
+    }
+    LLVMBasicBlockRef block = LLVMIsAInstruction(value) ? LLVMGetInstructionParent(value) : NULL;
+    return block ? LLVMGetBasicBlockParent(block) : NULL;
+}
+
+LLVMOpcode ir_opcode(LLVMValueRef value)
+{
+    return LLVMIsAConstantExpr(value) ? LLVMGetConstOpcode(value) : LLVMGetInstructionOpcode(value);
+}
+
+bool ir_is_pointer(LLVMValueRef value)
+{
+    return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMPointerTypeKind;
+}
+
+bool ir_has_fixed_size(LLVMTypeRef type)
+{
+    if (!LLVMTypeIsSized(type)) {
+        return false;
+    }
+
+    switch (LLVMGetTypeKind(type)) {
+    case LLVMScalableVectorTypeKind:
+    case LLVMTargetExtTypeKind:
+        return false;
+    case LLVMArrayTypeKind:
+        return ir_has_fixed_size(LLVMGetElementType(type));
+    case LLVMStructTypeKind:
+        /* A sized structure is scalable in all its fields or in none. */
+        return LLVMCountStructElementTypes(type) == 0 ||
+               ir_has_fixed_size(LLVMStructGetTypeAtIndex(type, 0));
+    default:
+        return true;
+    }
+}

@@ -1,0 +1,84 @@
+/*
+ * A borrowed module, with the numbers that LLVM gives to the attributes, metadata and intrinsics
+ * that the analyses read. Those vary between versions, so they are looked up by name, once.
+ * The structure owns nothing and may be copied.
+ */
+#ifndef IR_MODULE_H
+#define IR_MODULE_H
+
+#include <llvm-c/Core.h>
+#include <llvm-c/Target.h>
+
+#include "support/common.h"
+
+enum attribute {
+    ATTRIBUTE_BYVAL,
+    ATTRIBUTE_CAPTURES,
+    ATTRIBUTE_CONVERGENT,
+    ATTRIBUTE_INALLOCA,
+    ATTRIBUTE_MEMORY,
+    ATTRIBUTE_NOALIAS,
+    ATTRIBUTE_NOSYNC,
+    ATTRIBUTE_NOUNWIND,
+    ATTRIBUTE_PREALLOCATED,
+    ATTRIBUTE_READNONE,
+    ATTRIBUTE_READONLY,
+    ATTRIBUTE_RETURNED,
+    ATTRIBUTE_RETURNS_TWICE,
+    ATTRIBUTE_STRICTFP,
+    ATTRIBUTE_WILLRETURN,
+    ATTRIBUTE_WRITEONLY,
+    ATTRIBUTE_COUNT
+};
+
+enum metadata {
+    METADATA_ALIAS_SCOPE,
+    METADATA_NOALIAS,
+    METADATA_TBAA,
+    METADATA_COUNT
+};
+
+enum intrinsic {
+    INTRINSIC_ASSUME,
+    INTRINSIC_MEMCPY,
+    INTRINSIC_MEMCPY_INLINE,
+    INTRINSIC_MEMMOVE,
+    INTRINSIC_MEMSET,
+    INTRINSIC_MEMSET_INLINE,
+    INTRINSIC_SCOPE_DECLARATION,
+    INTRINSIC_STACKRESTORE,
+    INTRINSIC_STACKSAVE,
+    INTRINSIC_OTHER /* Any other intrinsic, or none. */
+};
+
+struct ir_module {
+    LLVMModuleRef module;
+    LLVMContextRef context;
+    LLVMTargetDataRef layout;
+    bool has_narrow_indices; /* Some pointers have bits that address arithmetic leaves alone. */
+    unsigned attribute_kinds[ATTRIBUTE_COUNT];
+    unsigned metadata_kinds[METADATA_COUNT];
+    unsigned intrinsic_ids[INTRINSIC_OTHER];
+};
+
+struct ir_module ir_module_describe(LLVMModuleRef module);
+
+/* An instruction's metadata node of one kind, or NULL. */
+LLVMValueRef ir_metadata(const struct ir_module *ir, LLVMValueRef instruction, enum metadata kind);
+
+/* Which intrinsic an instruction calls. */
+enum intrinsic ir_intrinsic(const struct ir_module *ir, LLVMValueRef instruction);
+
+/* The function that holds an instruction or an argument; NULL for any other value. */
+LLVMValueRef ir_function_of(LLVMValueRef value);
+
+/* The opcode of an instruction or a constant expression; zero for any other value. */
+LLVMOpcode ir_opcode(LLVMValueRef value);
+
+/* True for one pointer, false for a vector of them. */
+bool ir_is_pointer(LLVMValueRef value);
+
+/* Whether a type's size is known at compile time. Asking LLVM for any other size is fatal. */
+bool ir_has_fixed_size(LLVMTypeRef type);
+
+#endif

@@ -1,0 +1,34 @@
+#include "ir/version.h"
+
+#include <llvm/Config/llvm-config.h>
+
+bool version_matches(void)
+{
+    unsigned major;
+    LLVMGetVersion(&major, NULL, NULL);
+    return major == LLVM_VERSION_MAJOR;
+}
+
+const char *version_capture_attribute(void)
+{
+    return LLVM_VERSION_MAJOR >= 21 ? "captures" : "nocapture";
+}
+
+/* The attribute gives each kind of memory two bits, with the meaning of caif_mod_ref. */
+static caif_mod_ref memory_field(uint64_t encoded, unsigned index)
+{
+    return (encoded >> (2 * index)) & CAIF_MOD_REF_BOTH;
+}
+
+struct memory_effects version_memory_effects(uint64_t encoded)
+{
+    /*
+     * Up to LLVM 20 the fields are arguments, inaccessible and other. LLVM 21 puts errno before
+     * other, and 22 appends two for target state. An absent field reads as zero.
+     */
+    return (struct memory_effects){
+        .arguments = memory_field(encoded, 0),
+        .hidden = memory_field(encoded, 1) | memory_field(encoded, 4) | memory_field(encoded, 5),
+        .other = memory_field(encoded, 2) | memory_field(encoded, 3),
+    };
+}

@@ -1,0 +1,26 @@
+/* Everything that differs between LLVM 19 and 22. No other file asks which version it has. */
+#ifndef IR_VERSION_H
+#define IR_VERSION_H
+
+#include <llvm-c/Core.h>
+
+#include "caif/alias.h"
+#include "support/common.h"
+
+/* Whether the loaded LLVM has the major version that this library was compiled against. */
+bool version_matches(void);
+
+/* The name of the attribute that can say "not captured". It says so when its value is zero. */
+const char *version_capture_attribute(void);
+
+/* What a call may do to each kind of memory. */
+struct memory_effects {
+    caif_mod_ref arguments; /* Reached through its pointer arguments. */
+    caif_mod_ref hidden;    /* Out of the module's reach, such as an allocator's state. */
+    caif_mod_ref other;
+};
+
+/* Decodes the value of a `memory` attribute. */
+struct memory_effects version_memory_effects(uint64_t encoded);
+
+#endif

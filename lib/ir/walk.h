@@ -1,0 +1,27 @@
+/* Loops over LLVM's lists. The body must not remove the item that it is visiting. */
+#ifndef IR_WALK_H
+#define IR_WALK_H
+
+#include <llvm-c/Core.h>
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name being declared. */
+
+#define FOR_EACH_FUNCTION(function, module)                              \
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function; \
+         function = LLVMGetNextFunction(function))
+
+#define FOR_EACH_BLOCK(block, function)                                     \
+    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; \
+         block = LLVMGetNextBasicBlock(block))
+
+#define FOR_EACH_INSTRUCTION(instruction, block)                                 \
+    for (LLVMValueRef instruction = LLVMGetFirstInstruction(block); instruction; \
+         instruction = LLVMGetNextInstruction(instruction))
+
+/* Not for plain constants, which have no use lists in newer versions of LLVM. */
+#define FOR_EACH_USE(use, value) \
+    for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use))
+
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+#endif
