@@ -1,3 +1,5 @@
 target_sources(caif_objects PRIVATE
     reason.c
+    optimizer.c
+    options.c
     status.c)

@@ -1,0 +1,2 @@
+target_sources(caif_objects PRIVATE
+    settings.c)

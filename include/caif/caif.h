@@ -1,0 +1,12 @@
+/**
+ * @file
+ * All of libcaif. Start with optimizer.h; status.h has the rules that every handle follows.
+ */
+#ifndef CAIF_CAIF_H
+#define CAIF_CAIF_H
+
+#include <caif/optimizer.h>
+#include <caif/options.h>
+#include <caif/status.h>
+
+#endif

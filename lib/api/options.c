@@ -1,0 +1,97 @@
+/* The public face of the option table. */
+#include <stdlib.h>
+
+#include "fuse/settings.h"
+
+struct caif_options {
+    struct settings settings;
+    struct diagnostic error;
+};
+
+struct settings settings_of(const caif_options *options)
+{
+    if (options) {
+        return options->settings;
+    }
+    struct settings defaults;
+    parameters_reset(&settings_table, &defaults);
+    return defaults;
+}
+
+caif_status caif_options_create(caif_options **options)
+{
+    if (!options) {
+        return CAIF_ERROR_ARGUMENT;
+    }
+    *options = calloc(1, sizeof **options);
+    if (!*options) {
+        return CAIF_ERROR_MEMORY;
+    }
+    (*options)->settings = settings_of(NULL);
+    return CAIF_OK;
+}
+
+void caif_options_destroy(caif_options *options)
+{
+    free(options);
+}
+
+const char *caif_options_error(const caif_options *options)
+{
+    return options ? options->error.message : "";
+}
+
+caif_status caif_options_set(caif_options *options, const char *name, const char *text)
+{
+    if (!options) {
+        return CAIF_ERROR_ARGUMENT;
+    }
+    if (!name || !text) {
+        return FAIL(&options->error, CAIF_ERROR_ARGUMENT, "an option needs a name and a value");
+    }
+    bool accepted =
+        parameters_set(&settings_table, &options->settings, name, text, &options->error);
+    return accepted ? CAIF_OK : CAIF_ERROR_OPTION;
+}
+
+caif_status caif_options_get(caif_options *options, const char *name, uint64_t *value)
+{
+    if (!options) {
+        return CAIF_ERROR_ARGUMENT;
+    }
+    if (!name || !value) {
+        return FAIL(&options->error, CAIF_ERROR_ARGUMENT,
+                    "reading an option needs a name and a place for the value");
+    }
+
+    const struct parameter *option = parameters_find(&settings_table, name, &options->error);
+    if (!option) {
+        return CAIF_ERROR_OPTION;
+    }
+    *value = parameter_value(option, &options->settings);
+    return CAIF_OK;
+}
+
+size_t caif_option_count(void)
+{
+    return settings_table.count;
+}
+
+caif_status caif_option_describe(size_t index, caif_option_info *info)
+{
+    if (index >= settings_table.count || !info || info->size < sizeof *info) {
+        return CAIF_ERROR_ARGUMENT;
+    }
+
+    const struct parameter *option = &settings_table.entries[index];
+    *info = (caif_option_info){
+        .size = info->size,
+        .name = option->name,
+        .help = option->help,
+        .default_value = option->default_value,
+        .minimum = option->minimum,
+        .maximum = option->maximum,
+        .choices = option->choices,
+    };
+    return CAIF_OK;
+}

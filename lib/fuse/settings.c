@@ -1,0 +1,26 @@
+#include "fuse/settings.h"
+
+static const char *const levels[] = {"off", "paper", NULL};
+static const char *const rule_sets[] = {"cons-sbr", "cons-sbr64", NULL};
+static const char *const packings[] = {"off", "auto", "always", NULL};
+
+#define FIELD(name) #name, offsetof(struct settings, name)
+#define CHOICE(names, preset) preset, 0, COUNT_OF(names) - 2, names
+#define NUMBER(preset, minimum, maximum) preset, minimum, maximum, NULL
+
+static const struct parameter options[] = {
+    {FIELD(level), CHOICE(levels, LEVEL_PAPER),
+     "How much the optimizer does; off only verifies its input."},
+    {FIELD(rules), CHOICE(rule_sets, RULES_CONS_SBR64),
+     "What the core fuses: contiguous accesses, or any two within 64 bytes."},
+    {FIELD(unroll), CHOICE(parameter_switch, true),
+     "Unroll small innermost loops by two, so that successive iterations can pair."},
+    {FIELD(unroll_limit), NUMBER(50, 1, 1000),
+     "Unroll only loops with fewer instructions than this."},
+    {FIELD(pack), CHOICE(packings, PACKING_AUTO),
+     "Which pairs become one pseudo-instruction: none, those that gain by it, or all that can."},
+    {FIELD(remarks), CHOICE(parameter_switch, false),
+     "Record a remark for each pair made or missed and each loop unrolled."},
+};
+
+const struct parameter_table settings_table = {"option", options, COUNT_OF(options)};

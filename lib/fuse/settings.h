@@ -1,0 +1,39 @@
+/* The value of every option, and the one table that names, bounds and explains them. */
+#ifndef FUSE_SETTINGS_H
+#define FUSE_SETTINGS_H
+
+#include <caif/options.h>
+
+#include "support/parameters.h"
+
+enum level {
+    LEVEL_OFF,
+    LEVEL_PAPER,
+};
+
+enum rules {
+    RULES_CONS_SBR,
+    RULES_CONS_SBR64,
+};
+
+enum packing {
+    PACKING_OFF,
+    PACKING_AUTO,
+    PACKING_ALWAYS,
+};
+
+struct settings {
+    uint64_t level; /* An enum level. */
+    uint64_t rules; /* An enum rules. */
+    uint64_t unroll;
+    uint64_t unroll_limit;
+    uint64_t pack; /* An enum packing. */
+    uint64_t remarks;
+};
+
+extern const struct parameter_table settings_table;
+
+/* The settings inside a caller's options; the defaults for NULL. */
+struct settings settings_of(const caif_options *options);
+
+#endif
