@@ -1,1 +1,2 @@
 add_subdirectory(drivers)
+add_subdirectory(workloads)
