@@ -2,3 +2,6 @@
 add_custom_target(commands)
 
 add_subdirectory(common)
+add_subdirectory(ir)
+add_subdirectory(caif)
+add_subdirectory(cc)

@@ -40,11 +40,11 @@ static bool follow_links(char path[PATH_MAX])
     return true;
 }
 
-static mode_t mode_of_new_file(void)
+static mode_t apply_umask(mode_t mode)
 {
     mode_t mask = umask(0);
     umask(mask);
-    return DEFFILEMODE & ~mask;
+    return mode & ~mask;
 }
 
 static FILE *open_draft(struct output *output, mode_t mode)
@@ -78,7 +78,8 @@ static FILE *open_stream(struct output *output)
 
     struct stat file;
     if (stat(output->path, &file) != 0) {
-        return errno == ENOENT && *output->path ? open_draft(output, mode_of_new_file()) : NULL;
+        bool is_new = errno == ENOENT && *output->path;
+        return is_new ? open_draft(output, apply_umask(DEFFILEMODE)) : NULL;
     }
 
     /* /dev/stdout may lead to a regular file, which the shell still holds open. */
@@ -108,6 +109,13 @@ bool output_open(struct output *output, const char *path)
     report_failure(path);
     output_abandon(output);
     return false;
+}
+
+void output_make_executable(struct output *output)
+{
+    if (output->draft) {
+        fchmod(fileno(output->stream), apply_umask(ACCESSPERMS));
+    }
 }
 
 static bool flush(FILE *stream)

@@ -23,6 +23,9 @@ struct output {
 /* Borrows `path`. From here on the process ignores SIGPIPE and SIGXFSZ, to report them instead. */
 bool output_open(struct output *output, const char *path);
 
+/* Gives the file the permissions of a new program. */
+void output_make_executable(struct output *output);
+
 /* Closes the stream and puts the file in place. Whatever the result, the output is finished. */
 bool output_commit(struct output *output);
 

@@ -4,6 +4,8 @@
  */
 #include "common/temporary.h"
 
+#include <dirent.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <signal.h>
 #include <stdbool.h>
@@ -21,10 +23,36 @@ struct temporary {
 static struct temporary *live_files;
 static volatile sig_atomic_t writer;
 
+/* Uses system calls alone: readdir allocates, which a signal handler must not. */
+static void empty_directory(int directory)
+{
+    _Alignas(struct dirent64) char entries[4096];
+    for (ssize_t length; (length = getdents64(directory, entries, sizeof entries)) > 0;) {
+        for (ssize_t offset = 0; offset < length;) {
+            const struct dirent64 *entry = (const struct dirent64 *)(entries + offset);
+            unlinkat(directory, entry->d_name, 0);
+            offset += entry->d_reclen;
+        }
+    }
+}
+
+static void remove_path(const char *path)
+{
+    int directory = open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW);
+    if (directory < 0) {
+        unlink(path);
+        return;
+    }
+
+    empty_directory(directory);
+    close(directory);
+    rmdir(path);
+}
+
 static void remove_live_files(void)
 {
     for (const struct temporary *file = live_files; file; file = file->next) {
-        unlink(file->path);
+        remove_path(file->path);
     }
 }
 
@@ -73,35 +101,42 @@ static sigset_t block_signals(void)
     return before;
 }
 
-static bool create_and_list(struct temporary *file, const char *directory, const char *suffix)
+static bool make_file(char *pattern, const char *suffix)
 {
-    snprintf(file->path, sizeof file->path, "%s/caif-XXXXXX%s", directory, suffix);
-    int descriptor = mkstemps(file->path, (int)strlen(suffix));
-    if (descriptor < 0) {
-        return false;
-    }
-
-    close(descriptor);
-    file->next = live_files;
-    live_files = file;
-    return true;
+    int descriptor = mkstemps(pattern, (int)strlen(suffix));
+    return descriptor >= 0 && close(descriptor) == 0;
 }
 
-struct temporary *temporary_create(const char *directory, const char *suffix)
+/* Without a suffix, it makes a directory. */
+static struct temporary *create(const char *parent, const char *suffix)
 {
     struct temporary *file = malloc(sizeof *file);
     if (!file) {
         return NULL;
     }
+    snprintf(file->path, sizeof file->path, "%s/caif-XXXXXX%s", parent, suffix ? suffix : "");
 
     install_handlers();
     sigset_t before = block_signals();
-    if (!create_and_list(file, directory, suffix)) {
+    if (suffix ? make_file(file->path, suffix) : mkdtemp(file->path) != NULL) {
+        file->next = live_files;
+        live_files = file;
+    } else {
         free(file);
         file = NULL;
     }
     sigprocmask(SIG_SETMASK, &before, NULL);
     return file;
+}
+
+struct temporary *temporary_create(const char *directory, const char *suffix)
+{
+    return create(directory, suffix);
+}
+
+struct temporary *temporary_create_directory(const char *parent)
+{
+    return create(parent, NULL);
 }
 
 const char *temporary_path(const struct temporary *file)
@@ -121,7 +156,7 @@ void temporary_destroy(struct temporary *file)
         link = &(*link)->next;
     }
     *link = file->next;
-    unlink(file->path);
+    remove_path(file->path);
     sigprocmask(SIG_SETMASK, &before, NULL);
     free(file);
 }

@@ -9,6 +9,9 @@ struct temporary;
 /* Creates an empty, private file in `directory`. NULL, with errno set, on failure. */
 struct temporary *temporary_create(const char *directory, const char *suffix);
 
+/* Likewise a directory. The files that it comes to hold are removed with it. */
+struct temporary *temporary_create_directory(const char *parent);
+
 const char *temporary_path(const struct temporary *file);
 
 /* Deletes the file now, unless it has been renamed, and frees the handle. Accepts NULL. */

@@ -1,0 +1,151 @@
+/* caif opt: runs libcaif on one module of LLVM IR. */
+#include "caif/subcommands.h"
+#include "common/message.h"
+#include "ir/module.h"
+#include "ir/pipeline.h"
+
+#include <getopt.h>
+#include <llvm-c/Core.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char help[] =
+    "usage: caif opt [OPTION...] IN [-o OUT]\n"
+    "\n"
+    "Rearranges optimised RISC-V LLVM IR, as bitcode or text, so that its loads and stores fuse.\n"
+    "'-' is a standard stream.\n"
+    "\n"
+    "  -o OUT            where to write (default: stdout)\n"
+    "  -S                write text instead of bitcode\n"
+    "  --level LEVEL     how much to do (default: the best there is)\n"
+    "  --rules NAME      the pairs that the core fuses (default: cons-sbr64)\n"
+    "  --set NAME=VALUE  set any option that 'caif options' lists\n"
+    "  --remarks FILE    write each pair made or missed, as YAML\n"
+    "\n"
+    "Example: caif opt --rules cons-sbr --remarks kernel.yaml -S kernel.ll -o fused.ll\n";
+
+enum {
+    OPTION_LEVEL = 256,
+    OPTION_RULES,
+    OPTION_SET,
+    OPTION_REMARKS,
+    OPTION_VERSION,
+};
+
+static const struct option long_options[] = {
+    {"level", required_argument, NULL, OPTION_LEVEL},
+    {"rules", required_argument, NULL, OPTION_RULES},
+    {"set", required_argument, NULL, OPTION_SET},
+    {"remarks", required_argument, NULL, OPTION_REMARKS},
+    {"version", no_argument, NULL, OPTION_VERSION},
+    {"help", no_argument, NULL, 'h'},
+    {0},
+};
+
+struct request {
+    const char *output_path;
+    enum module_format format;
+    struct pipeline pipeline;
+};
+
+static bool report_unknown_option(const char *word)
+{
+    /* In a cluster of letters, getopt has not yet stepped over the word. */
+    char letter[] = {'-', (char)optopt, '\0'};
+    bool is_letter = optopt > 0 && optopt < OPTION_LEVEL && optopt != 'h';
+    return message_error("unknown option '%s'; see 'caif opt --help'", is_letter ? letter : word);
+}
+
+static bool apply_option(struct request *request, int option, const char *word)
+{
+    switch (option) {
+    case 'o':
+        request->output_path = optarg;
+        return true;
+    case 'S':
+        request->format = MODULE_TEXT;
+        return true;
+    case OPTION_LEVEL:
+        return pipeline_set(&request->pipeline, "level", optarg);
+    case OPTION_RULES:
+        return pipeline_set(&request->pipeline, "rules", optarg);
+    case OPTION_SET:
+        return pipeline_assign(&request->pipeline, optarg);
+    case OPTION_REMARKS:
+        request->pipeline.remarks_path = optarg;
+        return true;
+    case ':':
+        return message_error("option '%s' needs a value", word);
+    default:
+        return report_unknown_option(word);
+    }
+}
+
+static bool check_outputs(const struct request *request)
+{
+    const char *remarks_path = request->pipeline.remarks_path;
+    if (remarks_path && strcmp(remarks_path, request->output_path) == 0 &&
+        strcmp(remarks_path, "/dev/null") != 0) {
+        return message_error("the IR and the remarks cannot both go to '%s'", remarks_path);
+    }
+    if (request->format == MODULE_BITCODE && strcmp(request->output_path, "-") == 0 &&
+        isatty(STDOUT_FILENO)) {
+        return message_error("will not write bitcode to a terminal; use -S or -o");
+    }
+    return true;
+}
+
+static bool check_target(LLVMModuleRef module, const char *name)
+{
+    const char *triple = LLVMGetTarget(module);
+    if (!*triple) {
+        return message_error("%s: the module names no target; add "
+                             "'target triple = \"riscv64-unknown-linux-gnu\"'",
+                             name);
+    }
+    return is_riscv_triple(triple) ||
+           message_error("%s: the module is for %s, not for RISC-V", name, triple);
+}
+
+static bool optimize(struct request *request, const char *path)
+{
+    const char *name = strcmp(path, "-") == 0 ? "<stdin>" : path;
+    LLVMModuleRef module = module_read(path);
+
+    bool done = module && check_target(module, name) && check_outputs(request) &&
+                pipeline_start(&request->pipeline) &&
+                pipeline_run(&request->pipeline, module, name) &&
+                module_write(module, request->format, request->output_path) &&
+                pipeline_commit(&request->pipeline);
+    module_destroy(module);
+    return done;
+}
+
+static bool parse_and_run(struct request *request, int count, char **arguments)
+{
+    for (int option; (option = getopt_long(count, arguments, ":o:Sh", long_options, NULL)) >= 0;) {
+        if (option == 'h') {
+            return fputs(help, stdout) != EOF;
+        }
+        if (option == OPTION_VERSION) {
+            return print_version();
+        }
+        if (!apply_option(request, option, arguments[optind - 1])) {
+            return false;
+        }
+    }
+
+    if (count - optind != 1) {
+        return message_error("expected one input file, not %d; see 'caif opt --help'",
+                             count - optind);
+    }
+    return optimize(request, arguments[optind]);
+}
+
+bool run_opt(int count, char **arguments)
+{
+    struct request request = {.output_path = "-", .format = MODULE_BITCODE};
+    bool done = parse_and_run(&request, count, arguments);
+    pipeline_destroy(&request.pipeline);
+    return done;
+}

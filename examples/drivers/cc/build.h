@@ -1,0 +1,10 @@
+/* Carries out a request, in the place of clang's driver. */
+#ifndef CC_BUILD_H
+#define CC_BUILD_H
+
+#include "cc/request.h"
+
+/* False if anything failed, in which case the reason has been printed. */
+bool build(struct request *request);
+
+#endif

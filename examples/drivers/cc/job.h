@@ -1,0 +1,29 @@
+/* One job of clang's plan: what it does, and how to run it without risking an existing file. */
+#ifndef CC_JOB_H
+#define CC_JOB_H
+
+#include "cc/process.h"
+
+/* What a compiler job turns its input into. */
+enum job_product {
+    JOB_OTHER, /* It preprocesses, checks, assembles or links. */
+    JOB_MACHINE_CODE,
+    JOB_BITCODE,
+    JOB_TEXT_IR,
+};
+
+enum job_product job_product(const struct command *job);
+
+/* Makes a compiler job whose product is not JOB_OTHER stop at optimised bitcode. */
+void job_stop_at_bitcode(struct command *job);
+
+/* The word after the last `option`, or NULL. */
+const char *job_value(const struct command *job, const char *option);
+
+/* The source file of a compiler job. */
+const char *job_input(const struct command *job);
+
+/* Runs the job. Its output replaces an existing file only if it succeeds. */
+bool job_run(const struct workspace *workspace, const struct command *job);
+
+#endif

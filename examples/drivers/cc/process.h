@@ -1,0 +1,36 @@
+/*
+ * Runs programs, without a shell, in a workspace: a private directory that takes every
+ * intermediate file and goes when this program ends, in whatever way.
+ */
+#ifndef CC_PROCESS_H
+#define CC_PROCESS_H
+
+#include "cc/command.h"
+
+#include <limits.h>
+
+struct workspace {
+    struct temporary *directory;
+    bool verbose; /* Print each command before it runs. */
+};
+
+struct path {
+    char text[PATH_MAX];
+};
+
+/* Creates the directory under TMPDIR, and makes it the TMPDIR of every child. */
+bool workspace_open(struct workspace *workspace);
+
+struct path workspace_path(const struct workspace *workspace, const char *name);
+
+/* Accepts a workspace that is not open. */
+void workspace_close(struct workspace *workspace);
+
+/* Runs a command to its end. If it fails, either it or this function has said why. */
+bool process_run(const struct workspace *workspace, const struct command *command);
+
+/* Likewise, but unannounced, and with its stdout and stderr in the file `log`. */
+bool process_capture(const struct workspace *workspace, const struct command *command,
+                     const char *log);
+
+#endif

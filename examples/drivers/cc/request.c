@@ -1,0 +1,152 @@
+/*
+ * Takes our options out of the command line and puts our defaults in. Clang's own grammar is
+ * clang's business: this file looks only for the few options that decide a default.
+ */
+#include "cc/request.h"
+
+#include "cc/response.h"
+#include "common/message.h"
+
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* The word after one of these is a value, even when it looks like an option. */
+static const char *const separate_values[] = {"-X*", "-mllvm", "-o", "-M[FTQ]", "-[DIL]", NULL};
+
+/* With one of these, a static link is not what the user means. */
+static const char *const dynamic_words[] = {
+    "-shared", "--shared", "-pie", "-static-pie", "-r", "[!-]*.so", "[!-]*.so.[0-9]*", NULL};
+
+static const char *const architecture_words[] = {"-march=*", "-mcpu=*", NULL};
+
+/* The user's choices that displace a default. */
+struct overrides {
+    const char *target;
+    bool architecture;
+    bool linkage;
+};
+
+static bool is_one_of(const char *word, const char *const *patterns)
+{
+    while (*patterns && fnmatch(*patterns, word, 0) != 0) {
+        patterns++;
+    }
+    return *patterns != NULL;
+}
+
+static bool apply_own_option(struct request *request, const char *word)
+{
+    const char *level = after_prefix(word, "-fcaif=");
+    const char *rules = after_prefix(word, "-fcaif-rules=");
+    const char *assignment = after_prefix(word, "-fcaif-set=");
+    const char *remarks_path = after_prefix(word, "-fcaif-remarks=");
+
+    if (level) {
+        request->plain = strcmp(level, "off") == 0;
+        return request->plain || pipeline_set(&request->pipeline, "level", level);
+    }
+    if (rules) {
+        return pipeline_set(&request->pipeline, "rules", rules);
+    }
+    if (assignment) {
+        return pipeline_assign(&request->pipeline, assignment);
+    }
+    if (remarks_path) {
+        request->pipeline.remarks_path = remarks_path;
+        return true;
+    }
+    return message_error("unknown option '%s'; see --help", word);
+}
+
+/* `next` is NULL after the last word. */
+static void observe(struct request *request, struct overrides *overrides, const char *word,
+                    const char *next)
+{
+    request->dry_run |= strcmp(word, "-###") == 0;
+    request->verbose |= strcmp(word, "-v") == 0 || strcmp(word, "--verbose") == 0;
+    request->help |= strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
+    request->version |= strcmp(word, "--version") == 0;
+
+    overrides->architecture |= is_one_of(word, architecture_words);
+    overrides->linkage |= is_one_of(word, dynamic_words);
+    const char *target = strcmp(word, "-target") == 0 ? next : after_prefix(word, "--target=");
+    if (target) {
+        overrides->target = target;
+    }
+}
+
+static bool sort_words(struct request *request, struct overrides *overrides, struct command *rest)
+{
+    char **words = request->words.words;
+    for (size_t position = 0; position < request->words.count; position++) {
+        const char *word = words[position];
+        if (after_prefix(word, "-fcaif")) {
+            if (!apply_own_option(request, word)) {
+                return false;
+            }
+            continue;
+        }
+
+        observe(request, overrides, word, words[position + 1]);
+        command_append(rest, word);
+        if (is_one_of(word, separate_values) && position + 1 < request->words.count) {
+            command_append(rest, words[++position]);
+        }
+    }
+    return true;
+}
+
+/* Clang would ask this of its own stderr, which is a file while it plans. */
+static bool stderr_shows_colour(void)
+{
+    const char *terminal = getenv("TERM");
+    return isatty(STDERR_FILENO) && terminal && strcmp(terminal, "dumb") != 0 &&
+           !getenv("NO_COLOR");
+}
+
+/* They come first, so that the user's words win, and no stage that ignores them complains. */
+static void append_defaults(struct command *clang, const struct overrides *overrides)
+{
+    command_append(clang, "--start-no-unused-arguments");
+    command_append(clang, "--target=riscv64-linux-gnu");
+    command_append(clang, "-fuse-ld=lld");
+    if (!overrides->architecture &&
+        (!overrides->target || after_prefix(overrides->target, "riscv64"))) {
+        command_append(clang, "-march=rv64gc");
+    }
+    if (!overrides->linkage) {
+        command_append(clang, "-static");
+    }
+    if (stderr_shows_colour()) {
+        command_append(clang, "-fcolor-diagnostics");
+    }
+    command_append(clang, "--end-no-unused-arguments");
+}
+
+bool request_parse(struct request *request, const char *clang, char **arguments)
+{
+    for (; *arguments; arguments++) {
+        if (!response_expand(&request->words, *arguments)) {
+            return false;
+        }
+    }
+
+    struct overrides overrides = {0};
+    struct command rest = {0};
+    bool parsed = sort_words(request, &overrides, &rest);
+
+    command_append(&request->clang, clang);
+    append_defaults(&request->clang, &overrides);
+    command_extend(&request->clang, &rest);
+    command_destroy(&rest);
+    return parsed;
+}
+
+void request_destroy(struct request *request)
+{
+    pipeline_destroy(&request->pipeline);
+    command_destroy(&request->clang);
+    command_destroy(&request->words);
+}
