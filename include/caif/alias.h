@@ -16,14 +16,12 @@
 #include <llvm-c/Types.h>
 #include <stdint.h>
 
-#include "status.h"
+#include <caif/options.h>
+#include <caif/status.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
-
-/** Settings, described in options.h. */
-typedef struct caif_options caif_options;
 
 /** Answers queries about one module, and remembers what it learns. One thread at a time. */
 typedef struct caif_alias caif_alias;
@@ -103,7 +101,7 @@ CAIF_API caif_status caif_alias_query_pointers(caif_alias *alias, LLVMValueRef f
 /**
  * Tells what an instruction, typically a call, may do to the memory of an access.
  *
- * Fences and ordering atomics count as reading and writing. "None" alone does not permit a move:
+ * Fences and atomic accesses count as reading and writing. "None" alone does not permit a move:
  * a call may also fail to return, or synchronize. caif_hoist_check() weighs those too.
  * @param alias A handle.
  * @param instruction Any instruction of the module.

@@ -12,15 +12,13 @@
 #include <llvm-c/Types.h>
 #include <stddef.h>
 
-#include "reason.h"
-#include "status.h"
+#include <caif/options.h>
+#include <caif/reason.h>
+#include <caif/status.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
-
-/** Settings, described in options.h. */
-typedef struct caif_options caif_options;
 
 /** Checks and makes moves in one module. One thread at a time. */
 typedef struct caif_hoist caif_hoist;

@@ -24,14 +24,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "status.h"
+#include <caif/options.h>
+#include <caif/status.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
-
-/** Settings, described in options.h. */
-typedef struct caif_options caif_options;
 
 /** Lists the candidates of one block at a time. One thread at a time. */
 typedef struct caif_pairs caif_pairs;

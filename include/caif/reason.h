@@ -5,7 +5,7 @@
 #ifndef CAIF_REASON_H
 #define CAIF_REASON_H
 
-#include "status.h"
+#include <caif/status.h>
 
 #ifdef __cplusplus
 extern "C" {

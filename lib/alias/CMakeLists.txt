@@ -1,0 +1,6 @@
+target_sources(caif_objects PRIVATE
+    alias.c
+    capture.c
+    origins.c
+    scopes.c
+    tbaa.c)

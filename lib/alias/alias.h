@@ -17,8 +17,8 @@ struct alias_analysis {
     struct ir_module ir;
     struct addresses addresses;
     struct arena arena;
-    struct map origins; /* Base pointer -> struct origins. */
-    struct map objects; /* Value -> struct object. */
+    struct map origins;  /* Base pointer -> struct origins. */
+    struct map captures; /* Local object -> bool. */
 };
 
 struct location {
@@ -47,5 +47,8 @@ caif_alias_result alias_query(struct alias_analysis *alias, const struct locatio
 /* What any instruction may do to a location. */
 caif_mod_ref alias_mod_ref(struct alias_analysis *alias, LLVMValueRef instruction,
                            const struct location *location);
+
+/* Whether a pointer can only lead to stack slots whose addresses never leave the function. */
+bool alias_is_private_stack(struct alias_analysis *alias, LLVMValueRef pointer);
 
 #endif

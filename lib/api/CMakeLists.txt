@@ -1,5 +1,8 @@
 target_sources(caif_objects PRIVATE
-    reason.c
+    alias.c
+    hoist.c
     optimizer.c
     options.c
+    pairs.c
+    reason.c
     status.c)

@@ -15,6 +15,10 @@
 #include "ir/symbols.h"
 #include "support/map.h"
 
+enum {
+    ADDRESS_DEEPEST = 48 /* Operands further down than this are opaque, unless already cached. */
+};
+
 struct address {
     LLVMValueRef base; /* The pointer that the arithmetic starts from, and takes provenance from. */
     unsigned width_bits;
@@ -38,6 +42,12 @@ void addresses_forget(struct addresses *addresses);
 static inline bool addresses_exhausted(const struct addresses *addresses)
 {
     return addresses->symbols.arena.exhausted;
+}
+
+/* Without its cache the descent could take exponential time, so exhaustion ends it too. */
+static inline bool addresses_may_descend(const struct addresses *addresses)
+{
+    return addresses->depth <= ADDRESS_DEEPEST && !addresses_exhausted(addresses);
 }
 
 /* Any pointer has an address: at worst, it is its own base. */

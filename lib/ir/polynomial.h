@@ -38,6 +38,15 @@ static inline int64_t signed_low_bits(uint64_t value, unsigned bits)
     return (int64_t)(((value & low_bits(bits)) ^ sign) - sign);
 }
 
+static inline size_t term_degree(const struct term *term)
+{
+    size_t degree = 0;
+    while (degree < POLYNOMIAL_DEGREE && term->variables[degree] != 0) {
+        degree++;
+    }
+    return degree;
+}
+
 /* Variables are numbered from one. */
 struct polynomial polynomial_variable(uint32_t variable);
 
@@ -50,13 +59,13 @@ bool polynomial_multiply(struct polynomial *product, const struct polynomial *fa
 /* Reduces every coefficient modulo 2^bits. */
 void polynomial_truncate(struct polynomial *polynomial, unsigned bits);
 
-/* Divides by 2^bits. False, with nothing changed, unless that divides every coefficient. */
+/* Divides by 2^bits, rounding down. False, with nothing changed, unless that divides each scale. */
 bool polynomial_shift_right(struct polynomial *polynomial, unsigned bits);
 
 /* Whether two polynomials differ at most in their constants. */
 bool polynomial_same_terms(const struct polynomial *left, const struct polynomial *right);
 
 /* A hash on which polynomials with the same terms agree. */
-uint64_t polynomial_hash_terms(const struct polynomial *polynomial);
+uint64_t polynomial_hash_terms(const struct polynomial *polynomial, uint64_t seed);
 
 #endif

@@ -1,0 +1,167 @@
+/* The public face of the alias analysis: it checks arguments and reports failures. */
+#include "alias/alias.h"
+
+#include <stdlib.h>
+
+#include "api/analysis.h"
+#include "support/diagnostic.h"
+
+struct caif_alias {
+    struct alias_analysis analysis;
+    struct diagnostic error;
+};
+
+caif_status caif_alias_create(LLVMModuleRef module, const caif_options *options, caif_alias **alias)
+{
+    (void)options;
+    if (alias) {
+        *alias = NULL;
+    }
+    caif_status status = analysis_check_creation(module, alias);
+    if (status != CAIF_OK) {
+        return status;
+    }
+
+    *alias = calloc(1, sizeof **alias);
+    if (!*alias) {
+        return CAIF_ERROR_MEMORY;
+    }
+    alias_initialize(&(*alias)->analysis, module);
+    return CAIF_OK;
+}
+
+void caif_alias_destroy(caif_alias *alias)
+{
+    caif_alias_invalidate(alias);
+    free(alias);
+}
+
+const char *caif_alias_error(const caif_alias *alias)
+{
+    return alias ? alias->error.message : "";
+}
+
+void caif_alias_invalidate(caif_alias *alias)
+{
+    if (alias) {
+        alias_forget(&alias->analysis);
+    }
+}
+
+/* Starting afresh after a failure lets a later query succeed. */
+static caif_status check_memory(caif_alias *alias)
+{
+    if (!alias_exhausted(&alias->analysis)) {
+        return CAIF_OK;
+    }
+    alias_forget(&alias->analysis);
+    return FAIL(&alias->error, CAIF_ERROR_MEMORY, "out of memory");
+}
+
+static bool locate_access(const caif_alias *alias, LLVMValueRef value, struct location *location)
+{
+    const struct ir_module *ir = &alias->analysis.ir;
+    struct access access;
+    if (!analysis_owns(ir, value) || !access_describe(ir, value, &access)) {
+        return false;
+    }
+    *location = location_of(&access);
+    return true;
+}
+
+static bool is_usable_pointer(const caif_alias *alias, LLVMValueRef value)
+{
+    return (LLVMIsAConstant(value) || analysis_owns(&alias->analysis.ir, value)) &&
+           ir_is_pointer(value);
+}
+
+/* `noalias` and captures are facts about one activation of one function. */
+static caif_status check_same_function(caif_alias *alias, LLVMValueRef first, LLVMValueRef second)
+{
+    if (LLVMIsAConstant(first) || LLVMIsAConstant(second) ||
+        ir_function_of(first) == ir_function_of(second)) {
+        return CAIF_OK;
+    }
+    return FAIL(&alias->error, CAIF_ERROR_ARGUMENT, "the two values belong to different functions");
+}
+
+static caif_status answer(caif_alias *alias, const struct location *first,
+                          const struct location *second, caif_alias_result *result)
+{
+    caif_alias_result relation = alias_query(&alias->analysis, first, second);
+    caif_status status = check_memory(alias);
+    if (status == CAIF_OK) {
+        *result = relation;
+    }
+    return status;
+}
+
+caif_status caif_alias_query(caif_alias *alias, LLVMValueRef first, LLVMValueRef second,
+                             caif_alias_result *result)
+{
+    if (result) {
+        *result = CAIF_ALIAS_MAY;
+    }
+    if (!alias) {
+        return CAIF_ERROR_ARGUMENT;
+    }
+
+    struct location left;
+    struct location right;
+    if (!result || !locate_access(alias, first, &left) || !locate_access(alias, second, &right)) {
+        return FAIL(&alias->error, CAIF_ERROR_ARGUMENT,
+                    "the query needs two memory accesses of the module and a place for the result");
+    }
+    caif_status status = check_same_function(alias, first, second);
+    return status == CAIF_OK ? answer(alias, &left, &right, result) : status;
+}
+
+caif_status caif_alias_query_pointers(caif_alias *alias, LLVMValueRef first, uint64_t first_bytes,
+                                      LLVMValueRef second, uint64_t second_bytes,
+                                      caif_alias_result *result)
+{
+    if (result) {
+        *result = CAIF_ALIAS_MAY;
+    }
+    if (!alias) {
+        return CAIF_ERROR_ARGUMENT;
+    }
+    if (!result || !is_usable_pointer(alias, first) || !is_usable_pointer(alias, second)) {
+        return FAIL(&alias->error, CAIF_ERROR_ARGUMENT,
+                    "the query needs two pointers of the module and a place for the result");
+    }
+
+    struct location left = {.pointer = first, .size_bytes = first_bytes};
+    struct location right = {.pointer = second, .size_bytes = second_bytes};
+    caif_status status = check_same_function(alias, first, second);
+    return status == CAIF_OK ? answer(alias, &left, &right, result) : status;
+}
+
+caif_status caif_alias_mod_ref(caif_alias *alias, LLVMValueRef instruction, LLVMValueRef access,
+                               caif_mod_ref *result)
+{
+    if (result) {
+        *result = CAIF_MOD_REF_BOTH;
+    }
+    if (!alias) {
+        return CAIF_ERROR_ARGUMENT;
+    }
+
+    struct location location;
+    if (!result || !LLVMIsAInstruction(instruction) || !locate_access(alias, access, &location)) {
+        return FAIL(&alias->error, CAIF_ERROR_ARGUMENT,
+                    "the query needs an instruction, a memory access of the module and a place for "
+                    "the result");
+    }
+    caif_status status = check_same_function(alias, instruction, access);
+    if (status != CAIF_OK) {
+        return status;
+    }
+
+    caif_mod_ref effect = alias_mod_ref(&alias->analysis, instruction, &location);
+    status = check_memory(alias);
+    if (status == CAIF_OK) {
+        *result = effect;
+    }
+    return status;
+}

@@ -1,0 +1,101 @@
+/* The public face of hoisting. It owns its alias analysis, and pins every pair that it makes. */
+#include "fuse/hoist.h"
+
+#include <caif/hoist.h>
+#include <stdlib.h>
+
+#include "api/analysis.h"
+#include "support/diagnostic.h"
+
+struct caif_hoist {
+    struct alias_analysis alias;
+    struct hoister hoister;
+    struct move move; /* The one last checked. */
+    struct diagnostic error;
+};
+
+caif_status caif_hoist_create(LLVMModuleRef module, const caif_options *options, caif_hoist **hoist)
+{
+    (void)options;
+    if (hoist) {
+        *hoist = NULL;
+    }
+    caif_status status = analysis_check_creation(module, hoist);
+    if (status != CAIF_OK) {
+        return status;
+    }
+
+    *hoist = calloc(1, sizeof **hoist);
+    if (!*hoist) {
+        return CAIF_ERROR_MEMORY;
+    }
+    alias_initialize(&(*hoist)->alias, module);
+    (*hoist)->hoister.alias = &(*hoist)->alias;
+    return CAIF_OK;
+}
+
+void caif_hoist_destroy(caif_hoist *hoist)
+{
+    caif_hoist_invalidate(hoist);
+    free(hoist);
+}
+
+const char *caif_hoist_error(const caif_hoist *hoist)
+{
+    return hoist ? hoist->error.message : "";
+}
+
+void caif_hoist_invalidate(caif_hoist *hoist)
+{
+    if (hoist) {
+        alias_forget(&hoist->alias);
+        hoist_forget(&hoist->hoister);
+    }
+}
+
+static bool is_own_instruction(const caif_hoist *hoist, LLVMValueRef value)
+{
+    return LLVMIsAInstruction(value) && analysis_owns(&hoist->alias.ir, value);
+}
+
+caif_status caif_hoist_check(caif_hoist *hoist, LLVMValueRef head, LLVMValueRef tail,
+                             caif_verdict *verdict)
+{
+    if (!hoist) {
+        return CAIF_ERROR_ARGUMENT;
+    }
+    if (!is_own_instruction(hoist, head) || !is_own_instruction(hoist, tail)) {
+        return FAIL(&hoist->error, CAIF_ERROR_ARGUMENT,
+                    "head and tail must be instructions of the module");
+    }
+    if (!verdict || verdict->size < sizeof *verdict) {
+        return FAIL(&hoist->error, CAIF_ERROR_ARGUMENT,
+                    "the verdict is missing, or its size is not set");
+    }
+
+    struct hoist_request request = {.head = head, .tail = tail};
+    struct verdict found = hoist_check(&hoist->hoister, request, &hoist->move);
+    if (alias_exhausted(&hoist->alias)) {
+        alias_forget(&hoist->alias);
+        return FAIL(&hoist->error, CAIF_ERROR_MEMORY, "out of memory");
+    }
+    verdict->reason = found.reason;
+    verdict->blocker = found.blocker;
+    return CAIF_OK;
+}
+
+caif_status caif_hoist_apply(caif_hoist *hoist, LLVMValueRef head, LLVMValueRef tail,
+                             caif_verdict *verdict)
+{
+    caif_status status = caif_hoist_check(hoist, head, tail, verdict);
+    if (status != CAIF_OK || verdict->reason != CAIF_REASON_NONE) {
+        return status;
+    }
+
+    /* Pinning can fail and moving cannot, so this order leaves nothing to undo. */
+    if (!hoist_pin(&hoist->hoister, head, tail)) {
+        return FAIL(&hoist->error, CAIF_ERROR_MEMORY, "out of memory");
+    }
+    hoist_apply(&hoist->hoister, &hoist->move);
+    return CAIF_OK;
+}

@@ -1,0 +1,81 @@
+/*
+ * Carries out a checked move, and keeps the record of pinned pairs.
+ *
+ * Debug records stay where they were, so a variable still changes at the same point in the source.
+ */
+#include "fuse/hoist.h"
+
+#include <llvm-c/DebugInfo.h>
+
+/* The builder would otherwise give each instruction the location of the one that it precedes. */
+static void insert(LLVMBuilderRef builder, LLVMValueRef instruction)
+{
+    size_t length;
+    LLVMSetCurrentDebugLocation2(builder, NULL);
+    LLVMInsertIntoBuilderWithName(builder, instruction, LLVMGetValueName2(instruction, &length));
+}
+
+static void move_before(LLVMBuilderRef builder, LLVMValueRef instruction, LLVMValueRef successor)
+{
+    LLVMInstructionRemoveFromParent(instruction);
+    LLVMPositionBuilderBefore(builder, successor);
+    insert(builder, instruction);
+}
+
+static void move_after(LLVMBuilderRef builder, LLVMValueRef instruction, LLVMValueRef predecessor)
+{
+    LLVMInstructionRemoveFromParent(instruction);
+    LLVMPositionBuilderBeforeInstrAndDbgRecords(builder, LLVMGetNextInstruction(predecessor));
+    insert(builder, instruction);
+}
+
+/* Not `inbounds`: nothing is known of the path from the head's address to the tail's. */
+static void derive_address(LLVMBuilderRef builder, LLVMContextRef context,
+                           const struct hoist_request *request)
+{
+    LLVMValueRef pointer = LLVMGetOperand(request->head, access_pointer_index(request->head));
+    LLVMValueRef distance =
+        LLVMConstInt(LLVMInt64TypeInContext(context), request->distance_bytes, true);
+
+    LLVMPositionBuilderBefore(builder, request->head);
+    LLVMSetCurrentDebugLocation2(builder, LLVMInstructionGetDebugLoc(request->tail));
+    pointer = LLVMBuildGEP2(builder, LLVMInt8TypeInContext(context), pointer, &distance, 1, "");
+    LLVMSetOperand(request->tail, access_pointer_index(request->tail), pointer);
+}
+
+void hoist_apply(const struct hoister *hoister, const struct move *move)
+{
+    const struct hoist_request *request = &move->request;
+    LLVMContextRef context = hoister->alias->ir.context;
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(context);
+
+    for (size_t index = 0; index < move->catalyst_count; index++) {
+        if (move->in_chain[index]) {
+            move_before(builder, move->catalyst[index], request->head);
+        }
+    }
+    if (request->derives_address) {
+        derive_address(builder, context, request);
+    }
+    move_after(builder, request->tail, request->head);
+
+    LLVMDisposeBuilder(builder);
+}
+
+bool hoist_pin(struct hoister *hoister, LLVMValueRef head, LLVMValueRef tail)
+{
+    if (!map_put(&hoister->arena, &hoister->partners, pointer_key(head), tail)) {
+        return false;
+    }
+    if (!map_put(&hoister->arena, &hoister->partners, pointer_key(tail), head)) {
+        map_put(&hoister->arena, &hoister->partners, pointer_key(head), NULL);
+        return false;
+    }
+    return true;
+}
+
+void hoist_forget(struct hoister *hoister)
+{
+    arena_release(&hoister->arena);
+    hoister->partners = (struct map){0};
+}
