@@ -1,0 +1,2 @@
+caif_add_suites(hoist_legality hoist_memory hoist_rewrite pairs LINK ir_harness caif_internal)
+target_link_options(fuse_hoist_memory_test PRIVATE LINKER:--wrap=calloc)
