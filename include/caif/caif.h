@@ -5,8 +5,13 @@
 #ifndef CAIF_CAIF_H
 #define CAIF_CAIF_H
 
+#include <caif/alias.h>
+#include <caif/hoist.h>
 #include <caif/optimizer.h>
 #include <caif/options.h>
+#include <caif/pairs.h>
+#include <caif/plan.h>
+#include <caif/reason.h>
 #include <caif/status.h>
 
 #endif

@@ -1,6 +1,6 @@
 /**
  * @file
- * Why two accesses were, or were not, made a pair.
+ * Why two accesses were, or were not, made a pair, and why a loop was not unrolled.
  */
 #ifndef CAIF_REASON_H
 #define CAIF_REASON_H
@@ -28,6 +28,25 @@ typedef enum caif_reason {
     CAIF_REASON_SYNCHRONIZES = 12,   /**< A call in between may synchronize with another thread. */
     CAIF_REASON_BARRIER = 13,        /**< Nothing may cross an instruction in between. */
     CAIF_REASON_SCOPE = 14,          /**< An access would leave its `noalias` scope. */
+
+    CAIF_REASON_REQUESTED = 15,         /**< An option or the caller asked for no more. */
+    CAIF_REASON_STALE = 16,             /**< An access was deleted after the plan was built. */
+    CAIF_REASON_NOT_FUSIBLE = 17,       /**< The addresses are not known to fit the rules. */
+    CAIF_REASON_TARGET = 18,            /**< The module is not for RISC-V. */
+    CAIF_REASON_OPTNONE = 19,           /**< The function is `optnone` or `naked`. */
+    CAIF_REASON_OPTSIZE = 20,           /**< The function is optimised for size. */
+    CAIF_REASON_NOT_RV64 = 21,          /**< Packing needs an RV64 target triple. */
+    CAIF_REASON_SANITIZED = 22,         /**< A sanitizer could not see into a packed pair. */
+    CAIF_REASON_ADDRESS_SPACE = 23,     /**< An access is outside address space 0. */
+    CAIF_REASON_TYPE = 24,              /**< The target has no one instruction for a type. */
+    CAIF_REASON_MISALIGNED = 25,        /**< An access may be misaligned. */
+    CAIF_REASON_PACKING_COSTS = 26,     /**< Packing would hide a saving from the back end. */
+    CAIF_REASON_PRESSURE = 27,          /**< The move would probably cause a spill. */
+    CAIF_REASON_LOOP_HINT = 28,         /**< The loop is unrolled already, or has a pragma. */
+    CAIF_REASON_LOOP_TOO_LARGE = 29,    /**< The loop reaches the option `unroll_limit`. */
+    CAIF_REASON_LOOP_NO_ACCESS = 30,    /**< The loop neither loads nor stores. */
+    CAIF_REASON_LOOP_NOT_COUNTED = 31,  /**< The loop does not end on a simple counter alone. */
+    CAIF_REASON_LOOP_NOT_COPYABLE = 32, /**< The loop holds what must not be copied. */
 } caif_reason;
 
 /**

@@ -4,5 +4,7 @@ target_sources(caif_objects PRIVATE
     optimizer.c
     options.c
     pairs.c
+    plan.c
     reason.c
-    status.c)
+    status.c
+    verify.c)

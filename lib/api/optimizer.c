@@ -1,15 +1,16 @@
 /* The optimizer's handle: checks the caller's input and keeps the last run's report. */
-#include <caif/optimizer.h>
+#include "caif/optimizer.h"
 
-#include <llvm-c/Analysis.h>
-#include <llvm-c/Core.h>
 #include <stdlib.h>
 
-#include "fuse/settings.h"
+#include "api/verify.h"
+#include "fuse/pipeline.h"
+#include "ir/version.h"
+#include "ir/walk.h"
 
 struct caif_optimizer {
     struct settings settings;
-    caif_counts counts;
+    struct report report;
     struct diagnostic error;
 };
 
@@ -18,17 +19,27 @@ caif_status caif_optimizer_create(const caif_options *options, caif_optimizer **
     if (!optimizer) {
         return CAIF_ERROR_ARGUMENT;
     }
-    *optimizer = calloc(1, sizeof **optimizer);
-    if (!*optimizer) {
+    *optimizer = NULL;
+    if (!version_matches()) {
+        return CAIF_ERROR_VERSION;
+    }
+
+    caif_optimizer *created = calloc(1, sizeof *created);
+    if (!created) {
         return CAIF_ERROR_MEMORY;
     }
-    (*optimizer)->settings = settings_of(options);
+    created->settings = settings_of(options);
+    created->report.remarks.enabled = created->settings.remarks;
+    *optimizer = created;
     return CAIF_OK;
 }
 
 void caif_optimizer_destroy(caif_optimizer *optimizer)
 {
-    free(optimizer);
+    if (optimizer) {
+        report_clear(&optimizer->report);
+        free(optimizer);
+    }
 }
 
 const char *caif_optimizer_error(const caif_optimizer *optimizer)
@@ -36,33 +47,55 @@ const char *caif_optimizer_error(const caif_optimizer *optimizer)
     return optimizer ? optimizer->error.message : "";
 }
 
+static caif_status optimize(caif_optimizer *optimizer, const struct ir_module *ir,
+                            LLVMValueRef function)
+{
+    if (optimizer->settings.level == LEVEL_OFF || LLVMCountBasicBlocks(function) == 0) {
+        return CAIF_OK;
+    }
+    struct job job = job_for(ir, &optimizer->settings, function, &optimizer->report);
+    if (!pipeline_run(&job) || optimizer->report.remarks.arena.exhausted) {
+        return FAIL(&optimizer->error, CAIF_ERROR_MEMORY, "out of memory");
+    }
+    return CAIF_OK;
+}
+
 caif_status caif_optimizer_run(caif_optimizer *optimizer, LLVMModuleRef module)
 {
-    if (!optimizer || !module) {
+    if (!optimizer) {
         return CAIF_ERROR_ARGUMENT;
     }
-
-    char *message = NULL;
-    caif_status status = CAIF_OK;
-    if (LLVMVerifyModule(module, LLVMReturnStatusAction, &message)) {
-        status = FAIL(&optimizer->error, CAIF_ERROR_INVALID_IR, "%s", message);
+    report_clear(&optimizer->report);
+    if (!module) {
+        return FAIL(&optimizer->error, CAIF_ERROR_ARGUMENT, "the module is NULL");
     }
-    LLVMDisposeMessage(message);
+
+    caif_status status = verify_module(module, &optimizer->error);
+    struct ir_module ir = ir_module_describe(module);
+    FOR_EACH_FUNCTION (function, module) {
+        status = status == CAIF_OK ? optimize(optimizer, &ir, function) : status;
+    }
     return status;
 }
 
 caif_status caif_optimizer_run_function(caif_optimizer *optimizer, LLVMValueRef function)
 {
-    if (!LLVMIsAFunction(function)) {
+    if (!optimizer) {
         return CAIF_ERROR_ARGUMENT;
     }
-    return caif_optimizer_run(optimizer, LLVMGetGlobalParent(function));
+    report_clear(&optimizer->report);
+    if (!LLVMIsAFunction(function) || !LLVMGetGlobalParent(function)) {
+        return FAIL(&optimizer->error, CAIF_ERROR_ARGUMENT, "the value is not a module's function");
+    }
+
+    caif_status status = verify_function(function, &optimizer->error);
+    struct ir_module ir = ir_module_describe(LLVMGetGlobalParent(function));
+    return status == CAIF_OK ? optimize(optimizer, &ir, function) : status;
 }
 
 const char *caif_optimizer_remarks(const caif_optimizer *optimizer)
 {
-    (void)optimizer;
-    return "";
+    return optimizer ? remarks_text(&optimizer->report.remarks) : "";
 }
 
 caif_status caif_optimizer_counts(const caif_optimizer *optimizer, caif_counts *counts)
@@ -71,7 +104,7 @@ caif_status caif_optimizer_counts(const caif_optimizer *optimizer, caif_counts *
         return CAIF_ERROR_ARGUMENT;
     }
     size_t size = counts->size;
-    *counts = optimizer->counts;
+    *counts = optimizer->report.counts;
     counts->size = size;
     return CAIF_OK;
 }

@@ -1,5 +1,16 @@
 target_sources(caif_objects PRIVATE
+    apply.c
+    cost.c
+    doubling.c
     hoist.c
     hoist_check.c
+    pack.c
     pairs.c
-    settings.c)
+    pipeline.c
+    plan.c
+    prune.c
+    pseudo.c
+    remarks.c
+    settings.c
+    step.c
+    unroll.c)

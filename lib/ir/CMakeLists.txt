@@ -1,10 +1,15 @@
 target_sources(caif_objects PRIVATE
     access.c
     address.c
+    cfg.c
+    counter.c
+    edit.c
     effects.c
     integer.c
+    loops.c
     module.c
     polynomial.c
     recurrence.c
     symbols.c
+    target.c
     version.c)

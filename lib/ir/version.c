@@ -32,3 +32,8 @@ struct memory_effects version_memory_effects(uint64_t encoded)
         .other = memory_field(encoded, 2) | memory_field(encoded, 3),
     };
 }
+
+uint64_t version_argument_memory(caif_mod_ref effect)
+{
+    return effect; /* The arguments' field comes first in every version. */
+}

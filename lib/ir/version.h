@@ -23,4 +23,7 @@ struct memory_effects {
 /* Decodes the value of a `memory` attribute. */
 struct memory_effects version_memory_effects(uint64_t encoded);
 
+/* The value of a `memory` attribute for a call that reaches memory only through its arguments. */
+uint64_t version_argument_memory(caif_mod_ref effect);
+
 #endif

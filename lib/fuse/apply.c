@@ -1,0 +1,169 @@
+/*
+ * Carries out a plan, trusting nothing in it but the wish.
+ *
+ * A step's instructions are looked up among those that the function has now, and examined afresh.
+ * Even if one was deleted and another took its address, only a legal pair can result. Nothing is
+ * deleted until the analyses and the remarks are done with the function.
+ */
+#include "fuse/pack.h"
+#include "fuse/plan.h"
+#include "ir/walk.h"
+
+struct application {
+    struct plan *plan;
+    const struct job *job;
+    struct arena arena;
+    struct map present; /* Each instruction of the function -> itself. */
+    struct map packed;  /* The head of each pair to pack -> its step. */
+    VECTOR(struct pack) packs;
+    struct alias_analysis alias;
+    struct hoister hoister;
+    struct move move;
+};
+
+static bool list_instructions(struct application *application)
+{
+    FOR_EACH_BLOCK (block, application->job->function) {
+        FOR_EACH_INSTRUCTION (instruction, block) {
+            if (!map_put(&application->arena, &application->present, pointer_key(instruction),
+                         instruction)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static LLVMValueRef find(const struct application *application, LLVMValueRef instruction)
+{
+    return map_find(&application->present, pointer_key(instruction));
+}
+
+static void forget_deleted(const struct application *application, struct step *step)
+{
+    step->clustering.blocker = find(application, step->clustering.blocker);
+    if (!find(application, step->head.instruction) || !find(application, step->tail.instruction)) {
+        *step = (struct step){.distance_bytes = step->distance_bytes, .reason = CAIF_REASON_STALE};
+    }
+}
+
+static bool cluster(struct application *application, struct step *step)
+{
+    struct step wish = *step;
+    LLVMValueRef head = wish.head.instruction;
+    LLVMValueRef tail = wish.tail.instruction;
+    *step = step_examine(application->job, &application->hoister, head, tail, &application->move);
+    step_choose(step, wish.action, wish.reason);
+    if (step->action == CAIF_ACTION_LEAVE) {
+        return true;
+    }
+
+    hoist_apply(&application->hoister, &application->move);
+    return hoist_pin(&application->hoister, head, tail) &&
+           (step->action != CAIF_ACTION_PACK ||
+            map_put(&application->arena, &application->packed, pointer_key(head), step));
+}
+
+static bool cluster_all(struct application *application, caif_mod_ref effect)
+{
+    for (size_t index = 0; index < application->plan->steps.count; index++) {
+        struct step *step = &application->plan->steps.items[index];
+        if (step->action != CAIF_ACTION_LEAVE && step->head.effect == effect &&
+            !cluster(application, step)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Goes in program order, so that a pair may share the base register of an earlier one. */
+static bool prepare_packs(struct application *application, LLVMBasicBlockRef block)
+{
+    struct pack_bases bases = {.addresses = &application->alias.addresses};
+    FOR_EACH_INSTRUCTION (instruction, block) {
+        const struct step *step = map_find(&application->packed, pointer_key(instruction));
+        if (step &&
+            !VECTOR_PUSH(&application->arena, &application->packs,
+                         pack_prepare(&bases, &step->head, &step->tail, step->distance_bytes))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void report_step(struct report *report, const struct step *step)
+{
+    static const struct {
+        const char *name;
+        const char *of_loads;
+        const char *of_stores;
+    } wordings[] = {
+        [CAIF_ACTION_LEAVE] = {"NotPaired", "load not paired", "store not paired"},
+        [CAIF_ACTION_CLUSTER] = {"Clustered", "load clustered", "store clustered"},
+        [CAIF_ACTION_PACK] = {"Packed", "load packed", "store packed"},
+    };
+
+    report->counts.pairs_missed += step->action == CAIF_ACTION_LEAVE;
+    report->counts.pairs_clustered += step->action == CAIF_ACTION_CLUSTER;
+    report->counts.pairs_packed += step->action == CAIF_ACTION_PACK;
+    if (!step->head.instruction) {
+        return;
+    }
+
+    bool is_load = step->head.effect == CAIF_MOD_REF_READ;
+    struct remark remark = {
+        .is_missed = step->action == CAIF_ACTION_LEAVE,
+        .name = wordings[step->action].name,
+        .summary = is_load ? wordings[step->action].of_loads : wordings[step->action].of_stores,
+        .subject = step->head.instruction,
+        .tail = step->tail.instruction,
+        .distance_bytes = step->distance_bytes,
+        .reason = step->reason,
+        .blocker = step->clustering.blocker,
+    };
+    remarks_add(&report->remarks, &remark);
+}
+
+static bool run(struct application *application)
+{
+    struct plan *plan = application->plan;
+    if (!list_instructions(application)) {
+        return false;
+    }
+    for (size_t index = 0; index < plan->steps.count; index++) {
+        forget_deleted(application, &plan->steps.items[index]);
+    }
+
+    /* Loads go first: a store's chain moves a pair of them whole, but could part an unmade one. */
+    bool succeeded =
+        cluster_all(application, CAIF_MOD_REF_READ) && cluster_all(application, CAIF_MOD_REF_WRITE);
+    FOR_EACH_BLOCK (block, application->job->function) {
+        succeeded = succeeded && prepare_packs(application, block);
+    }
+    if (!succeeded || alias_exhausted(&application->alias)) {
+        return false;
+    }
+
+    for (size_t index = 0; index < plan->steps.count; index++) {
+        report_step(application->job->report, &plan->steps.items[index]);
+    }
+    pack_all(application->job->ir, application->packs.items, application->packs.count);
+    return true;
+}
+
+bool plan_apply(struct plan *plan, const struct job *job)
+{
+    if (plan->steps.count == 0) {
+        return true;
+    }
+
+    struct application application = {
+        .plan = plan, .job = job, .hoister.alias = &application.alias};
+    alias_initialize(&application.alias, job->ir->module);
+    bool succeeded = run(&application);
+
+    hoist_forget(&application.hoister);
+    alias_forget(&application.alias);
+    arena_release(&application.arena);
+    return succeeded;
+}

@@ -1,0 +1,48 @@
+/* What the passes share while they work on one function. */
+#ifndef FUSE_JOB_H
+#define FUSE_JOB_H
+
+#include "caif/optimizer.h"
+#include "fuse/remarks.h"
+#include "fuse/settings.h"
+#include "ir/target.h"
+
+/* What outlasts a job. */
+struct report {
+    caif_counts counts;
+    struct remarks remarks;
+};
+
+static inline void report_clear(struct report *report)
+{
+    report->counts = (caif_counts){0};
+    remarks_clear(&report->remarks);
+}
+
+struct job {
+    const struct ir_module *ir;
+    const struct settings *settings;
+    LLVMValueRef function; /* Valid, and with a body. */
+    struct target target;
+    struct report *report;
+};
+
+static inline struct job job_for(const struct ir_module *ir, const struct settings *settings,
+                                 LLVMValueRef function, struct report *report)
+{
+    return (struct job){ir, settings, function, target_describe(ir, function), report};
+}
+
+/* Why no pass may touch the function, if none may. */
+static inline caif_reason job_refusal(const struct job *job)
+{
+    if (job->settings->level == LEVEL_OFF) {
+        return CAIF_REASON_REQUESTED;
+    }
+    if (job->target.architecture == ARCHITECTURE_OTHER) {
+        return CAIF_REASON_TARGET;
+    }
+    return job->target.is_unoptimized ? CAIF_REASON_OPTNONE : CAIF_REASON_NONE;
+}
+
+#endif

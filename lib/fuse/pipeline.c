@@ -1,0 +1,36 @@
+#include "fuse/pipeline.h"
+
+#include "fuse/plan.h"
+#include "fuse/prune.h"
+#include "fuse/unroll.h"
+
+static void report_skipped(const struct job *job, caif_reason reason)
+{
+    struct remark remark = {
+        .is_missed = true,
+        .name = "Skipped",
+        .summary = "function left alone",
+        .subject = LLVMGetBasicBlockTerminator(LLVMGetEntryBasicBlock(job->function)),
+        .reason = reason,
+    };
+    remarks_add(&job->report->remarks, &remark);
+}
+
+bool pipeline_run(const struct job *job)
+{
+    caif_reason refusal = job_refusal(job);
+    if (refusal != CAIF_REASON_NONE) {
+        report_skipped(job, refusal);
+        return true;
+    }
+
+    struct plan plan = {0};
+    prune_dead_code(job->function);
+    bool succeeded = unroll_loops(job);
+    prune_dead_code(job->function);
+    succeeded = succeeded && plan_build(&plan, job) && plan_apply(&plan, job);
+    prune_dead_code(job->function);
+
+    plan_clear(&plan);
+    return succeeded;
+}

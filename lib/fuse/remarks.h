@@ -1,0 +1,40 @@
+/*
+ * Optimisation remarks as text, in the YAML dialect that llvm-remarkutil and opt-viewer read.
+ *
+ * Running out of memory loses the text and shows in the arena, so that no caller need check.
+ */
+#ifndef FUSE_REMARKS_H
+#define FUSE_REMARKS_H
+
+#include <llvm-c/Types.h>
+
+#include "caif/reason.h"
+#include "support/vector.h"
+
+/* A zeroed log is empty and off. */
+struct remarks {
+    bool enabled;
+    struct arena arena;
+    VECTOR(char) text;
+};
+
+struct remark {
+    bool is_missed;
+    const char *name;
+    const char *summary;
+    LLVMValueRef subject;   /* The instruction that gives the remark its function and its place. */
+    LLVMValueRef tail;      /* For a pair, whose head is the subject; otherwise NULL. */
+    int64_t distance_bytes; /* From that head to that tail. */
+    caif_reason reason;
+    LLVMValueRef blocker; /* Or NULL. */
+};
+
+void remarks_add(struct remarks *remarks, const struct remark *remark);
+
+/* All remarks so far; empty if memory ran out. Good until the log changes. */
+const char *remarks_text(const struct remarks *remarks);
+
+/* Frees the text, and leaves the log ready for use. */
+void remarks_clear(struct remarks *remarks);
+
+#endif

@@ -1,0 +1,73 @@
+#include "fuse/step.h"
+
+#include "fuse/pack.h"
+#include "fuse/pairs.h"
+
+/* Overlapping accesses do not count: the back end can usually do without one of them. */
+bool step_is_fusible(const struct settings *settings, const struct access *head,
+                     const struct access *tail, int64_t distance_bytes)
+{
+    const struct access *low = distance_bytes < 0 ? tail : head;
+    const struct access *high = distance_bytes < 0 ? head : tail;
+    uint64_t gap_bytes = distance_bytes < 0 ? -(uint64_t)distance_bytes : (uint64_t)distance_bytes;
+
+    bool is_spaced = settings->rules == RULES_CONS_SBR ? gap_bytes == low->size_bytes
+                                                       : gap_bytes >= low->size_bytes;
+    return is_spaced && gap_bytes < PAIR_SPAN_BYTES &&
+           high->size_bytes <= PAIR_SPAN_BYTES - gap_bytes;
+}
+
+static caif_reason measure(const struct job *job, struct addresses *addresses, struct step *step)
+{
+    if (!access_describe(job->ir, step->head.instruction, &step->head) ||
+        !access_describe(job->ir, step->tail.instruction, &step->tail)) {
+        return CAIF_REASON_NOT_A_PAIR;
+    }
+
+    struct address head = address_of(addresses, step->head.pointer);
+    struct address tail = address_of(addresses, step->tail.pointer);
+    bool is_fusible =
+        address_distance(&head, &tail, &step->distance_bytes) &&
+        step_is_fusible(job->settings, &step->head, &step->tail, step->distance_bytes);
+    return is_fusible ? CAIF_REASON_NONE : CAIF_REASON_NOT_FUSIBLE;
+}
+
+struct step step_examine(const struct job *job, struct hoister *hoister, LLVMValueRef head,
+                         LLVMValueRef tail, struct move *move)
+{
+    struct step step = {.head.instruction = head, .tail.instruction = tail};
+    step.clustering.reason = job_refusal(job);
+    if (step.clustering.reason == CAIF_REASON_NONE) {
+        step.clustering.reason = measure(job, &hoister->alias->addresses, &step);
+    }
+    if (step.clustering.reason == CAIF_REASON_NONE) {
+        struct hoist_request request = {head, tail, true, step.distance_bytes};
+        step.clustering = hoist_check(hoister, request, move);
+        step.packing = pack_refusal(&job->target, &step.head, &step.tail);
+    }
+    step.reason = step.clustering.reason;
+    return step;
+}
+
+caif_reason step_refusal(const struct step *step, caif_action action)
+{
+    if (action == CAIF_ACTION_LEAVE) {
+        return CAIF_REASON_NONE;
+    }
+    bool needs_more = action == CAIF_ACTION_PACK && step->clustering.reason == CAIF_REASON_NONE;
+    return needs_more ? step->packing : step->clustering.reason;
+}
+
+void step_choose(struct step *step, caif_action action, caif_reason reason)
+{
+    if (step->clustering.reason != CAIF_REASON_NONE) {
+        step->action = CAIF_ACTION_LEAVE;
+        step->reason = step->clustering.reason;
+    } else if (action != CAIF_ACTION_LEAVE && step->packing != CAIF_REASON_NONE) {
+        step->action = CAIF_ACTION_CLUSTER;
+        step->reason = step->packing;
+    } else {
+        step->action = action;
+        step->reason = action == CAIF_ACTION_PACK ? CAIF_REASON_NONE : reason;
+    }
+}

@@ -1,0 +1,39 @@
+/* One pair of a plan: what may be done with it, and what will be. */
+#ifndef FUSE_STEP_H
+#define FUSE_STEP_H
+
+#include "caif/plan.h"
+#include "fuse/hoist.h"
+#include "fuse/job.h"
+
+struct step {
+    struct access head;
+    struct access tail;
+    int64_t distance_bytes;
+
+    struct verdict clustering; /* What forbids making them neighbours. */
+    caif_reason packing;       /* What else forbids packing them. */
+
+    caif_action action;
+    caif_reason reason; /* Why the action is not a stronger one. */
+};
+
+/*
+ * Decides what is legal for any two instructions of the job's function as it is now, and chooses to
+ * leave them. If they may be clustered, `move` says how.
+ */
+struct step step_examine(const struct job *job, struct hoister *hoister, LLVMValueRef head,
+                         LLVMValueRef tail, struct move *move);
+
+/* What forbids an action, as of the step's examination. */
+caif_reason step_refusal(const struct step *step, caif_action action);
+
+/* Chooses `action` for the given reason, or else the strongest weaker action that is legal. */
+void step_choose(struct step *step, caif_action action, caif_reason reason);
+
+/* Whether the core fuses two accesses of these sizes, the second `distance_bytes` from the first.
+ */
+bool step_is_fusible(const struct settings *settings, const struct access *head,
+                     const struct access *tail, int64_t distance_bytes);
+
+#endif

@@ -1,0 +1,202 @@
+#include "ir/counter.h"
+
+enum {
+    LARGEST_STEP = 1 << 20
+};
+
+static const struct relation {
+    LLVMIntPredicate negated;
+    LLVMIntPredicate swapped;
+    int direction; /* The sign of a step that ends a loop which continues on this relation. */
+    bool is_strict;
+    bool is_signed;
+} relations[] = {
+    [LLVMIntEQ] = {LLVMIntNE, LLVMIntEQ, 0, false, false},
+    [LLVMIntNE] = {LLVMIntEQ, LLVMIntNE, 0, false, false},
+    [LLVMIntUGT] = {LLVMIntULE, LLVMIntULT, -1, true, false},
+    [LLVMIntUGE] = {LLVMIntULT, LLVMIntULE, -1, false, false},
+    [LLVMIntULT] = {LLVMIntUGE, LLVMIntUGT, 1, true, false},
+    [LLVMIntULE] = {LLVMIntUGT, LLVMIntUGE, 1, false, false},
+    [LLVMIntSGT] = {LLVMIntSLE, LLVMIntSLT, -1, true, true},
+    [LLVMIntSGE] = {LLVMIntSLT, LLVMIntSLE, -1, false, true},
+    [LLVMIntSLT] = {LLVMIntSGE, LLVMIntSGT, 1, true, true},
+    [LLVMIntSLE] = {LLVMIntSGT, LLVMIntSGE, 1, false, true},
+};
+
+static uint64_t magnitude(int64_t value)
+{
+    return value < 0 ? -(uint64_t)value : (uint64_t)value;
+}
+
+/* The integer type in which a counter or a bound is reckoned. */
+static LLVMTypeRef arithmetic_type(const struct ir_module *ir, LLVMValueRef value)
+{
+    return ir_is_pointer(value) ? LLVMIntPtrTypeInContext(ir->context, ir->layout)
+                                : LLVMTypeOf(value);
+}
+
+static bool fits_twice(int64_t step, LLVMTypeRef type)
+{
+    unsigned bits = LLVMGetIntTypeWidth(type);
+    return bits >= 8 && bits <= 64 &&
+           magnitude(step) < min_u64(LARGEST_STEP, UINT64_C(1) << (bits - 2));
+}
+
+/* What a unit of an increment's constant adds; zero if this is no increment. */
+static uint64_t unit_of(const struct ir_module *ir, LLVMValueRef next)
+{
+    if (ir_opcode(next) == LLVMAdd) {
+        return 1;
+    }
+    if (!LLVMIsAGetElementPtrInst(next) || LLVMGetNumOperands(next) != 2 || !ir_is_pointer(next) ||
+        ir->has_narrow_indices || LLVMGetPointerAddressSpace(LLVMTypeOf(next)) != 0) {
+        return 0;
+    }
+    LLVMTypeRef element = LLVMGetGEPSourceElementType(next);
+    return ir_has_fixed_size(element) ? LLVMABISizeOfType(ir->layout, element) : 0;
+}
+
+int64_t counter_step(const struct ir_module *ir, const struct loop *loop, LLVMValueRef phi)
+{
+    LLVMValueRef next = loop_next_value(loop, phi);
+    uint64_t unit = unit_of(ir, next);
+    if (unit == 0 || unit >= LARGEST_STEP || LLVMGetOperand(next, 0) != phi) {
+        return 0;
+    }
+
+    LLVMValueRef constant = LLVMGetOperand(next, 1);
+    LLVMTypeRef type = LLVMTypeOf(constant);
+    if (!LLVMIsAConstantInt(constant) || LLVMGetTypeKind(type) != LLVMIntegerTypeKind ||
+        LLVMGetIntTypeWidth(type) > 64 || !fits_twice(LLVMConstIntGetSExtValue(constant), type)) {
+        return 0;
+    }
+    return LLVMConstIntGetSExtValue(constant) * (int64_t)unit;
+}
+
+/* Finds the phi behind a tested value, which is either the phi or its next value. */
+static bool match_phi(const struct ir_module *ir, const struct loop *loop, LLVMValueRef tested,
+                      struct counter *counter)
+{
+    counter->tests_next = unit_of(ir, tested) != 0;
+    counter->phi = counter->tests_next ? LLVMGetOperand(tested, 0) : tested;
+    if (!LLVMIsAPHINode(counter->phi) || LLVMGetInstructionParent(counter->phi) != loop->header ||
+        (counter->tests_next && loop_next_value(loop, counter->phi) != tested)) {
+        return false;
+    }
+
+    counter->step = counter_step(ir, loop, counter->phi);
+    return counter->step != 0 && fits_twice(counter->step, arithmetic_type(ir, counter->bound));
+}
+
+/* Whether an ordering test must fail before the counter wraps, in a program that is defined. */
+static bool stops_before_wrapping(const struct counter *counter, LLVMValueRef next)
+{
+    const struct relation *relation = &relations[counter->continues];
+    if (relation->direction * counter->step <= 0) {
+        return false;
+    }
+    if (relation->is_strict && magnitude(counter->step) == 1) {
+        return true;
+    }
+    if (ir_is_pointer(next)) {
+        return !relation->is_signed && LLVMIsInBounds(next);
+    }
+    return relation->is_signed ? LLVMGetNSW(next) : counter->step > 0 && LLVMGetNUW(next);
+}
+
+bool counter_find(const struct ir_module *ir, const struct loop *loop, struct counter *counter)
+{
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(loop->latch);
+    if (!LLVMIsABranchInst(branch) || !LLVMIsConditional(branch) ||
+        !LLVMIsAICmpInst(LLVMGetCondition(branch))) {
+        return false;
+    }
+
+    LLVMValueRef test = LLVMGetCondition(branch);
+    unsigned side = loop_defines(loop, LLVMGetOperand(test, 0)) ? 0 : 1;
+    LLVMValueRef tested = LLVMGetOperand(test, side);
+    LLVMIntPredicate predicate = LLVMGetICmpPredicate(test);
+    predicate = side == 0 ? predicate : relations[predicate].swapped;
+    bool continues_if_true = LLVMGetSuccessor(branch, 0) == loop->header;
+    counter->continues = continues_if_true ? predicate : relations[predicate].negated;
+    counter->bound = LLVMGetOperand(test, 1 - side);
+    if (loop_defines(loop, counter->bound) ||
+        loop_contains(loop, LLVMGetSuccessor(branch, continues_if_true ? 1 : 0))) {
+        return false;
+    }
+
+    if (counter->continues == LLVMIntNE) {
+        /* This test is exact in modular arithmetic, so it may be narrower than the counter. */
+        return match_phi(ir, loop, LLVMIsATruncInst(tested) ? LLVMGetOperand(tested, 0) : tested,
+                         counter);
+    }
+    return match_phi(ir, loop, tested, counter) &&
+           stops_before_wrapping(counter, loop_next_value(loop, counter->phi));
+}
+
+static LLVMValueRef build_integer(LLVMBuilderRef builder, LLVMValueRef value, LLVMTypeRef type)
+{
+    return ir_is_pointer(value) ? LLVMBuildPtrToInt(builder, value, type, "")
+                                : LLVMBuildTruncOrBitCast(builder, value, type, "");
+}
+
+static LLVMValueRef build_has_bit(LLVMBuilderRef builder, LLVMValueRef value, uint64_t bit)
+{
+    LLVMTypeRef type = LLVMTypeOf(value);
+    LLVMValueRef masked = LLVMBuildAnd(builder, value, LLVMConstInt(type, bit, false), "");
+    return LLVMBuildICmp(builder, LLVMIntNE, masked, LLVMConstNull(type), "");
+}
+
+/*
+ * The body runs n times, where n * step = bound - before modulo a power of two. Multiplying by the
+ * step moves the lowest bit of n to the place of the step's lowest one.
+ */
+static LLVMValueRef build_odd_until_equal(LLVMBuilderRef builder, const struct counter *counter,
+                                          LLVMValueRef before, LLVMValueRef bound)
+{
+    uint64_t step = magnitude(counter->step);
+    return build_has_bit(builder, LLVMBuildSub(builder, bound, before, ""), step & -step);
+}
+
+/* The body runs once if the first test fails, and otherwise gap / step + 2 times. */
+static LLVMValueRef build_odd_until_past(LLVMBuilderRef builder, const struct counter *counter,
+                                         LLVMValueRef first, LLVMValueRef bound)
+{
+    const struct relation *relation = &relations[counter->continues];
+    LLVMTypeRef type = LLVMTypeOf(first);
+    LLVMValueRef gap = counter->step > 0 ? LLVMBuildSub(builder, bound, first, "")
+                                         : LLVMBuildSub(builder, first, bound, "");
+    gap = LLVMBuildSub(builder, gap, LLVMConstInt(type, relation->is_strict, false), "");
+
+    LLVMValueRef step = LLVMConstInt(type, magnitude(counter->step), false);
+    LLVMValueRef odd = build_has_bit(builder, LLVMBuildUDiv(builder, gap, step, ""), 1);
+    LLVMValueRef once = LLVMBuildICmp(builder, relation->negated, first, bound, "");
+    return LLVMBuildOr(builder, once, odd, "");
+}
+
+static LLVMValueRef build_offset(LLVMBuilderRef builder, LLVMValueRef value, int64_t offset)
+{
+    LLVMValueRef constant = LLVMConstInt(LLVMTypeOf(value), (uint64_t)offset, true);
+    return offset == 0 ? value : LLVMBuildAdd(builder, value, constant, "");
+}
+
+LLVMValueRef counter_build_is_odd(const struct ir_module *ir, LLVMBuilderRef builder,
+                                  const struct counter *counter, LLVMValueRef start)
+{
+    LLVMTypeRef type = arithmetic_type(ir, counter->bound);
+    LLVMValueRef bound = build_integer(builder, counter->bound, type);
+    start = build_integer(builder, start, type);
+
+    /* The first value to be tested is `start + lead`. */
+    int64_t lead = counter->tests_next ? counter->step : 0;
+    LLVMValueRef odd;
+    if (counter->continues == LLVMIntNE) {
+        LLVMValueRef before = build_offset(builder, start, lead - counter->step);
+        odd = build_odd_until_equal(builder, counter, before, bound);
+    } else {
+        odd = build_odd_until_past(builder, counter, build_offset(builder, start, lead), bound);
+    }
+
+    /* A body that never reaches its latch may run with a poison bound. */
+    return LLVMIsAConstantInt(odd) ? odd : LLVMBuildFreeze(builder, odd, "odd");
+}

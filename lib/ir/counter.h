@@ -1,0 +1,35 @@
+/*
+ * The counter that decides when a loop ends: a phi that moves by a constant step, and that the
+ * latch compares with a bound from outside the loop.
+ */
+#ifndef IR_COUNTER_H
+#define IR_COUNTER_H
+
+#include "ir/loops.h"
+#include "ir/module.h"
+
+struct counter {
+    LLVMValueRef phi;
+    int64_t step;    /* In bytes, for a pointer. */
+    bool tests_next; /* The latch tests the counter after its step. */
+    LLVMValueRef bound;
+    LLVMIntPredicate continues; /* The loop goes on while `counter continues bound`. */
+};
+
+/*
+ * The step of a header phi whose next value is an `add` or `getelementptr` of itself (operand 0)
+ * and a constant (operand 1). Zero for any other phi, or if twice the constant might not fit.
+ */
+int64_t counter_step(const struct ir_module *ir, const struct loop *loop, LLVMValueRef phi);
+
+/* False unless the latch leaves the loop on a counter that cannot wrap past its bound. */
+bool counter_find(const struct ir_module *ir, const struct loop *loop, struct counter *counter);
+
+/*
+ * Builds an i1, never poison, that says whether the body runs an odd number of times when the
+ * counter starts at `start`. For a loop that never ends it may say either.
+ */
+LLVMValueRef counter_build_is_odd(const struct ir_module *ir, LLVMBuilderRef builder,
+                                  const struct counter *counter, LLVMValueRef start);
+
+#endif

@@ -1,0 +1,85 @@
+#include "ir/edit.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <string.h>
+
+enum {
+    LONGEST_KEPT_NAME = 128
+};
+
+void edit_locate_at(LLVMBuilderRef builder, LLVMValueRef instruction)
+{
+    LLVMSetCurrentDebugLocation2(builder, LLVMInstructionGetDebugLoc(instruction));
+}
+
+LLVMValueRef edit_build_copy(LLVMBuilderRef builder, LLVMValueRef instruction)
+{
+    edit_locate_at(builder, instruction);
+    if (!LLVMIsAPHINode(instruction)) {
+        LLVMValueRef copy = LLVMInstructionClone(instruction);
+        LLVMInsertIntoBuilder(builder, copy);
+        return copy;
+    }
+
+    LLVMValueRef phi = LLVMBuildPhi(builder, LLVMTypeOf(instruction), "");
+    if (LLVMCanValueUseFastMathFlags(instruction)) {
+        LLVMSetFastMathFlags(phi, LLVMGetFastMathFlags(instruction));
+    }
+    return phi;
+}
+
+void edit_replace(LLVMValueRef instruction, LLVMValueRef replacement)
+{
+    /* A name is free only once its owner is gone, and goes with it. */
+    char name[LONGEST_KEPT_NAME];
+    size_t length;
+    const char *old_name = LLVMGetValueName2(instruction, &length);
+    length = length < sizeof name ? length : sizeof name;
+    memcpy(name, old_name, length);
+
+    LLVMReplaceAllUsesWith(instruction, replacement);
+    LLVMInstructionEraseFromParent(instruction);
+    LLVMSetValueName2(replacement, name, length);
+}
+
+void edit_set_use(LLVMUseRef use, LLVMValueRef value)
+{
+    LLVMValueRef user = LLVMGetUser(use);
+    unsigned index = 0;
+    while (LLVMGetOperandUse(user, index) != use) {
+        index++;
+    }
+    LLVMSetOperand(user, index, value);
+}
+
+void edit_add_incoming(LLVMValueRef phi, LLVMValueRef value, LLVMBasicBlockRef source)
+{
+    LLVMAddIncoming(phi, &value, &source, 1);
+}
+
+void edit_redirect(LLVMBasicBlockRef source, LLVMBasicBlockRef from, LLVMBasicBlockRef to)
+{
+    LLVMValueRef terminator = LLVMGetBasicBlockTerminator(source);
+    for (unsigned index = 0; index < LLVMGetNumSuccessors(terminator); index++) {
+        if (LLVMGetSuccessor(terminator, index) == from) {
+            LLVMSetSuccessor(terminator, index, to);
+        }
+    }
+}
+
+void edit_rename_predecessor(LLVMBuilderRef builder, LLVMBasicBlockRef block,
+                             LLVMBasicBlockRef from, LLVMBasicBlockRef to)
+{
+    LLVMValueRef phi = LLVMGetFirstInstruction(block);
+    while (LLVMIsAPHINode(phi)) {
+        LLVMPositionBuilderBefore(builder, phi);
+        LLVMValueRef renamed = edit_build_copy(builder, phi);
+        for (unsigned index = 0; index < LLVMCountIncoming(phi); index++) {
+            LLVMBasicBlockRef source = LLVMGetIncomingBlock(phi, index);
+            edit_add_incoming(renamed, LLVMGetIncomingValue(phi, index),
+                              source == from ? to : source);
+        }
+        edit_replace(phi, renamed);
+        phi = LLVMGetNextInstruction(renamed);
+    }
+}

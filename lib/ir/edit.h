@@ -1,0 +1,28 @@
+/* Small changes to the IR for which LLVM's C API has no single call. None of them can fail. */
+#ifndef IR_EDIT_H
+#define IR_EDIT_H
+
+#include <llvm-c/Core.h>
+
+/* Gives what the builder makes next the source location of `instruction`, or none if it has none.
+ */
+void edit_locate_at(LLVMBuilderRef builder, LLVMValueRef instruction);
+
+/* Builds a nameless copy of an instruction. The copy of a phi has no incoming values. */
+LLVMValueRef edit_build_copy(LLVMBuilderRef builder, LLVMValueRef instruction);
+
+/* Hands the uses and the name of an instruction to another, and deletes it. */
+void edit_replace(LLVMValueRef instruction, LLVMValueRef replacement);
+
+void edit_set_use(LLVMUseRef use, LLVMValueRef value);
+
+void edit_add_incoming(LLVMValueRef phi, LLVMValueRef value, LLVMBasicBlockRef source);
+
+/* Makes the edges from `source` to `from` lead to `to`. Phis are left to the caller. */
+void edit_redirect(LLVMBasicBlockRef source, LLVMBasicBlockRef from, LLVMBasicBlockRef to);
+
+/* Makes the phis of `block` name `to` where they named `from`. They are replaced by new ones. */
+void edit_rename_predecessor(LLVMBuilderRef builder, LLVMBasicBlockRef block,
+                             LLVMBasicBlockRef from, LLVMBasicBlockRef to);
+
+#endif

@@ -1,0 +1,77 @@
+#include "ir/target.h"
+
+#include <string.h>
+
+static bool starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+static enum architecture architecture_of(const struct ir_module *ir)
+{
+    const char *triple = LLVMGetTarget(ir->module);
+    if (triple[0] == '\0') {
+        return ARCHITECTURE_UNSTATED;
+    }
+    if (starts_with(triple, "riscv32")) {
+        return ARCHITECTURE_RV32;
+    }
+    bool is_rv64 = starts_with(triple, "riscv64") && LLVMPointerSize(ir->layout) == 8;
+    return is_rv64 ? ARCHITECTURE_RV64 : ARCHITECTURE_OTHER;
+}
+
+/* The sign of a feature's last mention in a list such as "+m,+f,-d"; zero if there is none. */
+static char feature_sign(LLVMValueRef function, const char *name)
+{
+    static const char key[] = "target-features";
+    LLVMAttributeRef attribute =
+        LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, key, sizeof key - 1);
+    unsigned length = 0;
+    const char *list = attribute ? LLVMGetStringAttributeValue(attribute, &length) : "";
+
+    char sign = 0;
+    for (size_t start = 0; start < length;) {
+        const char *comma = memchr(list + start, ',', length - start);
+        size_t end = comma ? (size_t)(comma - list) : length;
+        if (end - start == 1 + strlen(name) && memcmp(list + start + 1, name, strlen(name)) == 0) {
+            sign = list[start];
+        }
+        start = end + 1;
+    }
+    return sign;
+}
+
+/* Whether the function has any of a NULL-terminated list. A name that LLVM lacks has kind 0. */
+static bool has_any(LLVMValueRef function, const char *const *names)
+{
+    for (; *names; names++) {
+        unsigned kind = LLVMGetEnumAttributeKindForName(*names, strlen(*names));
+        if (kind != 0 && LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, kind)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+struct target target_describe(const struct ir_module *ir, LLVMValueRef function)
+{
+    static const char *const unoptimized[] = {"optnone", "naked", NULL};
+    static const char *const small[] = {"optsize", "minsize", NULL};
+    static const char *const sanitizers[] = {
+        "sanitize_address", "sanitize_hwaddress",           "sanitize_memory", "sanitize_memtag",
+        "sanitize_thread",  "sanitize_numerical_stability", "sanitize_type",   NULL,
+    };
+
+    /* D implies F, and so the removal of F removes D. */
+    char float_sign = feature_sign(function, "f");
+    bool has_double = feature_sign(function, "d") == '+' && float_sign != '-';
+    return (struct target){
+        .architecture = architecture_of(ir),
+        .has_float = float_sign == '+' || has_double,
+        .has_double = has_double,
+        .allows_misaligned = feature_sign(function, "unaligned-scalar-mem") == '+',
+        .is_unoptimized = has_any(function, unoptimized),
+        .prefers_small_code = has_any(function, small),
+        .is_sanitized = has_any(function, sanitizers),
+    };
+}

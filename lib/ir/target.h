@@ -1,0 +1,27 @@
+/* What a function's own attributes and its module's triple say about the code it will become. */
+#ifndef IR_TARGET_H
+#define IR_TARGET_H
+
+#include "ir/module.h"
+
+enum architecture {
+    ARCHITECTURE_UNSTATED,
+    ARCHITECTURE_RV32,
+    ARCHITECTURE_RV64,
+    ARCHITECTURE_OTHER,
+};
+
+struct target {
+    enum architecture architecture;
+    bool has_float;
+    bool has_double;
+    bool allows_misaligned; /* The back end emits a misaligned access whole, not byte by byte. */
+    bool is_unoptimized;
+    bool prefers_small_code;
+    bool is_sanitized;
+};
+
+/* A feature that the function does not name counts as absent, whatever a back end may be told. */
+struct target target_describe(const struct ir_module *ir, LLVMValueRef function);
+
+#endif
