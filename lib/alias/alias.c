@@ -40,6 +40,10 @@ bool alias_exhausted(const struct alias_analysis *alias)
 static enum overlap compare_offsets(struct addresses *addresses, const struct location *first,
                                     const struct location *second)
 {
+    if (first->size_bytes == CAIF_SIZE_UNKNOWN || second->size_bytes == CAIF_SIZE_UNKNOWN) {
+        return OVERLAP_UNKNOWN;
+    }
+
     struct address from = address_of(addresses, first->pointer);
     struct address to = address_of(addresses, second->pointer);
     if (from.base != to.base) {
@@ -86,9 +90,7 @@ caif_alias_result alias_query(struct alias_analysis *alias, const struct locatio
 
     /* A visible overlap outranks metadata: programs pun types, and LLVM lets them when it sees it.
      */
-    bool are_sized =
-        first->size_bytes != CAIF_SIZE_UNKNOWN && second->size_bytes != CAIF_SIZE_UNKNOWN;
-    switch (are_sized ? compare_offsets(&alias->addresses, first, second) : OVERLAP_UNKNOWN) {
+    switch (compare_offsets(&alias->addresses, first, second)) {
     case OVERLAP_NONE:
         return CAIF_ALIAS_NO;
     case OVERLAP_PARTIAL:

@@ -12,7 +12,7 @@ struct caif_pairs {
     struct arena arena;
     struct pair_scan scan;
     size_t head_index;
-    struct candidate cursor;
+    const struct scanned_access *last_tail; /* Of that head; NULL before its first. */
     struct diagnostic error;
 };
 
@@ -53,7 +53,7 @@ static void drop_scan(caif_pairs *pairs)
     arena_release(&pairs->arena);
     pairs->scan = (struct pair_scan){0};
     pairs->head_index = 0;
-    pairs->cursor = (struct candidate){0};
+    pairs->last_tail = NULL;
 }
 
 caif_status caif_pairs_scan(caif_pairs *pairs, LLVMBasicBlockRef block)
@@ -74,14 +74,16 @@ caif_status caif_pairs_scan(caif_pairs *pairs, LLVMBasicBlockRef block)
     return scanned ? CAIF_OK : FAIL(&pairs->error, CAIF_ERROR_MEMORY, "out of memory");
 }
 
-static bool advance(caif_pairs *pairs)
+static bool advance(caif_pairs *pairs, struct candidate *found)
 {
     for (; pairs->head_index < pairs->scan.accesses.count; pairs->head_index++) {
-        pairs->cursor.head = &pairs->scan.accesses.items[pairs->head_index];
-        if (pairs_next_tail(&pairs->scan, &pairs->cursor)) {
+        *found = (struct candidate){.head = &pairs->scan.accesses.items[pairs->head_index],
+                                    .tail = pairs->last_tail};
+        bool has_tail = pairs_next_tail(&pairs->scan, found);
+        pairs->last_tail = has_tail ? found->tail : NULL;
+        if (has_tail) {
             return true;
         }
-        pairs->cursor.tail = NULL;
     }
     return false;
 }
@@ -94,15 +96,15 @@ bool caif_pairs_next(caif_pairs *pairs, caif_pair *pair)
     if (!pair || pair->size < sizeof *pair) {
         return FAIL(&pairs->error, false, "the pair is missing, or its size is not set");
     }
-    if (!advance(pairs)) {
+
+    struct candidate found;
+    if (!advance(pairs, &found)) {
         return false;
     }
-
-    const struct candidate *found = &pairs->cursor;
-    pair->head = found->head->access.instruction;
-    pair->tail = found->tail->access.instruction;
-    pair->distance_bytes = found->distance_bytes;
-    pair->catalyst = &pairs->scan.instructions.items[found->head->position + 1];
-    pair->catalyst_count = found->tail->position - found->head->position - 1;
+    pair->head = found.head->access.instruction;
+    pair->tail = found.tail->access.instruction;
+    pair->distance_bytes = found.distance_bytes;
+    pair->catalyst = &pairs->scan.instructions.items[found.head->position + 1];
+    pair->catalyst_count = found.tail->position - found.head->position - 1;
     return true;
 }

@@ -15,7 +15,9 @@ static size_t countdown;
 
 void *__wrap_calloc(size_t count, size_t bytes)
 {
-    return countdown > 0 && --countdown == 0 ? NULL : __real_calloc(count, bytes);
+    bool fails = countdown == 1;
+    countdown -= countdown > 0;
+    return fails ? NULL : __real_calloc(count, bytes);
 }
 /* NOLINTEND(bugprone-reserved-identifier) */
 

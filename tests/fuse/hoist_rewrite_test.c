@@ -205,7 +205,6 @@ START_TEST(bad_arguments_are_errors_rather_than_refusals)
                      CAIF_ERROR_ARGUMENT);
     ck_assert_int_eq(caif_hoist_apply(NULL, head, head, &verdict), CAIF_ERROR_ARGUMENT);
     ck_assert_int_eq(apply(hoist, module, "head", "head"), CAIF_REASON_NOT_A_PAIR);
-    ck_assert_str_eq(caif_reason_name((caif_reason)-1), "unknown");
     caif_hoist_destroy(hoist);
     caif_hoist_destroy(NULL);
     ir_dispose(other);
@@ -213,8 +212,19 @@ START_TEST(bad_arguments_are_errors_rather_than_refusals)
 }
 END_TEST
 
+START_TEST(every_number_has_a_reason_name_and_a_sentence)
+{
+    for (unsigned number = 0; number < 1000; number++) {
+        ck_assert_str_ne(caif_reason_text(number), "");
+        ck_assert(number > CAIF_REASON_SCOPE || strcmp(caif_reason_name(number), "unknown") != 0);
+        ck_assert(number < 999 || strcmp(caif_reason_name(number), "unknown") == 0);
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, every_number_has_a_reason_name_and_a_sentence);
     tcase_add_test(tests, only_the_chain_moves_and_only_when_applied);
     tcase_add_loop_test(tests, an_earlier_pair_moves_whole, 0, 2);
     tcase_add_test(tests, an_access_joins_one_pair_until_invalidation);

@@ -68,6 +68,8 @@ static const struct {
     {"plain or", UNRELATED, "%m = or i32 %k, 2 " WIDENED("sext")},
     {"sext and zext", UNRELATED,
      "%x = sext i32 %k to i64 %y = zext i32 %k to i64 " ELEMENTS("i64")},
+    {"zext of sext", UNRELATED,
+     "%x = sext i32 %k to i64 %m = sext i32 %k to i48 %y = zext i48 %m to i64 " ELEMENTS("i64")},
     {"a narrow index that may wrap", UNRELATED,
      "%x = add i32 %k, 0 %y = add i32 %k, 1 " ELEMENTS("i32")},
     {"trunc nsw", 4,
