@@ -1,0 +1,34 @@
+target_sources(fusesim_objects PRIVATE
+    elf_file.c
+    faults.c
+    guest.c
+    loader.c
+    memory.c
+    process.c
+    regions.c
+    symbols.c
+    hart/atomic.c
+    hart/bits.c
+    hart/code.c
+    hart/control.c
+    hart/float_exact.c
+    hart/float_simple.c
+    hart/hart.c
+    hart/host_float.c
+    hart/integer.c
+    hart/load_store.c
+    hart/real.c
+    hart/system.c
+    linux/calls.c
+    linux/clocks.c
+    linux/descriptors.c
+    linux/files.c
+    linux/identity.c
+    linux/mappings.c
+    linux/paths.c
+    linux/signals.c
+    linux/transfers.c)
+
+# The guest reads the flags that these operations raise, so none may be fused, moved or dropped.
+set_source_files_properties(hart/host_float.c TARGET_DIRECTORY fusesim_objects
+    PROPERTIES COMPILE_OPTIONS "-ffp-contract=off;-ftrapping-math;-fno-math-errno")

@@ -1,0 +1,95 @@
+/* A guest's life: load it, run its hart, and serve each trap. */
+#include "guest/guest.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#include "guest/linux/calls.h"
+#include "guest/process.h"
+
+static fusesim_status start(struct guest *guest, struct elf_file *file,
+                            const struct guest_setup *setup)
+{
+    guest->warn = setup->warn;
+    guest->warn_context = setup->warn_context;
+    descriptors_initialize(&guest->descriptors, setup->streams);
+
+    int number = paths_initialize(&guest->paths, setup->path);
+    if (number != 0) {
+        return elf_host_error(file, number);
+    }
+    if (!hart_initialize(&guest->hart, setup->memory_limit_bytes)) {
+        return elf_host_error(file, ENOMEM);
+    }
+
+    fusesim_status status = symbols_read(&guest->symbols, file);
+    return status == FUSESIM_OK ? process_load(guest, file, setup) : status;
+}
+
+fusesim_status guest_create(const struct guest_setup *setup, struct guest **guest,
+                            struct diagnostic *error)
+{
+    *guest = NULL;
+    struct elf_file file;
+    fusesim_status status = elf_open(&file, setup->path, error);
+    if (status == FUSESIM_OK) {
+        *guest = calloc(1, sizeof **guest);
+        status = *guest ? start(*guest, &file, setup) : elf_host_error(&file, ENOMEM);
+    }
+    elf_close(&file);
+
+    if (status != FUSESIM_OK) {
+        guest_destroy(*guest);
+        *guest = NULL;
+    }
+    return status;
+}
+
+void guest_destroy(struct guest *guest)
+{
+    if (guest) {
+        hart_release(&guest->hart);
+        descriptors_release(&guest->descriptors);
+        paths_release(&guest->paths);
+        symbols_release(&guest->symbols);
+        arena_release(&guest->arena);
+        free(guest);
+    }
+}
+
+size_t guest_execute(struct guest *guest, struct record *records, size_t capacity)
+{
+    size_t count = 0;
+    while (count < capacity && guest->outcome.state == GUEST_RUNNING) {
+        count += hart_run(&guest->hart, records + count, capacity - count);
+        if (guest->hart.trap == TRAP_SYSTEM_CALL) {
+            linux_serve_call(guest);
+        } else if (guest->hart.trap != TRAP_NONE) {
+            process_handle_fault(guest);
+        }
+    }
+    return count;
+}
+
+const struct guest_outcome *guest_outcome(const struct guest *guest)
+{
+    return &guest->outcome;
+}
+
+static bool copy_symbol(const struct guest_symbol *found, struct guest_symbol *symbol)
+{
+    if (found) {
+        *symbol = *found;
+    }
+    return found != NULL;
+}
+
+bool guest_symbol_at(const struct guest *guest, uint64_t address, struct guest_symbol *symbol)
+{
+    return copy_symbol(symbols_find_address(&guest->symbols, address), symbol);
+}
+
+bool guest_symbol_named(const struct guest *guest, const char *name, struct guest_symbol *symbol)
+{
+    return copy_symbol(symbols_find_name(&guest->symbols, name), symbol);
+}

@@ -1,0 +1,114 @@
+/* The process and its machine: one thread on one processor, described alike on every host. */
+#include <sched.h>
+#include <sys/resource.h>
+
+#include "guest/linux/calls.h"
+
+LINUX_CALL(exit)
+{
+    guest->outcome.state = GUEST_EXITED;
+    guest->outcome.exit_code = (uint8_t)argument[0];
+    return 0;
+}
+
+LINUX_CALL(clone)
+{
+    if (argument[0] & CLONE_THREAD) {
+        process_stop(guest, GUEST_REFUSED, 0, "threads are not simulated: the program starts one");
+    } else {
+        process_warn(guest, "child processes are not simulated; clone fails with ENOSYS");
+    }
+    return -ENOSYS;
+}
+
+LINUX_CALL(getpid)
+{
+    return PROCESS_ID;
+}
+
+LINUX_CALL(getppid)
+{
+    return 1;
+}
+
+LINUX_CALL(getuid)
+{
+    return USER_ID;
+}
+
+LINUX_CALL(uname)
+{
+    static const char fields[6][65] = {"Linux", "fusesim", "6.1.0", "#1", "riscv64", "(none)"};
+    return copy_out(guest, argument[0], fields, sizeof fields);
+}
+
+LINUX_CALL(sched_getaffinity)
+{
+    const uint64_t first_processor = 1;
+    if ((uint32_t)argument[1] < sizeof first_processor) {
+        return -EINVAL;
+    }
+    int64_t error = copy_out(guest, argument[2], &first_processor, sizeof first_processor);
+    return error ? error : (int64_t)sizeof first_processor;
+}
+
+LINUX_CALL(getcpu)
+{
+    const uint32_t first = 0;
+    int64_t error = copy_out_if_asked(guest, argument[0], &first, sizeof first);
+    return error ? error : copy_out_if_asked(guest, argument[1], &first, sizeof first);
+}
+
+LINUX_CALL(sysinfo)
+{
+    const struct memory *memory = &guest->hart.memory;
+    const struct {
+        uint64_t uptime_seconds;
+        uint64_t loads[3];
+        uint64_t total_bytes;
+        uint64_t free_bytes;
+        uint64_t shared_buffer_and_swap[4];
+        uint64_t processes; /* 16 bits, and padding. */
+        uint64_t high_memory[2];
+        uint64_t unit_bytes; /* 32 bits, and padding. */
+    } information = {
+        .uptime_seconds = hart_nanoseconds(&guest->hart) / 1000000000,
+        .total_bytes = memory->limit_bytes,
+        .free_bytes = memory->limit_bytes - memory->committed_bytes,
+        .processes = 1,
+        .unit_bytes = 1,
+    };
+    return copy_out(guest, argument[0], &information, sizeof information);
+}
+
+static uint64_t resource_limit(uint32_t resource)
+{
+    switch (resource) {
+    case RLIMIT_STACK:
+        return STACK_BYTES;
+    case RLIMIT_NOFILE:
+        return MAX_DESCRIPTORS;
+    case RLIMIT_CORE:
+        return 0;
+    default:
+        return UINT64_MAX;
+    }
+}
+
+LINUX_CALL(prlimit64)
+{
+    uint32_t resource = argument[1];
+    if ((uint32_t)argument[0] != 0 && (uint32_t)argument[0] != PROCESS_ID) {
+        return -ESRCH;
+    }
+    if (resource >= RLIM_NLIMITS) {
+        return -EINVAL;
+    }
+    if (argument[2]) {
+        process_warn(guest, "resource limits are fixed; setrlimit fails with EPERM");
+        return -EPERM;
+    }
+
+    const uint64_t soft_and_hard[2] = {resource_limit(resource), resource_limit(resource)};
+    return copy_out_if_asked(guest, argument[3], soft_and_hard, sizeof soft_and_hard);
+}

@@ -1,0 +1,91 @@
+/* What any part of a guest may need: warnings, the end of the run, and randomness. */
+#include "guest/process.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    MESSAGE_BYTES = 256,
+};
+
+/* Scatters the bits of a counter; the finalizer of SplitMix64. */
+static uint64_t mix(uint64_t value)
+{
+    value = (value ^ value >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
+    value = (value ^ value >> 27) * UINT64_C(0x94d049bb133111eb);
+    return value ^ value >> 31;
+}
+
+void process_random_bytes(struct guest *guest, void *data, size_t bytes)
+{
+    for (size_t done = 0; done < bytes; done += sizeof(uint64_t)) {
+        guest->random_state += UINT64_C(0x9e3779b97f4a7c15);
+        uint64_t value = mix(guest->random_state);
+        memcpy((char *)data + done, &value, min_u64(sizeof value, bytes - done));
+    }
+}
+
+void process_warn(struct guest *guest, const char *format, ...)
+{
+    char message[MESSAGE_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+
+    uint64_t key = 0;
+    for (const char *letter = message; *letter; letter++) {
+        key = mix(key + (unsigned char)*letter);
+    }
+
+    /* If there is no memory to note it, the warning may come again, which does no harm. */
+    if (guest->warn && !map_find(&guest->warnings_given, key)) {
+        map_put(&guest->arena, &guest->warnings_given, key, guest);
+        guest->warn(guest->warn_context, message);
+    }
+}
+
+/* The instruction that trapped, or the system call that is being served. */
+static uint64_t current_pc(const struct hart *hart)
+{
+    return hart->trap == TRAP_SYSTEM_CALL ? hart->trap_value : hart->pc;
+}
+
+void process_stop(struct guest *guest, enum guest_state state, int signal_number,
+                  const char *format, ...)
+{
+    char message[MESSAGE_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+
+    struct guest_outcome *outcome = &guest->outcome;
+    if (outcome->state != GUEST_RUNNING) {
+        return;
+    }
+    outcome->state = state;
+    outcome->signal_number = signal_number;
+
+    uint64_t pc = current_pc(&guest->hart);
+    const struct guest_symbol *symbol = symbols_find_address(&guest->symbols, pc);
+    diagnostic_set(&outcome->cause, "%s at pc 0x%" PRIx64, message, pc);
+    if (symbol) {
+        diagnostic_append(&outcome->cause, " (%s+0x%" PRIx64 ")", symbol->name,
+                          pc - symbol->address);
+    }
+}
+
+void process_stop_out_of_memory(struct guest *guest)
+{
+    const struct memory *memory = &guest->hart.memory;
+    if (memory->failure == MEMORY_OVER_LIMIT) {
+        process_stop(guest, GUEST_REFUSED, 0,
+                     "the program passed its memory limit of %" PRIu64 " bytes",
+                     memory->limit_bytes);
+    } else {
+        process_stop(guest, GUEST_REFUSED, 0, "the host ran out of memory");
+    }
+}
