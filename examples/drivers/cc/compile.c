@@ -39,7 +39,6 @@ static bool run_front_end(const struct workspace *workspace, const struct comman
     struct command stage = {0};
     command_extend(&stage, job);
     job_stop_at_bitcode(&stage);
-    command_replace(&stage, command_find(&stage, "-o") + 1, bitcode);
 
     /* The back end breaks ties by the order of a value's uses, which bitcode would forget. */
     command_insert(&stage, FIRST_OPTION, "-emit-llvm-uselists");
@@ -49,7 +48,7 @@ static bool run_front_end(const struct workspace *workspace, const struct comman
         command_insert(&stage, FIRST_OPTION, "-Rpass=^caif$");
     }
 
-    bool done = process_run(workspace, &stage);
+    bool done = job_run_into(workspace, &stage, bitcode);
     command_destroy(&stage);
     return done;
 }
@@ -84,7 +83,7 @@ static void remove_front_end_options(struct command *stage)
 }
 
 static bool run_back_end(const struct workspace *workspace, const struct command *job,
-                         const char *bitcode)
+                         const char *bitcode, const char *code)
 {
     struct command stage = {0};
     command_extend(&stage, job);
@@ -95,9 +94,10 @@ static bool run_back_end(const struct workspace *workspace, const struct command
     command_parse_line(&stage, "-disable-llvm-passes -Wno-unknown-warning-option -x ir");
     command_append(&stage, bitcode);
 
-    bool done = job_run(workspace, &stage);
+    bool done = job_run_into(workspace, &stage, code);
     command_destroy(&stage);
-    return done;
+    return done || message_error("cannot generate code for %s; -fcaif=off may give the source line",
+                                 job_input(job));
 }
 
 bool compile_with_caif(const struct workspace *workspace, const struct command *job,
@@ -116,8 +116,8 @@ bool compile_with_caif(const struct workspace *workspace, const struct command *
     }
 
     struct path fused = workspace_path(workspace, "fused.bc");
+    struct path code = workspace_path(workspace, "code");
     return run_caif(pipeline, job_input(job), optimized.text, MODULE_BITCODE, fused.text) &&
-           (run_back_end(workspace, job, fused.text) ||
-            message_error("cannot generate code for %s; -fcaif=off may give the source line",
-                          job_input(job)));
+           run_back_end(workspace, job, fused.text, code.text) &&
+           job_publish(code.text, job_value(job, "-o"));
 }

@@ -48,6 +48,18 @@ const char *job_input(const struct command *job)
     return job->words[job->count - 1];
 }
 
+bool job_run_into(const struct workspace *workspace, const struct command *job, const char *draft)
+{
+    struct command redirected = {0};
+    command_extend(&redirected, job);
+    command_replace(&redirected, command_find(job, "-o") + 1, draft);
+
+    unlink(draft); /* An earlier job's must not pass for this one's. */
+    bool done = process_run(workspace, &redirected);
+    command_destroy(&redirected);
+    return done;
+}
+
 static bool copy(FILE *from, FILE *to)
 {
     char block[BUFSIZ];
@@ -57,7 +69,7 @@ static bool copy(FILE *from, FILE *to)
     return !ferror(from);
 }
 
-static bool publish(const char *draft, const char *path)
+bool job_publish(const char *draft, const char *path)
 {
     FILE *stream = fopen(draft, "re");
     if (!stream) {
@@ -93,12 +105,5 @@ bool job_run(const struct workspace *workspace, const struct command *job)
     }
 
     struct path draft = workspace_path(workspace, "output");
-    struct command redirected = {0};
-    command_extend(&redirected, job);
-    command_replace(&redirected, command_find(job, "-o") + 1, draft.text);
-
-    bool done = process_run(workspace, &redirected) && publish(draft.text, path);
-    command_destroy(&redirected);
-    unlink(draft.text);
-    return done;
+    return job_run_into(workspace, job, draft.text) && job_publish(draft.text, path);
 }

@@ -23,6 +23,12 @@ const char *job_value(const struct command *job, const char *option);
 /* The source file of a compiler job. */
 const char *job_input(const struct command *job);
 
+/* Runs the job with `draft` as its output. */
+bool job_run_into(const struct workspace *workspace, const struct command *job, const char *draft);
+
+/* Copies a finished draft to `path`, all or nothing. */
+bool job_publish(const char *draft, const char *path);
+
 /* Runs the job. Its output replaces an existing file only if it succeeds. */
 bool job_run(const struct workspace *workspace, const struct command *job);
 

@@ -46,9 +46,23 @@ bool pipeline_start(struct pipeline *pipeline)
            check(caif_optimizer_create(pipeline->options, &pipeline->optimizer));
 }
 
+/* The verifier lists every fault, each with its instructions. The first of both is enough. */
+static bool report_invalid(const char *name, const char *report)
+{
+    int fault_length = (int)strcspn(report, "\n");
+    const char *culprit = report + fault_length + strspn(report + fault_length, "\n ");
+    int culprit_length = (int)strcspn(culprit, "\n");
+    return message_error("%s: invalid LLVM IR: %.*s%s%.*s", name, fault_length, report,
+                         culprit_length ? " See: " : "", culprit_length, culprit);
+}
+
 bool pipeline_run(struct pipeline *pipeline, LLVMModuleRef module, const char *name)
 {
-    if (caif_optimizer_run(pipeline->optimizer, module) != CAIF_OK) {
+    caif_status status = caif_optimizer_run(pipeline->optimizer, module);
+    if (status == CAIF_ERROR_INVALID_IR) {
+        return report_invalid(name, caif_optimizer_error(pipeline->optimizer));
+    }
+    if (status != CAIF_OK) {
         return message_error("%s: %s", name, caif_optimizer_error(pipeline->optimizer));
     }
 
