@@ -1,0 +1,1 @@
+caif_add_scripts(build_systems compiler compiler_errors csmith opt packing)

@@ -1,0 +1,105 @@
+"""When caif-cc fails or is stopped, it says why once and leaves things as they were."""
+import os
+import signal
+import subprocess
+
+from harness.commands import CC, HANG_SECONDS, CommandTest
+from samples import HELLO, KERNEL
+
+
+class Failures(CommandTest):
+    def setUp(self):
+        super().setUp()
+        self.write("kernel.c", KERNEL)
+        self.write("out", "precious")
+
+    def tearDown(self):
+        self.assertEqual(self.read("out"), "precious")
+        super().tearDown()
+
+    def fail_once(self, message, *words):
+        result = self.attempt(CC, "-O2", *words, "-o", "out")
+        self.assertEqual(result.returncode, 1, result.stderr)
+        self.assertEqual(result.stderr.count(message), 1, result.stderr)
+
+    def test_bad_options_are_named(self):
+        for option, pattern in (("-fcaif=fast", "'fast'"), ("-fcaif=", "level"),
+                                ("-fcaif-rules=none.rules", "'none.rules'"),
+                                ("-fcaif-rule=x", "unknown option '-fcaif-rule=x'"),
+                                ("-fcaif-set=unroll", "NAME=VALUE"),
+                                ("-fcaif-set=colour=red", "'colour'"),
+                                ("-fcaif-set=unroll_limit=0", "unroll_limit"),
+                                ("-fcaif-remarks=absent/r.yaml", "cannot write 'absent/r.yaml'"),
+                                ("--no-such-option", "--no-such-option")):
+            with self.subTest(option):
+                self.refuse(pattern, CC, "-O2", "-c", "kernel.c", option, "-o", "out")
+
+    def test_missing_inputs_are_named(self):
+        self.refuse("no input files", CC)
+        self.refuse("no such file.*'absent.c'", CC, "absent.c", "-o", "out")
+        self.refuse("no such file.*'@absent'", CC, "@absent", "-o", "out")
+
+    def test_bad_response_files_are_named(self):
+        self.write("loop", "@loop @loop")
+        self.write("wide", "-O2".encode("utf-16"))
+        self.refuse("'loop' includes itself", CC, "@loop")
+        self.refuse("'wide' is not text", CC, "@wide")
+        self.refuse("cannot read response file '.'", CC, "@.")
+
+    def test_a_failure_in_any_stage_keeps_the_output_and_the_remarks(self):
+        self.write("r.yaml", "precious")
+        for name, text, message, *flags in (
+                ("a.c", "int f( {", "error: expected parameter", "-c"),
+                ("a.c", "#error stop\n", "error: stop", "-E"),
+                ("a.c", 'void f(void) { __asm__("bogus"); }', "unrecognized instruction", "-c"),
+                ("a.s", "bogus\n", "unrecognized instruction", "-c"),
+                ("a.ll", "junk\n", "error: expected top-level entity", "-c"),
+                ("a.ll", "define i8 @f() {\n%a = add i8 %a, 1\nret i8 %a\n}", "Only PHI", "-c"),
+                ("a.bc", b"BC\xc0\xde\x35\x14", "error: ", "-c"),
+                ("a.c", "int g(void); int main(void) { return g(); }", "undefined symbol: g")):
+            with self.subTest(message):
+                self.write(name, text)
+                self.fail_once(message, name, *flags, "-fcaif-remarks=r.yaml")
+                self.assertEqual(self.read("r.yaml"), "precious")
+
+    def test_every_source_is_diagnosed_and_nothing_is_linked(self):
+        self.write("a.c", "#error first\n")
+        self.write("b.c", "#error second\n")
+        errors = self.attempt(CC, "-O2", "a.c", "kernel.c", "b.c", "-o", "out").stderr
+        self.assertRegex(errors, "(?s)error: first.*error: second")
+        self.assertNotIn("lld", errors)
+
+    def test_each_warning_appears_once(self):
+        self.write("a.c", "void g(char *); void f(void) { int idle; char big[999]; g(big); }")
+        log = self.succeed(CC, "-O9", "-Wall", "-Wbogus", "-Wframe-larger-than=99", "-lm", "-c",
+                           "a.c").stderr
+        for warning in ("unused variable", "'-Wbogus'", "'-O9'", "stack frame size", "-lm: "):
+            self.assertEqual(log.count(warning), 1, log)
+
+    def test_unwritable_outputs_are_reported(self):
+        for path, reason in (("/dev/full", "No space left"), ("absent/a.o", "No such file"),
+                             (".", "Is a directory")):
+            self.refuse(f"cannot write '{path}': {reason}", CC, "-O2", "-c", "kernel.c", "-o", path)
+
+    def test_an_unusable_temporary_directory_is_reported(self):
+        self.refuse("temporary directory in 'absent'", CC, "-c", "kernel.c", "-o", "out",
+                    env={**self.environment, "TMPDIR": "absent"})
+
+    def test_a_signal_stops_clang_and_removes_every_temporary_file(self):
+        self.write("hello.c", HELLO)
+        self.write("stuck.c", '#include "fifo"\n')
+        os.mkfifo(self.directory / "fifo")
+
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            with self.subTest(number), subprocess.Popen(
+                    [CC, "-O2", "hello.c", "stuck.c", "-fcaif-remarks=r.yaml", "-o", "out"],
+                    cwd=self.directory, env=self.environment,
+                    preexec_fn=lambda: signal.signal(number, signal.SIG_DFL)) as driver:
+                # Opening returns when clang, done with the first source, reads the second.
+                with open(self.directory / "fifo", "wb", buffering=0) as fifo:
+                    self.assertTrue(list(self.scratch.glob("*/hello*.o")))
+                    driver.send_signal(number)
+                    self.assertEqual(driver.wait(HANG_SECONDS), -number)
+                    self.assertRaises(BrokenPipeError, fifo.write, b"\n")
+                self.assertEqual(os.listdir(self.scratch), [])
+                self.assertNotIn("r.yaml", self.files())

@@ -1,0 +1,35 @@
+"""A seeded handful of Csmith programs, and proof that the campaign would notice a miscompile."""
+import shlex
+import sys
+
+from harness.commands import BUILD, CC, ROOT, CommandTest
+
+CAMPAIGN = (sys.executable, ROOT / "examples" / "study" / "csmith.py", "--jobs", "1")
+
+
+class Campaign(CommandTest):
+    def compiler_that_substitutes(self, condition, source):
+        """A build directory whose caif-cc compiles `source` instead when `condition` matches."""
+        self.write("substitute.c", source)
+        self.write("fake/bin/caif-cc", f"""#!/bin/bash
+            [[ "$*" == {condition} ]] && set -- "${{@/*.c/substitute.c}}"
+            exec {shlex.quote(str(CC))} "$@"
+            """).chmod(0o755)
+        return "--build", "fake"
+
+    def test_random_programs_behave_the_same_with_caif(self):
+        report = self.output(*CAMPAIGN, "--build", BUILD, "--first-seed", 1, "--count", 6)
+        self.assertIn("6 programs compared", report)
+        self.assertRegex(report, r"default: changed [1-6] programs.* [1-9]\d* Packed")
+
+    def test_a_miscompiled_program_is_reported_and_kept(self):
+        build = self.compiler_that_substitutes("*pack=always*", "int main(void) {}")
+        result = self.attempt(*CAMPAIGN, *build, "--first-seed", 5, "--count", 1, "--keep", "kept")
+        self.assertEqual(result.returncode, 1)
+        self.assertRegex(result.stderr, r"kept/\d+.c: -O\d pack=always: .*checksum")
+        self.assertIn("RANDOMLY GENERATED", next(self.directory.glob("kept/*.c")).read_text())
+
+    def test_a_program_that_never_ends_is_replaced(self):
+        build = self.compiler_that_substitutes("*/4.c*", "int main(void) { for (;;); }")
+        report = self.output(*CAMPAIGN, *build, "--first-seed", 4, "--count", 1)
+        self.assertRegex(report, "seeds 4 to .*: 1 programs compared, [1-9] skipped")
