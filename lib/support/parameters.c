@@ -41,10 +41,7 @@ const struct parameter *parameters_find(const struct parameter_table *table, con
     for (size_t index = 0; index < table->count; index++) {
         suggestion_consider(&suggestion, table->entries[index].name);
     }
-    diagnostic_set(error, "unknown %s '%s'", table->noun, name);
-    if (suggestion.best) {
-        diagnostic_append(error, "; did you mean '%s'?", suggestion.best);
-    }
+    suggestion_report(&suggestion, table->noun, error);
     return NULL;
 }
 

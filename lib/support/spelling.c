@@ -72,3 +72,11 @@ void suggestion_consider(struct suggestion *suggestion, const char *name)
         suggestion->best_distance = distance;
     }
 }
+
+void suggestion_report(const struct suggestion *suggestion, const char *noun, struct diagnostic *error)
+{
+    diagnostic_set(error, "unknown %s '%s'", noun, suggestion->typed);
+    if (suggestion->best) {
+        diagnostic_append(error, "; did you mean '%s'?", suggestion->best);
+    }
+}

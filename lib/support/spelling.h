@@ -2,7 +2,7 @@
 #ifndef SUPPORT_SPELLING_H
 #define SUPPORT_SPELLING_H
 
-#include "support/common.h"
+#include "support/diagnostic.h"
 
 bool names_match(const char *typed, const char *name);
 
@@ -14,5 +14,8 @@ struct suggestion {
 };
 
 void suggestion_consider(struct suggestion *suggestion, const char *name);
+
+/* Says "unknown NOUN 'typed'", with the best candidate if there is one. */
+void suggestion_report(const struct suggestion *suggestion, const char *noun, struct diagnostic *error);
 
 #endif

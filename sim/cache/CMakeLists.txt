@@ -1,0 +1,3 @@
+target_sources(fusesim_objects PRIVATE
+    cache.c
+    hierarchy.c)

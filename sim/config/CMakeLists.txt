@@ -1,0 +1,3 @@
+target_sources(fusesim_objects PRIVATE
+    check.c
+    settings.c)

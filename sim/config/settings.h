@@ -1,0 +1,93 @@
+/* Everything that a user can set by name. The table in settings.c explains each field. */
+#ifndef CONFIG_SETTINGS_H
+#define CONFIG_SETTINGS_H
+
+#include "support/parameters.h"
+
+/* Each mode fuses what the one before it does, and more. */
+enum fusion_mode {
+    FUSION_NONE,
+    FUSION_CONS_SBR,
+    FUSION_CONS_SBR64,
+};
+
+struct cache_settings {
+    uint64_t bytes;
+    uint64_t ways;
+    uint64_t latency_cycles;
+    uint64_t outstanding_misses;
+};
+
+struct settings {
+    uint64_t functional;
+    uint64_t fusion; /* enum fusion_mode */
+    uint64_t pair_span_bytes;
+
+    uint64_t fetch_width;
+    uint64_t decode_width;
+    uint64_t rename_width;
+    uint64_t commit_width;
+    uint64_t decode_queue_entries;
+    uint64_t rob_entries;
+    uint64_t iq_entries;
+    uint64_t lq_entries;
+    uint64_t sq_entries;
+
+    uint64_t alu_ports;
+    uint64_t multiply_ports;
+    uint64_t branch_ports;
+    uint64_t branch_shares_alu;
+    uint64_t load_ports;
+    uint64_t store_address_ports;
+    uint64_t store_data_ports;
+    uint64_t float_ports;
+    uint64_t float_arithmetic_ports;
+    uint64_t float_divide_ports;
+    uint64_t float_shares_alu;
+
+    uint64_t alu_cycles;
+    uint64_t multiply_cycles;
+    uint64_t divide_cycles;
+    uint64_t float_add_cycles;
+    uint64_t float_multiply_cycles;
+    uint64_t float_fma_cycles;
+    uint64_t float_simple_cycles;
+    uint64_t float_convert_cycles;
+    uint64_t float_divide_cycles;
+    uint64_t float_sqrt_cycles;
+    uint64_t system_cycles;
+    uint64_t forward_cycles;
+
+    uint64_t misprediction_cycles;
+    uint64_t btb_entries;
+    uint64_t btb_ways;
+    uint64_t return_stack_entries;
+    uint64_t dependence_entries;
+
+    uint64_t line_bytes;
+    struct cache_settings l1i;
+    struct cache_settings l1d;
+    struct cache_settings l2;
+    struct cache_settings llc; /* Its size is that of one bank. */
+    uint64_t llc_banks;
+    uint64_t l1d_write_ports;
+    uint64_t memory_latency_cycles;
+    uint64_t prefetch_degree;
+    uint64_t prefetch_entries;
+
+    uint64_t guest_memory_bytes;
+};
+
+extern const struct parameter_table settings_table;
+
+/* Whether the values, each within its own bounds, also fit together. */
+bool settings_check(const struct settings *settings, struct diagnostic *error);
+
+/* Cycles from fetching a branch to resolving it, when nothing holds it up. */
+static inline uint64_t front_end_depth_cycles(const struct settings *settings)
+{
+    enum { DECODE_RENAME_EXECUTE_CYCLES = 3 };
+    return settings->l1i.latency_cycles + DECODE_RENAME_EXECUTE_CYCLES;
+}
+
+#endif

@@ -1,0 +1,134 @@
+/*
+ * A load that issues searches the store queue and reads the data cache.
+ *
+ * Each half of a pair may take its bytes from a different place, but if either must wait, both do.
+ */
+#include "core/memory.h"
+#include "core/wakeup.h"
+
+enum source {
+    SOURCE_CACHE,
+    SOURCE_STORE,   /* A store forwards every byte. */
+    SOURCE_STALE,   /* The cache, wrongly: the store's address is not known yet. */
+    SOURCE_BLOCKED, /* The store lacks its data, or holds only some of the bytes. */
+};
+
+static struct store *conflict_of(const struct pipeline *pipeline, const struct entry *half)
+{
+    return store_queue_at(&pipeline->stores, half->conflict_store);
+}
+
+static enum source find_source(const struct pipeline *pipeline, const struct entry *half)
+{
+    if (LIKELY(half->conflict_store < pipeline->stores.oldest)) {
+        return SOURCE_CACHE;
+    }
+
+    const struct store *store = conflict_of(pipeline, half);
+    if (store->address_cycle > pipeline->cycle) {
+        return SOURCE_STALE;
+    }
+    return half->conflict_covers && store->data_cycle <= pipeline->cycle ? SOURCE_STORE
+                                                                         : SOURCE_BLOCKED;
+}
+
+/* The load issues again when the store that blocks `half` has its data, or has left the queue. */
+static void replay_later(struct pipeline *pipeline, struct entry *load, const struct entry *half)
+{
+    struct store *store = conflict_of(pipeline, half);
+    struct operation *operation = &load->operation;
+    pipeline->counters[COUNTER_LOAD_REPLAYS]++;
+
+    if (!half->conflict_covers) {
+        push_operation(&store->drain_waiters, operation);
+    } else if (store->data_cycle == NEVER) {
+        push_operation(&store->data_waiters, operation);
+    } else {
+        operation->ready_cycle = store->data_cycle;
+        schedule(pipeline, operation);
+    }
+}
+
+/* The mistake comes to light when the store's address issues, which may be in this very cycle. */
+static void note_violation(struct pipeline *pipeline, const struct entry *load, struct store *store)
+{
+    uint64_t *flush_from = store->address_cycle == NEVER ? &store->violator : &pipeline->flush_from;
+    *flush_from = min_u64(*flush_from, load->sequence);
+}
+
+static void take_from(struct pipeline *pipeline, const struct entry *load, const struct entry *half,
+                      enum source source)
+{
+    if (source == SOURCE_STORE) {
+        pipeline->counters[COUNTER_FORWARDED_LOADS]++;
+    } else if (source == SOURCE_STALE) {
+        note_violation(pipeline, load, conflict_of(pipeline, half));
+    }
+}
+
+/* A second line costs a second access, on the same port in the next cycle. */
+static uint64_t take_port_for_lines(struct pipeline *pipeline, struct line_range lines, uint64_t port)
+{
+    pipeline->counters[COUNTER_L1D_READS]++;
+    if (LIKELY(lines.first == lines.last)) {
+        return pipeline->cycle;
+    }
+
+    pipeline->counters[COUNTER_L1D_READS]++;
+    pipeline->counters[COUNTER_SPLIT_ACCESSES]++;
+    pipeline->ports.reserved |= port;
+    return pipeline->cycle + 1;
+}
+
+static uint64_t read_cache(struct pipeline *pipeline, const struct entry *load,
+                           struct line_range lines)
+{
+    struct hierarchy *caches = &pipeline->caches;
+    uint64_t arrival = cache_access(&caches->l1d, lines.first, pipeline->cycle);
+    if (UNLIKELY(lines.last != lines.first)) {
+        arrival = max_u64(arrival, cache_access(&caches->l1d, lines.last, pipeline->cycle + 1));
+    }
+
+    hierarchy_observe(caches, load->record.pc, load->record.address, pipeline->cycle);
+    return arrival + caches->l1d.latency_cycles;
+}
+
+void execute_load(struct pipeline *pipeline, struct entry *load, uint64_t port)
+{
+    const struct entry *tail = window_tail(&pipeline->window, load);
+    enum source head_source = find_source(pipeline, load);
+    enum source tail_source = tail ? find_source(pipeline, tail) : head_source;
+    if (UNLIKELY(head_source == SOURCE_BLOCKED || tail_source == SOURCE_BLOCKED)) {
+        replay_later(pipeline, load, head_source == SOURCE_BLOCKED ? load : tail);
+        return;
+    }
+
+    take_from(pipeline, load, load, head_source);
+    if (tail) {
+        take_from(pipeline, load, tail, tail_source);
+    }
+    if (UNLIKELY(load->operation.awaits_store_addresses)) {
+        bool met_a_store = load->conflict_store != 0 || (tail && tail->conflict_store != 0);
+        dependence_train(&pipeline->dependences, load->record.pc, met_a_store);
+    }
+
+    /* The cache is read alongside the search, but a forwarded load does not wait for it. */
+    struct line_range lines = lines_of(pipeline, load);
+    uint64_t last_access_cycle = take_port_for_lines(pipeline, lines, port);
+    uint64_t done_cycle = 0;
+    if (head_source == SOURCE_STORE || tail_source == SOURCE_STORE) {
+        done_cycle = last_access_cycle + pipeline->settings.forward_cycles;
+    }
+    if (head_source != SOURCE_STORE || tail_source != SOURCE_STORE) {
+        done_cycle = max_u64(done_cycle, read_cache(pipeline, load, lines));
+    }
+    complete(pipeline, load, done_cycle);
+}
+
+/* An atomic is serializing, so the store queue is empty. It reads its line and writes it. */
+void execute_atomic(struct pipeline *pipeline, struct entry *atomic)
+{
+    pipeline->counters[COUNTER_L1D_READS]++;
+    pipeline->counters[COUNTER_L1D_WRITES]++;
+    complete(pipeline, atomic, read_cache(pipeline, atomic, lines_of(pipeline, atomic)));
+}

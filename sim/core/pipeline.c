@@ -1,0 +1,171 @@
+/* The pipeline's clock: steps the stages, skips idle cycles, and notices when nothing can move. */
+#include "core/pipeline.h"
+
+#include <inttypes.h>
+
+#include "core/state.h"
+
+/* Room to take records in worthwhile batches even when every queue is full. */
+enum { SUPPLY_ENTRIES = 128 };
+
+static void init_window(struct window *window, struct arena *arena, const struct settings *settings)
+{
+    uint64_t queued = 2 * (settings->rob_entries + settings->decode_queue_entries);
+    uint64_t fetching = settings->fetch_width * (settings->l1i.latency_cycles + 2);
+    uint64_t capacity = round_up_to_power_of_two(queued + fetching + SUPPLY_ENTRIES);
+
+    /* Sequence numbers start at 1, so that 0 can stand for an instruction long gone. */
+    *window = (struct window){
+        .entries = ARENA_NEW(arena, struct entry, capacity),
+        .index_mask = capacity - 1,
+        .committed = 1,
+        .renamed = 1,
+        .decoded = 1,
+        .fetched = 1,
+        .supplied = 1,
+    };
+}
+
+static void init_pipeline(struct pipeline *pipeline, struct arena *arena,
+                          const struct settings *settings)
+{
+    pipeline->settings = *settings;
+    pipeline->flush_from = NEVER;
+    pipeline->front_end.line = NEVER;
+
+    /* A correct prediction fetches on in the next cycle, so the penalty counts from there. */
+    pipeline->front_end.redirect_cycles =
+        1 + settings->misprediction_cycles - front_end_depth_cycles(settings);
+
+    init_window(&pipeline->window, arena, settings);
+    scheduler_init(&pipeline->scheduler, arena, settings->rob_entries);
+    ports_init(&pipeline->ports, settings);
+    store_queue_init(&pipeline->stores, arena, settings->sq_entries);
+    hierarchy_init(&pipeline->caches, arena, settings, pipeline->counters);
+    branch_predictor_init(&pipeline->branches, arena, settings);
+    pipeline->dependences.waits_left = ARENA_NEW(arena, uint8_t, settings->dependence_entries);
+    pipeline->dependences.index_mask = settings->dependence_entries - 1;
+}
+
+struct pipeline *pipeline_create(const struct settings *settings)
+{
+    struct arena arena = {0};
+    struct pipeline *pipeline = ARENA_NEW(&arena, struct pipeline, 1);
+    if (pipeline) {
+        init_pipeline(pipeline, &arena, settings);
+    }
+    if (!pipeline || arena.exhausted) {
+        arena_release(&arena);
+        return NULL;
+    }
+
+    pipeline->arena = arena;
+    return pipeline;
+}
+
+void pipeline_destroy(struct pipeline *pipeline)
+{
+    if (pipeline) {
+        struct arena arena = pipeline->arena;
+        arena_release(&arena);
+    }
+}
+
+static uint64_t earlier_event(uint64_t earliest, uint64_t event, uint64_t cycle)
+{
+    return event > cycle ? min_u64(earliest, event) : earliest;
+}
+
+/* After a cycle in which nothing moved, only the passing of one of these times can change that. */
+static uint64_t next_event_cycle(const struct pipeline *pipeline)
+{
+    const struct window *window = &pipeline->window;
+    const struct store_queue *stores = &pipeline->stores;
+    uint64_t cycle = pipeline->cycle;
+
+    uint64_t next = min_u64(scheduler_next_wake(&pipeline->scheduler, cycle),
+                            ports_next_free_divider(&pipeline->ports, cycle));
+    next = earlier_event(next, pipeline->front_end.resume_cycle, cycle);
+    if (window->decoded < window->fetched) {
+        uint64_t fetch_cycle = window_entry(window, window->decoded)->fetch_cycle;
+        next = earlier_event(next, fetch_cycle + pipeline->settings.l1i.latency_cycles, cycle);
+    }
+    if (window->committed < window->renamed) {
+        next = earlier_event(next, window_entry(window, window->committed)->done_cycle, cycle);
+    }
+    if (stores->oldest < stores->uncommitted) {
+        next = earlier_event(next, store_queue_at(stores, stores->oldest)->writable_cycle, cycle);
+    }
+    return next;
+}
+
+static bool report_deadlock(const struct pipeline *pipeline, struct diagnostic *error)
+{
+    const struct record *oldest = &window_entry(&pipeline->window, pipeline->window.committed)->record;
+    return FAIL(error, false, "the pipeline is stuck in cycle %" PRIu64 " at the %s at 0x%" PRIx64,
+                pipeline->cycle, riscv_mnemonic(&oldest->instruction), oldest->pc);
+}
+
+/* The stages run from last to first, so that each sees what the one before it did a cycle ago. */
+static bool step(struct pipeline *pipeline, struct diagnostic *error)
+{
+    bool moved = write_stage(pipeline);
+    moved |= commit_stage(pipeline);
+    moved |= issue_stage(pipeline);
+    moved |= rename_stage(pipeline);
+    moved |= decode_stage(pipeline);
+    moved |= fetch_stage(pipeline);
+
+    uint64_t next_cycle = moved ? pipeline->cycle + 1 : next_event_cycle(pipeline);
+    if (UNLIKELY(next_cycle == NEVER)) {
+        return report_deadlock(pipeline, error);
+    }
+
+    pipeline->counters[pipeline->rename_stall] += next_cycle - pipeline->cycle;
+    pipeline->counters[COUNTER_CYCLES] += next_cycle - pipeline->cycle;
+    pipeline->cycle = next_cycle;
+    return true;
+}
+
+static size_t supply(struct window *window, const struct record *records, size_t count)
+{
+    uint64_t room = window->index_mask + 1 - (window->supplied - window->committed);
+    size_t taken = min_u64(count, room);
+    for (size_t index = 0; index < taken; index++) {
+        window_entry(window, window->supplied + index)->record = records[index];
+    }
+    window->supplied += taken;
+    return taken;
+}
+
+bool pipeline_consume(struct pipeline *pipeline, const struct record *records, size_t count,
+                      struct diagnostic *error)
+{
+    struct window *window = &pipeline->window;
+    for (size_t taken = 0; taken < count;) {
+        taken += supply(window, records + taken, count - taken);
+
+        /* A cycle needs a whole fetch group, and the instruction after it for the last outcome. */
+        while (window->supplied - window->fetched > pipeline->settings.fetch_width) {
+            if (!step(pipeline, error)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+bool pipeline_drain(struct pipeline *pipeline, struct diagnostic *error)
+{
+    while (pipeline->window.committed < pipeline->window.supplied) {
+        if (!step(pipeline, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+const uint64_t *pipeline_counters(const struct pipeline *pipeline)
+{
+    return pipeline->counters;
+}

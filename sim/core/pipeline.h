@@ -1,0 +1,27 @@
+/* The out-of-order core, as the rest of the library sees it: records go in, counters come out. */
+#ifndef CORE_PIPELINE_H
+#define CORE_PIPELINE_H
+
+#include "config/settings.h"
+#include "trace/record.h"
+
+struct pipeline;
+
+/* The settings must have passed settings_check. NULL when out of memory. */
+struct pipeline *pipeline_create(const struct settings *settings);
+void pipeline_destroy(struct pipeline *pipeline);
+
+/*
+ * Takes the next instructions, and simulates as many cycles as they determine. How a stream is cut
+ * into batches makes no difference. False if the watchdog finds the pipeline stuck.
+ */
+bool pipeline_consume(struct pipeline *pipeline, const struct record *records, size_t count,
+                      struct diagnostic *error);
+
+/* Simulates until everything has committed. More records may follow. */
+bool pipeline_drain(struct pipeline *pipeline, struct diagnostic *error);
+
+/* Indexed by enum counter. */
+const uint64_t *pipeline_counters(const struct pipeline *pipeline);
+
+#endif

@@ -1,0 +1,80 @@
+/*
+ * The instructions in flight, in one ring indexed by sequence number.
+ *
+ * An instruction never moves. Each queue of the pipeline is the stretch between two cursors:
+ *
+ *   committed <= renamed <= decoded <= fetched <= supplied
+ *            ROB      decode queue  fetch buffer  not yet fetched
+ *
+ * The tail of a fused pair keeps its place in the ring, but its head does all the work.
+ */
+#ifndef CORE_WINDOW_H
+#define CORE_WINDOW_H
+
+#include "trace/record.h"
+
+#define NEVER UINT64_MAX
+
+/* A store issues twice: its address as RISCV_UNIT_STORE, its data as this. */
+enum { UNIT_STORE_DATA = RISCV_UNIT_COUNT, UNIT_COUNT };
+
+enum { MOST_PRODUCERS = 3 };
+
+/* What waits in the issue queue and takes a port. */
+struct operation {
+    struct operation *next; /* In the one list where it waits. */
+    struct entry *entry;
+    uint64_t ready_cycle;               /* As far as is known so far. */
+    uint64_t producers[MOST_PRODUCERS]; /* Sequence numbers not yet seen to have issued. */
+    uint32_t age;
+    uint8_t producer_count;
+    uint8_t unit;
+    bool awaits_store_addresses;
+};
+
+enum role { ROLE_ALONE, ROLE_HEAD, ROLE_TAIL };
+
+struct entry {
+    struct record record;
+    struct operation operation;
+    struct operation *waiters; /* For its result. */
+    uint64_t sequence;
+    uint64_t fetch_cycle;
+    uint64_t done_cycle; /* NEVER until it has issued. */
+
+    uint64_t store_number;   /* A store's own; for a load, that of the youngest older store. */
+    uint64_t conflict_store; /* A load's youngest older store to any of its bytes, or 0. */
+    bool conflict_covers;    /* That store writes all of them. */
+
+    uint8_t role;       /* enum role */
+    uint8_t pair_kind;  /* enum pair_kind, in a head. */
+    uint8_t prediction; /* enum prediction, in a branch. */
+};
+
+struct window {
+    struct entry *entries;
+    uint64_t index_mask;
+    uint64_t committed;
+    uint64_t renamed;
+    uint64_t decoded;
+    uint64_t fetched;
+    uint64_t supplied;
+};
+
+static inline struct entry *window_entry(const struct window *window, uint64_t sequence)
+{
+    return &window->entries[sequence & window->index_mask];
+}
+
+/* The other half of a head, or NULL for an instruction that is alone. */
+static inline struct entry *window_tail(const struct window *window, const struct entry *entry)
+{
+    return entry->role == ROLE_HEAD ? window_entry(window, entry->sequence + 1) : NULL;
+}
+
+static inline uint8_t entry_unit(const struct entry *entry)
+{
+    return entry->record.instruction.unit;
+}
+
+#endif

@@ -1,0 +1,2 @@
+target_sources(fusesim_objects PRIVATE
+    ideal_decoder.c)

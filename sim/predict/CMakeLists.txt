@@ -1,0 +1,4 @@
+target_sources(fusesim_objects PRIVATE
+    branch_predictor.c
+    history.c
+    tage.c)

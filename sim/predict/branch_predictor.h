@@ -1,0 +1,47 @@
+/*
+ * The front end's predictor: TAGE for directions, a target buffer and a return stack.
+ *
+ * The model follows the committed path, so it predicts and trains in one step.
+ */
+#ifndef PREDICT_BRANCH_PREDICTOR_H
+#define PREDICT_BRANCH_PREDICTOR_H
+
+#include "cache/lru_table.h"
+#include "config/settings.h"
+#include "predict/tage.h"
+#include "trace/record.h"
+
+enum prediction {
+    PREDICTION_CORRECT,
+    PREDICTION_LATE_TARGET, /* A direct target that only decode could supply. */
+    PREDICTION_WRONG,
+};
+
+/* Circular: a call chain deeper than the stack overwrites the oldest addresses. */
+struct return_stack {
+    uint64_t *addresses;
+    uint64_t capacity;
+    uint64_t top;
+};
+
+struct branch_predictor {
+    struct history history;
+    struct tage tage;
+    struct lru_table targets;
+    struct return_stack returns;
+};
+
+static inline bool is_control_transfer(const struct riscv_instruction *instruction)
+{
+    return instruction->unit >= RISCV_UNIT_BRANCH && instruction->unit <= RISCV_UNIT_INDIRECT_JUMP;
+}
+
+/* The caller checks the arena for exhaustion. */
+void branch_predictor_init(struct branch_predictor *predictor, struct arena *arena,
+                           const struct settings *settings);
+
+/* Predicts a control transfer, learns that it went to `next_pc`, and tells how it did. */
+enum prediction branch_predictor_follow(struct branch_predictor *predictor,
+                                        const struct record *branch, uint64_t next_pc);
+
+#endif

@@ -1,0 +1,25 @@
+/* Saturating counters, the memory of every predictor. */
+#ifndef PREDICT_COUNTER_H
+#define PREDICT_COUNTER_H
+
+#include "support/common.h"
+
+/* Steps a two's-complement counter of `bits` bits. Zero and above mean "yes". */
+static inline int counter_stepped(int counter, bool up, unsigned bits)
+{
+    int most = (1 << (bits - 1)) - 1;
+    return up ? counter + (counter < most) : counter - (counter > -most - 1);
+}
+
+static inline void counter_step(int8_t *counter, bool up, unsigned bits)
+{
+    *counter = (int8_t)counter_stepped(*counter, up, bits);
+}
+
+/* How far a counter is from undecided: 1, 3, 5 and so on. */
+static inline int counter_strength(int counter)
+{
+    return counter >= 0 ? 2 * counter + 1 : -2 * counter - 1;
+}
+
+#endif

@@ -1,0 +1,2 @@
+target_sources(fusesim_objects PRIVATE
+    statistics.c)

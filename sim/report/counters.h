@@ -1,0 +1,70 @@
+/*
+ * Every event that the model counts, declared once: identifier, public name, unit and meaning.
+ * A dot in a name nests it in JSON.
+ */
+#ifndef REPORT_COUNTERS_H
+#define REPORT_COUNTERS_H
+
+/* clang-format off */
+
+/* Counted with and without timing. */
+#define FUNCTIONAL_COUNTERS(X) \
+    X(INSTRUCTIONS, "instructions", "instructions", "Committed; a fused pair counts as two") \
+    X(LOADS, "loads", "instructions", "Plain loads, integer and floating-point") \
+    X(STORES, "stores", "instructions", "Plain stores, integer and floating-point") \
+    X(PAIRS_SBR_CONTIGUOUS, "pairs.sbr_contiguous", "pairs", \
+      "Neighbours with one base register and contiguous bytes") \
+    X(PAIRS_SBR_64B, "pairs.sbr_64b", "pairs", \
+      "Neighbours with one base register, within the span but not contiguous") \
+    X(PAIRS_DBR, "pairs.dbr", "pairs", "Neighbours with different base registers") \
+    X(PAIRS_NON_CONSECUTIVE, "pairs.non_consecutive", "pairs", \
+      "Pairs with other instructions between them") \
+    X(PAIRS_IDIOM, "pairs.idiom", "pairs", "Fused pairs other than two loads or two stores")
+
+#define TIMED_COUNTERS(X) \
+    X(CYCLES, "cycles", "cycles", "From the first fetch to the last commit") \
+    X(STALL_ROB, "stalls.rob", "cycles", "Rename stopped at a full reorder buffer") \
+    X(STALL_IQ, "stalls.iq", "cycles", "Rename stopped at a full issue queue") \
+    X(STALL_LQ, "stalls.lq", "cycles", "Rename stopped at a full load queue") \
+    X(STALL_SQ, "stalls.sq", "cycles", "Rename stopped at a full store queue") \
+    X(STALL_SERIALIZING, "stalls.serializing", "cycles", \
+      "Rename stopped at a fence, atomic, CSR access or system call") \
+    X(STALL_FRONT_END, "stalls.front_end", "cycles", "Rename found the decode queue empty") \
+    X(BRANCHES, "branches.executed", "instructions", "Branches and jumps") \
+    X(BRANCH_MISPREDICTIONS, "branches.mispredicted", "instructions", \
+      "Those with a wrong direction or target, found at execute") \
+    X(BRANCH_LATE_TARGETS, "branches.late_targets", "instructions", \
+      "Direct ones that missed the target buffer, redirected at decode") \
+    X(FORWARDED_LOADS, "memory.forwarded_loads", "instructions", \
+      "Loads that took their data from the store queue") \
+    X(LOAD_REPLAYS, "memory.load_replays", "operations", \
+      "Loads that issued, had to wait for a store, and issued again") \
+    X(ORDER_VIOLATIONS, "memory.order_violations", "flushes", \
+      "Loads that ran ahead of a store to their bytes") \
+    X(SPLIT_ACCESSES, "memory.split_accesses", "operations", \
+      "Accesses and pairs that straddle two lines") \
+    X(L1I_ACCESSES, "l1i.accesses", "accesses", "Lookups, one whenever fetch enters a line") \
+    X(L1I_MISSES, "l1i.misses", "accesses", "Lookups that had to request the line") \
+    X(L1D_READS, "l1d.reads", "accesses", "One per load or load pair and line") \
+    X(L1D_WRITES, "l1d.writes", "accesses", "One per store or store pair and line") \
+    X(L1D_MISSES, "l1d.misses", "accesses", "Reads and writes that had to request the line") \
+    X(L1D_PREFETCHES, "l1d.prefetches", "accesses", "Lines that the prefetcher requested") \
+    X(L2_ACCESSES, "l2.accesses", "accesses", "Requests from both L1 caches, prefetches included") \
+    X(L2_MISSES, "l2.misses", "accesses", "Requests passed on to the last-level cache") \
+    X(LLC_ACCESSES, "llc.accesses", "accesses", "Requests from the L2") \
+    X(LLC_MISSES, "llc.misses", "accesses", "Requests passed on to memory")
+
+#define COUNTER_IDENTIFIER(identifier, ...) COUNTER_##identifier,
+
+enum counter {
+    FUNCTIONAL_COUNTERS(COUNTER_IDENTIFIER)
+    TIMED_COUNTERS(COUNTER_IDENTIFIER)
+    COUNTER_COUNT,
+    /* A sink for events that are nobody's concern, so that counting needs no condition. */
+    COUNTER_NONE = COUNTER_COUNT,
+    COUNTER_SLOTS,
+};
+
+/* clang-format on */
+
+#endif
