@@ -73,7 +73,8 @@ void suggestion_consider(struct suggestion *suggestion, const char *name)
     }
 }
 
-void suggestion_report(const struct suggestion *suggestion, const char *noun, struct diagnostic *error)
+void suggestion_report(const struct suggestion *suggestion, const char *noun,
+                       struct diagnostic *error)
 {
     diagnostic_set(error, "unknown %s '%s'", noun, suggestion->typed);
     if (suggestion->best) {

@@ -16,6 +16,7 @@ struct suggestion {
 void suggestion_consider(struct suggestion *suggestion, const char *name);
 
 /* Says "unknown NOUN 'typed'", with the best candidate if there is one. */
-void suggestion_report(const struct suggestion *suggestion, const char *noun, struct diagnostic *error);
+void suggestion_report(const struct suggestion *suggestion, const char *noun,
+                       struct diagnostic *error);
 
 #endif

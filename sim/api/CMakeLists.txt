@@ -1,2 +1,5 @@
 target_sources(fusesim_objects PRIVATE
+    config.c
+    core.c
+    guest.c
     status.c)

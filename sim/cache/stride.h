@@ -5,7 +5,9 @@
 #include "support/common.h"
 
 /* Confidence lets a stream survive one odd step, such as the jump to the next row of a matrix. */
-enum { STRIDE_MOST_CONFIDENCE = 3 };
+enum {
+    STRIDE_MOST_CONFIDENCE = 3
+};
 
 struct stride_entry {
     uint64_t pc;

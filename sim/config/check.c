@@ -26,7 +26,7 @@ static bool multiple(const char *name, uint64_t value, const char *unit_name, ui
 
 #define AT_MOST(field, limit) at_most(#field, settings->field, #limit, settings->limit, error)
 #define POWER_OF_TWO(field) power_of_two(#field, settings->field, error)
-#define WHOLE_SETS(size_name, level)                                       \
+#define WHOLE_SETS(size_name, level)                                        \
     multiple(size_name, settings->level.bytes, #level "_ways x line_bytes", \
              settings->level.ways * settings->line_bytes, error)
 

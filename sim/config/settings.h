@@ -86,7 +86,9 @@ bool settings_check(const struct settings *settings, struct diagnostic *error);
 /* Cycles from fetching a branch to resolving it, when nothing holds it up. */
 static inline uint64_t front_end_depth_cycles(const struct settings *settings)
 {
-    enum { DECODE_RENAME_EXECUTE_CYCLES = 3 };
+    enum {
+        DECODE_RENAME_EXECUTE_CYCLES = 3
+    };
     return settings->l1i.latency_cycles + DECODE_RENAME_EXECUTE_CYCLES;
 }
 

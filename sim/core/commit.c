@@ -27,7 +27,8 @@ bool commit_stage(struct pipeline *pipeline)
     const struct window *window = &pipeline->window;
     uint64_t first = window->committed;
 
-    for (uint64_t slots = min_u64(pipeline->settings.commit_width, pipeline->used.rob); slots > 0; slots--) {
+    for (uint64_t slots = min_u64(pipeline->settings.commit_width, pipeline->used.rob); slots > 0;
+         slots--) {
         const struct entry *entry = window_entry(window, window->committed);
         if (entry->done_cycle > pipeline->cycle) {
             break;

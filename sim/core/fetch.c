@@ -93,7 +93,8 @@ bool fetch_stage(struct pipeline *pipeline)
     uint64_t width = pipeline->settings.fetch_width;
 
     /* The buffer holds the groups that are on their way through the cache, and one more. */
-    bool has_room = window->fetched - window->decoded <= width * pipeline->settings.l1i.latency_cycles;
+    bool has_room =
+        window->fetched - window->decoded <= width * pipeline->settings.l1i.latency_cycles;
     if (pipeline->cycle < pipeline->front_end.resume_cycle || !has_room ||
         window->fetched == window->supplied) {
         return false;

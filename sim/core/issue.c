@@ -7,16 +7,16 @@ static void execute(struct pipeline *pipeline, struct operation *operation, uint
     struct entry *entry = operation->entry;
     switch (operation->unit) {
     case RISCV_UNIT_LOAD:
-        execute_load(pipeline, entry, port);
+        issue_load(pipeline, entry, port);
         break;
     case RISCV_UNIT_STORE:
-        execute_store_address(pipeline, entry);
+        issue_store_address(pipeline, entry);
         break;
     case UNIT_STORE_DATA:
-        execute_store_data(pipeline, entry);
+        issue_store_data(pipeline, entry);
         break;
     case RISCV_UNIT_ATOMIC:
-        execute_atomic(pipeline, entry);
+        issue_atomic(pipeline, entry);
         break;
     default:
         complete(pipeline, entry,

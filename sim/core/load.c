@@ -67,7 +67,8 @@ static void take_from(struct pipeline *pipeline, const struct entry *load, const
 }
 
 /* A second line costs a second access, on the same port in the next cycle. */
-static uint64_t take_port_for_lines(struct pipeline *pipeline, struct line_range lines, uint64_t port)
+static uint64_t take_port_for_lines(struct pipeline *pipeline, struct line_range lines,
+                                    uint64_t port)
 {
     pipeline->counters[COUNTER_L1D_READS]++;
     if (LIKELY(lines.first == lines.last)) {
@@ -93,7 +94,7 @@ static uint64_t read_cache(struct pipeline *pipeline, const struct entry *load,
     return arrival + caches->l1d.latency_cycles;
 }
 
-void execute_load(struct pipeline *pipeline, struct entry *load, uint64_t port)
+void issue_load(struct pipeline *pipeline, struct entry *load, uint64_t port)
 {
     const struct entry *tail = window_tail(&pipeline->window, load);
     enum source head_source = find_source(pipeline, load);
@@ -126,7 +127,7 @@ void execute_load(struct pipeline *pipeline, struct entry *load, uint64_t port)
 }
 
 /* An atomic is serializing, so the store queue is empty. It reads its line and writes it. */
-void execute_atomic(struct pipeline *pipeline, struct entry *atomic)
+void issue_atomic(struct pipeline *pipeline, struct entry *atomic)
 {
     pipeline->counters[COUNTER_L1D_READS]++;
     pipeline->counters[COUNTER_L1D_WRITES]++;

@@ -4,10 +4,10 @@
 
 #include "core/state.h"
 
-void execute_load(struct pipeline *pipeline, struct entry *load, uint64_t port);
-void execute_atomic(struct pipeline *pipeline, struct entry *atomic);
-void execute_store_address(struct pipeline *pipeline, struct entry *entry);
-void execute_store_data(struct pipeline *pipeline, struct entry *entry);
+void issue_load(struct pipeline *pipeline, struct entry *load, uint64_t port);
+void issue_atomic(struct pipeline *pipeline, struct entry *atomic);
+void issue_store_address(struct pipeline *pipeline, struct entry *entry);
+void issue_store_data(struct pipeline *pipeline, struct entry *entry);
 void commit_store(struct pipeline *pipeline, const struct entry *entry);
 
 /* The first and last line of an access or a pair. Most often they are the same. */

@@ -6,7 +6,9 @@
 #include "core/state.h"
 
 /* Room to take records in worthwhile batches even when every queue is full. */
-enum { SUPPLY_ENTRIES = 128 };
+enum {
+    SUPPLY_ENTRIES = 128
+};
 
 static void init_window(struct window *window, struct arena *arena, const struct settings *settings)
 {
@@ -101,7 +103,8 @@ static uint64_t next_event_cycle(const struct pipeline *pipeline)
 
 static bool report_deadlock(const struct pipeline *pipeline, struct diagnostic *error)
 {
-    const struct record *oldest = &window_entry(&pipeline->window, pipeline->window.committed)->record;
+    const struct record *oldest =
+        &window_entry(&pipeline->window, pipeline->window.committed)->record;
     return FAIL(error, false, "the pipeline is stuck in cycle %" PRIu64 " at the %s at 0x%" PRIx64,
                 pipeline->cycle, riscv_mnemonic(&oldest->instruction), oldest->pc);
 }

@@ -36,13 +36,20 @@ static void init_float_units(struct unit *units, const struct settings *settings
     uint64_t arithmetic = last_of(all, settings->float_arithmetic_ports);
     uint64_t divide = last_of(all, settings->float_divide_ports);
 
-    units[RISCV_UNIT_FLOAT_SIMPLE] = (struct unit){all, settings->float_simple_cycles, DIVIDER_NONE};
-    units[RISCV_UNIT_FLOAT_ADD] = (struct unit){arithmetic, settings->float_add_cycles, DIVIDER_NONE};
-    units[RISCV_UNIT_FLOAT_MULTIPLY] = (struct unit){arithmetic, settings->float_multiply_cycles, DIVIDER_NONE};
-    units[RISCV_UNIT_FLOAT_FMA] = (struct unit){arithmetic, settings->float_fma_cycles, DIVIDER_NONE};
-    units[RISCV_UNIT_FLOAT_CONVERT] = (struct unit){arithmetic, settings->float_convert_cycles, DIVIDER_NONE};
-    units[RISCV_UNIT_FLOAT_DIVIDE] = (struct unit){divide, settings->float_divide_cycles, DIVIDER_FLOAT};
-    units[RISCV_UNIT_FLOAT_SQRT] = (struct unit){divide, settings->float_sqrt_cycles, DIVIDER_FLOAT};
+    units[RISCV_UNIT_FLOAT_SIMPLE] =
+        (struct unit){all, settings->float_simple_cycles, DIVIDER_NONE};
+    units[RISCV_UNIT_FLOAT_ADD] =
+        (struct unit){arithmetic, settings->float_add_cycles, DIVIDER_NONE};
+    units[RISCV_UNIT_FLOAT_MULTIPLY] =
+        (struct unit){arithmetic, settings->float_multiply_cycles, DIVIDER_NONE};
+    units[RISCV_UNIT_FLOAT_FMA] =
+        (struct unit){arithmetic, settings->float_fma_cycles, DIVIDER_NONE};
+    units[RISCV_UNIT_FLOAT_CONVERT] =
+        (struct unit){arithmetic, settings->float_convert_cycles, DIVIDER_NONE};
+    units[RISCV_UNIT_FLOAT_DIVIDE] =
+        (struct unit){divide, settings->float_divide_cycles, DIVIDER_FLOAT};
+    units[RISCV_UNIT_FLOAT_SQRT] =
+        (struct unit){divide, settings->float_sqrt_cycles, DIVIDER_FLOAT};
 }
 
 void ports_init(struct ports *ports, const struct settings *settings)

@@ -10,9 +10,16 @@
 #include "config/settings.h"
 #include "core/window.h"
 
-enum { PORT_LIMIT = 64 };
+enum {
+    PORT_LIMIT = 64
+};
 
-enum divider { DIVIDER_NONE, DIVIDER_INTEGER, DIVIDER_FLOAT, DIVIDER_KINDS };
+enum divider {
+    DIVIDER_NONE,
+    DIVIDER_INTEGER,
+    DIVIDER_FLOAT,
+    DIVIDER_KINDS
+};
 
 struct unit {
     uint64_t ports;

@@ -10,7 +10,10 @@
 #include "core/window.h"
 #include "support/arena.h"
 
-enum { WHEEL_CYCLES = 64, AGES_PER_WORD = 64 };
+enum {
+    WHEEL_CYCLES = 64,
+    AGES_PER_WORD = 64
+};
 
 struct ready_word {
     uint64_t any;

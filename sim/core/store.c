@@ -28,7 +28,7 @@ static void pass_resolved_stores(struct pipeline *pipeline)
     }
 }
 
-void execute_store_address(struct pipeline *pipeline, struct entry *entry)
+void issue_store_address(struct pipeline *pipeline, struct entry *entry)
 {
     struct store *store = store_queue_at(&pipeline->stores, entry->store_number);
     store->address_cycle = pipeline->cycle + 1;
@@ -38,7 +38,7 @@ void execute_store_address(struct pipeline *pipeline, struct entry *entry)
     complete_if_whole(pipeline, entry, store);
 }
 
-void execute_store_data(struct pipeline *pipeline, struct entry *entry)
+void issue_store_data(struct pipeline *pipeline, struct entry *entry)
 {
     struct store *store = store_queue_at(&pipeline->stores, entry->store_number);
     store->data_cycle = pipeline->cycle + 1;
@@ -71,7 +71,8 @@ bool write_stage(struct pipeline *pipeline)
     struct store_queue *queue = &pipeline->stores;
     uint64_t writes = 0;
 
-    for (; queue->oldest < queue->uncommitted && writes < pipeline->settings.l1d_write_ports; writes++) {
+    for (; queue->oldest < queue->uncommitted && writes < pipeline->settings.l1d_write_ports;
+         writes++) {
         struct store *store = store_queue_at(queue, queue->oldest);
         if (store->writable_cycle > pipeline->cycle) {
             break;

@@ -1,7 +1,9 @@
 #include "core/store_queue.h"
 
 /* Two halves, each of which may straddle two granules. */
-enum { MOST_WRITES_PER_STORE = 4 };
+enum {
+    MOST_WRITES_PER_STORE = 4
+};
 
 void store_queue_init(struct store_queue *queue, struct arena *arena, uint64_t entries)
 {

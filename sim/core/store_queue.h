@@ -11,7 +11,10 @@
 #include "core/window.h"
 #include "support/arena.h"
 
-enum { GRANULE_BYTES = 8, GRANULE_BUCKETS = 1024 };
+enum {
+    GRANULE_BYTES = 8,
+    GRANULE_BUCKETS = 1024
+};
 
 struct store {
     struct operation data;

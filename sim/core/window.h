@@ -16,9 +16,14 @@
 #define NEVER UINT64_MAX
 
 /* A store issues twice: its address as RISCV_UNIT_STORE, its data as this. */
-enum { UNIT_STORE_DATA = RISCV_UNIT_COUNT, UNIT_COUNT };
+enum {
+    UNIT_STORE_DATA = RISCV_UNIT_COUNT,
+    UNIT_COUNT
+};
 
-enum { MOST_PRODUCERS = 3 };
+enum {
+    MOST_PRODUCERS = 3
+};
 
 /* What waits in the issue queue and takes a port. */
 struct operation {
@@ -32,7 +37,11 @@ struct operation {
     bool awaits_store_addresses;
 };
 
-enum role { ROLE_ALONE, ROLE_HEAD, ROLE_TAIL };
+enum role {
+    ROLE_ALONE,
+    ROLE_HEAD,
+    ROLE_TAIL
+};
 
 struct entry {
     struct record record;

@@ -7,7 +7,9 @@
 
 #include "support/common.h"
 
-enum { DEPENDENCE_NEEDLESS_WAITS = 15 };
+enum {
+    DEPENDENCE_NEEDLESS_WAITS = 15
+};
 
 struct dependence_predictor {
     uint8_t *waits_left;
@@ -19,7 +21,8 @@ static inline uint8_t *dependence_counter(const struct dependence_predictor *pre
     return &predictor->waits_left[(pc >> 1) & predictor->index_mask];
 }
 
-static inline bool dependence_is_predicted(const struct dependence_predictor *predictor, uint64_t pc)
+static inline bool dependence_is_predicted(const struct dependence_predictor *predictor,
+                                           uint64_t pc)
 {
     return *dependence_counter(predictor, pc) > 0;
 }

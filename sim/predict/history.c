@@ -1,11 +1,15 @@
 #include "predict/history.h"
 
-enum { WORD_BITS = 16, BITS_PER_BRANCH = 2, BRANCHES_PER_WORD = WORD_BITS / BITS_PER_BRANCH };
+enum {
+    WORD_BITS = 16,
+    BITS_PER_BRANCH = 2,
+    BRANCHES_PER_WORD = WORD_BITS / BITS_PER_BRANCH
+};
 
 /* The geometric series from 6 to 3,000. */
 const uint16_t history_lengths[TABLE_COUNT] = {
-    6,   9,   12,  18,  26,  26,  37,   37,   /* Short tags. */
-    54,  54,  78,  78,  112, 112, 161,  161,  /* Long tags. */
+    6,   9,   12,  18,  26,   26,   37,   37,  /* Short tags. */
+    54,  54,  78,  78,  112,  112,  161,  161, /* Long tags. */
     232, 335, 482, 695, 1002, 1444, 2081, LONGEST_HISTORY_BITS,
 };
 

@@ -243,8 +243,9 @@ static void train_table(struct tage *tage, const struct tage_lookup *lookup, int
 static void judge_provider(struct tage *tage, const struct tage_lookup *lookup, bool taken)
 {
     uint16_t *entry = &tage->tagged[lookup->slots.tables[lookup->provider]];
-    bool is_redundant = lookup->alternate != NO_TABLE && lookup->alternate_taken == taken &&
-                        counter_strength(table_counter(tage, lookup, lookup->alternate)) == STRONGEST;
+    bool is_redundant =
+        lookup->alternate != NO_TABLE && lookup->alternate_taken == taken &&
+        counter_strength(table_counter(tage, lookup, lookup->alternate)) == STRONGEST;
 
     if (lookup->provider_taken == taken && lookup->alternate_taken != taken) {
         *entry |= USEFUL;

@@ -11,7 +11,7 @@ struct statistic {
     const char *meaning;
     bool needs_timing;
     bool is_whole;
-    enum counter counter;                      /* Unless it is derived. */
+    enum counter counter;                       /* Unless it is derived. */
     double (*derive)(const uint64_t *counters); /* Or NULL. */
 };
 

@@ -1,0 +1,13 @@
+/**
+ * @file
+ * All of libfusesim.
+ */
+#ifndef FUSESIM_FUSESIM_H
+#define FUSESIM_FUSESIM_H
+
+#include <fusesim/config.h>
+#include <fusesim/core.h>
+#include <fusesim/guest.h>
+#include <fusesim/status.h>
+
+#endif

@@ -1,0 +1,130 @@
+/**
+ * @file
+ * A RISC-V Linux program, executed for the cores that time it.
+ *
+ * Create a guest, connect its streams if the host's own will not do, load a program, and run it.
+ * Its clock and its random numbers are the same in every run.
+ */
+#ifndef FUSESIM_GUEST_H
+#define FUSESIM_GUEST_H
+
+#include <fusesim/core.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** One process. */
+typedef struct fusesim_guest fusesim_guest;
+
+/** Where a guest stands. The values are permanent. */
+typedef enum fusesim_guest_state {
+    FUSESIM_GUEST_RUNNING = 0, /**< It has more to do. */
+    FUSESIM_GUEST_EXITED = 1,  /**< It ended by itself. */
+    FUSESIM_GUEST_KILLED = 2,  /**< A fault or a signal ended it. */
+    FUSESIM_GUEST_REFUSED = 3, /**< It needs something that is not simulated. */
+} fusesim_guest_state;
+
+/** What has become of a guest so far. */
+typedef struct fusesim_guest_result {
+    size_t size;               /**< Set by the caller to `sizeof(fusesim_guest_result)`. */
+    fusesim_guest_state state; /**< Where it stands. */
+    int exit_code;             /**< As a shell sees it: its own, or 128 plus the signal. */
+    int signal_number;         /**< What killed it, or 0. */
+    uint64_t instructions;     /**< Executed so far. */
+    const char *cause; /**< What killed or stopped it, with PC and symbol; else empty. It lasts as
+                          long as the guest. */
+} fusesim_guest_result;
+
+/**
+ * Receives a warning, such as of a system call that is not simulated.
+ * @param context As given with the handler.
+ * @param message Valid during the call.
+ */
+typedef void fusesim_warning_handler(void *context, const char *message);
+
+/**
+ * Creates a guest without a program. Its standard streams are the host's.
+ * @param config Its limits.
+ * @param[out] guest Receives the handle, which the caller owns; NULL on failure.
+ * @return ::FUSESIM_OK, ::FUSESIM_ERROR_ARGUMENT or ::FUSESIM_ERROR_MEMORY.
+ */
+FUSESIM_API fusesim_status fusesim_guest_create(const fusesim_config *config,
+                                                fusesim_guest **guest);
+
+/**
+ * Frees a guest and closes the files that it opened.
+ * @param guest A handle, or NULL.
+ */
+FUSESIM_API void fusesim_guest_destroy(fusesim_guest *guest);
+
+/**
+ * Tells why the last call on this handle failed.
+ * @param guest A handle.
+ * @return A message, empty if nothing has failed. It lasts until the handle's next failure.
+ */
+FUSESIM_API const char *fusesim_guest_error(const fusesim_guest *guest);
+
+/**
+ * Connects one of the guest's standard streams. Call it before fusesim_guest_load().
+ * @param guest A handle.
+ * @param stream 0, 1 or 2.
+ * @param descriptor A file descriptor, which stays the caller's and must outlive the guest.
+ * @return ::FUSESIM_OK, ::FUSESIM_ERROR_ARGUMENT or ::FUSESIM_ERROR_STATE.
+ */
+FUSESIM_API fusesim_status fusesim_guest_set_stream(fusesim_guest *guest, int stream,
+                                                    int descriptor);
+
+/**
+ * Chooses who hears warnings; by default nobody does. Call it before fusesim_guest_load().
+ * @param guest A handle.
+ * @param handler A function, or NULL.
+ * @param context Passed to it.
+ * @return ::FUSESIM_OK, ::FUSESIM_ERROR_ARGUMENT or ::FUSESIM_ERROR_STATE.
+ */
+FUSESIM_API fusesim_status fusesim_guest_set_warning_handler(fusesim_guest *guest,
+                                                             fusesim_warning_handler *handler,
+                                                             void *context);
+
+/**
+ * Loads a program, once.
+ * @param guest A handle.
+ * @param path An RV64 Linux executable.
+ * @param arguments From `argv[0]` on, ending in NULL; or NULL for just `path`.
+ * @param environment `NAME=VALUE` strings, ending in NULL; or NULL for none.
+ * @return ::FUSESIM_OK, or the reason why the program cannot be loaded.
+ */
+FUSESIM_API fusesim_status fusesim_guest_load(fusesim_guest *guest, const char *path,
+                                              const char *const *arguments,
+                                              const char *const *environment);
+
+/**
+ * Executes instructions and feeds them to cores, until the guest stops or `most_instructions` have
+ * run. It can be called again to go on; the cores' results do not depend on where it paused. When
+ * the guest stops, the cores are finished.
+ *
+ * A guest's fault is a result and not a failure: see fusesim_guest_get_result().
+ * @param guest A handle with a program.
+ * @param cores Each sees every instruction. NULL if there are none.
+ * @param core_count How many.
+ * @param most_instructions A bound for this call, or `UINT64_MAX`.
+ * @return ::FUSESIM_OK; ::FUSESIM_ERROR_UNSUPPORTED when the guest is refused;
+ *         ::FUSESIM_ERROR_ARGUMENT, ::FUSESIM_ERROR_STATE or a core's failure.
+ */
+FUSESIM_API fusesim_status fusesim_guest_run(fusesim_guest *guest, fusesim_core *const *cores,
+                                             size_t core_count, uint64_t most_instructions);
+
+/**
+ * Tells what has become of a guest.
+ * @param guest A handle with a program.
+ * @param[in,out] result A structure whose `size` is set.
+ * @return ::FUSESIM_OK, ::FUSESIM_ERROR_ARGUMENT or ::FUSESIM_ERROR_STATE.
+ */
+FUSESIM_API fusesim_status fusesim_guest_get_result(fusesim_guest *guest,
+                                                    fusesim_guest_result *result);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,120 @@
+#include "core/program.h"
+
+#include <check.h>
+#include <stdio.h>
+
+#include "core/pipeline.h"
+
+enum {
+    INSTRUCTION_BYTES = 4
+};
+
+static void append(struct program *program, enum riscv_opcode opcode, struct record record)
+{
+#define MATCH(name, mnemonic, match, ...) match,
+    static const uint32_t encodings[] = {RISCV_OPCODES(MATCH)};
+
+    struct riscv_instruction plain;
+    if (!riscv_decode(encodings[opcode], &plain)) {
+        ck_abort_msg("opcode %d does not decode", opcode);
+    }
+    plain.destination =
+        record.instruction.destination == X0 ? RISCV_DISCARD : record.instruction.destination;
+    plain.source1 = record.instruction.source1;
+    plain.source2 = record.instruction.source2;
+    plain.source3 = RISCV_ZERO;
+    plain.immediate = record.instruction.immediate;
+
+    program->pc = program->pc == 0 ? CODE : program->pc;
+    record.pc = program->pc;
+    record.instruction = plain;
+    program->pc += INSTRUCTION_BYTES;
+    if (!VECTOR_PUSH(&program->arena, &program->records, record)) {
+        ck_abort_msg("out of memory");
+    }
+}
+
+void emit(struct program *program, enum riscv_opcode opcode, unsigned destination, unsigned source1,
+          unsigned source2)
+{
+    struct riscv_instruction operands = {
+        .destination = destination, .source1 = source1, .source2 = source2};
+    append(program, opcode, (struct record){.instruction = operands});
+}
+
+void emit_access(struct program *program, enum riscv_opcode opcode, unsigned data, int offset,
+                 unsigned base, uint64_t base_value)
+{
+    emit(program, opcode, data, base, X0);
+    struct record *record = &program->records.items[program->records.count - 1];
+    record->address = base_value + offset;
+    record->instruction.immediate = offset;
+    if (record->instruction.unit == RISCV_UNIT_STORE) {
+        record->instruction.destination = RISCV_DISCARD;
+        record->instruction.source2 = data;
+    }
+}
+
+void emit_transfer(struct program *program, enum riscv_opcode opcode, unsigned destination,
+                   unsigned source, uint64_t next_pc)
+{
+    emit(program, opcode, destination, source, X0);
+    program->pc = next_pc;
+}
+
+static struct settings parse_settings(const char *text)
+{
+    struct settings settings = {0};
+    struct diagnostic error;
+    parameters_reset(&settings_table, &settings);
+
+    char name[64];
+    char value[64];
+    int length;
+    for (; sscanf(text, " %63[^=]=%63s%n", name, value, &length) == 2; text += length) {
+        ck_assert_msg(parameters_set(&settings_table, &settings, name, value, &error), "%s",
+                      error.message);
+    }
+    ck_assert_msg(settings_check(&settings, &error), "%s", error.message);
+    return settings;
+}
+
+struct tally run_program(struct program *program, const char *settings_text)
+{
+    struct settings settings = parse_settings(settings_text);
+    struct pipeline *pipeline = pipeline_create(&settings);
+    ck_assert_ptr_nonnull(pipeline);
+
+    struct diagnostic error;
+    bool finished =
+        pipeline_consume(pipeline, program->records.items, program->records.count, &error) &&
+        pipeline_drain(pipeline, &error);
+    ck_assert_msg(finished, "%s", error.message);
+
+    struct tally tally;
+    memcpy(tally.of, pipeline_counters(pipeline), sizeof tally.of);
+    ck_assert_uint_eq(tally.of[COUNTER_INSTRUCTIONS], program->records.count);
+    pipeline_destroy(pipeline);
+    arena_release(&program->arena);
+    return tally;
+}
+
+static struct tally run_trips(loop_body *body, unsigned trips, const char *settings)
+{
+    struct program program = {0};
+    for (unsigned trip = 0; trip < trips; trip++) {
+        body(&program, trip);
+        emit_transfer(&program, RISCV_OP_JAL, X0, X0, CODE);
+    }
+    return run_program(&program, settings);
+}
+
+struct tally run_loop(loop_body *body, const char *settings)
+{
+    struct tally shorter = run_trips(body, WARM_TRIPS, settings);
+    struct tally longer = run_trips(body, WARM_TRIPS + TRIPS, settings);
+    for (unsigned counter = 0; counter < COUNTER_SLOTS; counter++) {
+        longer.of[counter] -= shorter.of[counter];
+    }
+    return longer;
+}

@@ -1,0 +1,1 @@
+caif_add_suites(direction history LINK fusesim_internal)
