@@ -29,7 +29,8 @@ static void append(struct program *program, enum riscv_opcode opcode, struct rec
     record.pc = program->pc;
     record.instruction = plain;
     program->pc += INSTRUCTION_BYTES;
-    if (!VECTOR_PUSH(&program->arena, &program->records, record)) {
+    bool pushed = VECTOR_PUSH(&program->arena, &program->records, record);
+    if (!pushed) {
         ck_abort_msg("out of memory");
     }
 }

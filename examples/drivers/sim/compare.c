@@ -51,7 +51,8 @@ static bool add_contestant(struct comparison *comparison, const char *program)
 {
     int output = memfd_create("output", MFD_CLOEXEC);
     if (output < 0) {
-        return message_error("cannot keep the output of %s: %s", program, strerror(errno));
+        message_error("cannot keep the output of %s: %s", program, strerror(errno));
+        return false;
     }
 
     struct contestant *contestant = &comparison->contestants[comparison->count++];
@@ -67,13 +68,15 @@ static bool prepare(struct comparison *comparison)
     const struct request *request = comparison->request;
     const struct word_list *programs = &request->operands;
     if (programs->count < 2 && (programs->count == 0 || request->modes.count < 2)) {
-        return message_error("needs two programs or two modes; see 'fusesim compare --help'");
+        message_error("needs two programs or two modes; see 'fusesim compare --help'");
+        return false;
     }
 
     comparison->contestants = calloc(programs->count, sizeof *comparison->contestants);
     comparison->arguments = calloc(request->after_dashes.count + 2, sizeof *comparison->arguments);
     if (!comparison->contestants || !comparison->arguments) {
-        return message_error("out of memory");
+        message_error("out of memory");
+        return false;
     }
 
     /* All get the first one's name, which could otherwise show in their output. */
