@@ -41,7 +41,7 @@ typedef enum caif_reason {
     CAIF_REASON_TYPE = 24,              /**< The target has no one instruction for a type. */
     CAIF_REASON_MISALIGNED = 25,        /**< An access may be misaligned. */
     CAIF_REASON_PACKING_COSTS = 26,     /**< Packing would hide a saving from the back end. */
-    CAIF_REASON_PRESSURE = 27,          /**< The move would probably cause a spill. */
+    CAIF_REASON_PRESSURE = 27,          /**< Packing would probably cause a spill. */
     CAIF_REASON_LOOP_HINT = 28,         /**< The loop is unrolled already, or has a pragma. */
     CAIF_REASON_LOOP_TOO_LARGE = 29,    /**< The loop reaches the option `unroll_limit`. */
     CAIF_REASON_LOOP_NO_ACCESS = 30,    /**< The loop neither loads nor stores. */

@@ -50,7 +50,7 @@ static const struct wording wordings[] = {
     [CAIF_REASON_MISALIGNED] = {"misaligned", "an access may be misaligned"},
     [CAIF_REASON_PACKING_COSTS] = {"packing-costs",
                                    "packing would cost an instruction that the back end can save"},
-    [CAIF_REASON_PRESSURE] = {"register-pressure", "the move would probably cause a spill"},
+    [CAIF_REASON_PRESSURE] = {"register-pressure", "packing would probably cause a spill"},
     [CAIF_REASON_LOOP_HINT] = {"loop-hint",
                                "the loop is unrolled already, or has an unrolling pragma"},
     [CAIF_REASON_LOOP_TOO_LARGE] = {"loop-too-large", "the loop has too many instructions"},

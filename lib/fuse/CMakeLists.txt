@@ -8,9 +8,11 @@ target_sources(caif_objects PRIVATE
     pairs.c
     pipeline.c
     plan.c
+    pressure.c
     prune.c
     pseudo.c
     remarks.c
     settings.c
     step.c
+    stream.c
     unroll.c)

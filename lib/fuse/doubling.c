@@ -1,6 +1,7 @@
 /* All memory is allocated before the first change, and nothing is deleted before the last. */
 #include "fuse/doubling.h"
 
+#include "fuse/stream.h"
 #include "ir/edit.h"
 #include "ir/walk.h"
 
@@ -305,8 +306,30 @@ static void follow_leading_half(const struct doubling *doubling)
     }
 }
 
+/* The peeled iteration, which is copied by now, keeps the cheaper test of the counter. */
+static void retire_counter(const struct doubling *doubling, const struct counter *counter,
+                           const struct stream *stream)
+{
+    LLVMPositionBuilderBefore(doubling->builder, LLVMGetBasicBlockTerminator(doubling->guard));
+    LLVMValueRef end = stream_build_end(doubling->ir, doubling->builder, stream,
+                                        copy_of(doubling, PEELED, stream->phi), counter,
+                                        copy_of(doubling, PEELED, counter->phi));
+
+    /* Written as an offset from the first half's address, it shares that address's register. */
+    LLVMPositionBuilderBefore(doubling->builder, doubling->back_branch);
+    edit_locate_at(doubling->builder, doubling->back_branch);
+    LLVMValueRef next = edit_build_offset(
+        doubling->builder, copy_of(doubling, LEADING, stream->address), 2 * stream->stride_bytes);
+    LLVMIntPredicate predicate = doubling->back_edge == 0 ? LLVMIntNE : LLVMIntEQ;
+    LLVMSetCondition(doubling->back_branch,
+                     LLVMBuildICmp(doubling->builder, predicate, next, end, ""));
+}
+
 static void rewrite(struct doubling *doubling, const struct counter *counter)
 {
+    struct stream stream;
+    bool has_stream = stream_find(doubling->ir, doubling->loop, counter, &stream);
+
     open_exit(doubling);
     open_guard(doubling, counter->phi);
     LLVMValueRef start = copy_of(doubling, PEELED, counter->phi);
@@ -321,6 +344,9 @@ static void rewrite(struct doubling *doubling, const struct counter *counter)
         finish_peeled(doubling);
     }
     close_guard(doubling, is_odd);
+    if (has_stream) {
+        retire_counter(doubling, counter, &stream);
+    }
     follow_leading_half(doubling);
 
     LLVMBasicBlockRef exit = LLVMGetSuccessor(LLVMGetBasicBlockTerminator(doubling->done), 0);

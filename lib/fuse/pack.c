@@ -4,8 +4,6 @@
 #include "ir/walk.h"
 
 enum {
-    LOWEST_OFFSET = -2048,
-    HIGHEST_OFFSET = 2047,
     DEEPEST_OFFSET_CHAIN = 8
 };
 
@@ -75,14 +73,10 @@ static bool try_base(struct addresses *addresses, struct pack *pack, LLVMValueRe
     struct address from = address_of(addresses, base);
     struct address to = address_of(addresses, pack->base);
     int64_t shift_bytes;
-    if (!address_distance(&from, &to, &shift_bytes)) {
+    if (!address_distance(&from, &to, &shift_bytes) || !pack_fits_immediate(shift_bytes) ||
+        !pack_fits_immediate(pack->offsets_bytes[0] + shift_bytes) ||
+        !pack_fits_immediate(pack->offsets_bytes[1] + shift_bytes)) {
         return false;
-    }
-    for (int half = 0; half < 2; half++) {
-        if (shift_bytes < LOWEST_OFFSET - pack->offsets_bytes[half] ||
-            shift_bytes > HIGHEST_OFFSET - pack->offsets_bytes[half]) {
-            return false;
-        }
     }
 
     pack->base = base;

@@ -25,11 +25,11 @@ bool pipeline_run(const struct job *job)
     }
 
     struct plan plan = {0};
-    prune_dead_code(job->function);
-    bool succeeded = unroll_loops(job);
-    prune_dead_code(job->function);
+    prune_dead_code(job);
+    bool succeeded = unroll_loops(job) && prune_repeated_loads(job);
+    prune_dead_code(job);
     succeeded = succeeded && plan_build(&plan, job) && plan_apply(&plan, job);
-    prune_dead_code(job->function);
+    prune_dead_code(job);
 
     plan_clear(&plan);
     return succeeded;

@@ -16,7 +16,7 @@ struct chooser {
     struct hoister hoister;
     struct move move;
     struct pair_scan scan;
-    struct costs costs;
+    struct pressure pressure;
 };
 
 static bool is_paired(const struct plan *plan, const struct access *access)
@@ -73,7 +73,7 @@ static struct step consider(struct chooser *chooser, const struct candidate *can
         step_examine(chooser->job, &chooser->hoister, candidate->head->access.instruction,
                      candidate->tail->access.instruction, &chooser->move);
     if (step.clustering.reason == CAIF_REASON_NONE) {
-        struct advice advice = costs_advise(&chooser->costs, candidate, &chooser->move);
+        struct advice advice = cost_advise(chooser->job, &chooser->pressure, candidate);
         step_choose(&step, advice.action, advice.reason);
     }
     return step;
@@ -109,7 +109,8 @@ static bool plan_block(struct chooser *chooser, LLVMBasicBlockRef block)
     struct arena arena = {0};
     struct pair_limits limits = {PAIR_SPAN_BYTES, PAIR_WINDOW_INSTRUCTIONS};
     bool succeeded = pairs_scan(&chooser->scan, &arena, &chooser->alias.addresses, block, limits) &&
-                     costs_prepare(&chooser->costs, &arena, chooser->job, &chooser->scan);
+                     (chooser->scan.accesses.count < 2 ||
+                      pressure_measure(&chooser->pressure, &arena, &chooser->scan));
 
     for (size_t index = 0; succeeded && index < chooser->scan.accesses.count; index++) {
         const struct scanned_access *head = &chooser->scan.accesses.items[index];

@@ -1,6 +1,18 @@
 #include "fuse/prune.h"
 
-#include "ir/module.h"
+#include <string.h>
+
+#include "fuse/hoist.h"
+#include "fuse/pairs.h"
+#include "ir/walk.h"
+
+struct pruner {
+    struct arena arena;
+    struct alias_analysis alias;
+    struct hoister hoister;
+    struct move move;
+    struct map repeats; /* Load -> the earlier load that has its value. */
+};
 
 static bool has_no_effect(LLVMValueRef instruction)
 {
@@ -14,9 +26,9 @@ static bool has_no_effect(LLVMValueRef instruction)
 }
 
 /* Going backwards meets users before what they use, so whole chains go in one sweep. */
-void prune_dead_code(LLVMValueRef function)
+void prune_dead_code(const struct job *job)
 {
-    for (LLVMBasicBlockRef block = LLVMGetLastBasicBlock(function); block;
+    for (LLVMBasicBlockRef block = LLVMGetLastBasicBlock(job->function); block;
          block = LLVMGetPreviousBasicBlock(block)) {
         LLVMValueRef previous;
         for (LLVMValueRef instruction = LLVMGetLastInstruction(block); instruction;
@@ -27,4 +39,88 @@ void prune_dead_code(LLVMValueRef function)
             }
         }
     }
+}
+
+/* A load with such metadata may give poison where its twin gives a value. */
+static bool constrains_value(const struct ir_module *ir, LLVMValueRef load)
+{
+    static const char *const kinds[] = {"range", "nonnull", "align", "nofpclass"};
+
+    for (size_t index = 0; index < COUNT_OF(kinds); index++) {
+        unsigned length = (unsigned)strlen(kinds[index]);
+        if (LLVMGetMetadata(load, LLVMGetMDKindIDInContext(ir->context, kinds[index], length))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A load that may rise to its twin reads the same value. */
+static bool repeats(struct pruner *pruner, const struct candidate *candidate)
+{
+    const struct access *head = &candidate->head->access;
+    const struct access *tail = &candidate->tail->access;
+    struct hoist_request request = {head->instruction, tail->instruction, true, 0};
+    return head->type == tail->type && !constrains_value(&pruner->alias.ir, head->instruction) &&
+           hoist_check(&pruner->hoister, request, &pruner->move).reason == CAIF_REASON_NONE;
+}
+
+/* Only the next twin is tried: it finds the one after it in its turn. */
+static bool find_repeat(struct pruner *pruner, const struct pair_scan *scan,
+                        const struct scanned_access *head)
+{
+    struct candidate candidate = {.head = head};
+    while (head->access.effect == CAIF_MOD_REF_READ && pairs_next_tail(scan, &candidate)) {
+        if (candidate.distance_bytes == 0) {
+            return !repeats(pruner, &candidate) ||
+                   map_put(&pruner->arena, &pruner->repeats,
+                           pointer_key(candidate.tail->access.instruction),
+                           head->access.instruction);
+        }
+    }
+    return true;
+}
+
+static bool find_repeats(struct pruner *pruner, LLVMBasicBlockRef block)
+{
+    struct arena arena = {0};
+    struct pair_scan scan;
+    struct pair_limits limits = {PAIR_SPAN_BYTES, PAIR_WINDOW_INSTRUCTIONS};
+    bool succeeded = pairs_scan(&scan, &arena, &pruner->alias.addresses, block, limits);
+    for (size_t index = 0; succeeded && index < scan.accesses.count; index++) {
+        succeeded = find_repeat(pruner, &scan, &scan.accesses.items[index]);
+    }
+    arena_release(&arena);
+    return succeeded;
+}
+
+/* Going backwards hands uses down a run of twins to the first. */
+static void replace_repeats(const struct pruner *pruner, LLVMBasicBlockRef block)
+{
+    for (LLVMValueRef instruction = LLVMGetLastInstruction(block); instruction;
+         instruction = LLVMGetPreviousInstruction(instruction)) {
+        LLVMValueRef twin = map_find(&pruner->repeats, pointer_key(instruction));
+        if (twin) {
+            LLVMReplaceAllUsesWith(instruction, twin);
+        }
+    }
+}
+
+bool prune_repeated_loads(const struct job *job)
+{
+    struct pruner pruner = {.hoister.alias = &pruner.alias};
+    alias_initialize(&pruner.alias, job->ir->module);
+
+    bool succeeded = true;
+    FOR_EACH_BLOCK (block, job->function) {
+        succeeded = succeeded && find_repeats(&pruner, block);
+    }
+    FOR_EACH_BLOCK (block, job->function) {
+        replace_repeats(&pruner, block);
+    }
+
+    succeeded = succeeded && !alias_exhausted(&pruner.alias);
+    alias_forget(&pruner.alias);
+    arena_release(&pruner.arena);
+    return succeeded;
 }

@@ -1,12 +1,19 @@
 /*
- * Deletes unused loads and unused arithmetic. The back end would do the same, but it cannot drop
- * half of a packed pair, and a dead load would take a live one's partner.
+ * Deletes the loads that the back end would delete. It cannot drop half of a packed pair, so such
+ * a load would run for nothing, and would take a needed one's partner.
  */
 #ifndef FUSE_PRUNE_H
 #define FUSE_PRUNE_H
 
-#include <llvm-c/Types.h>
+#include "fuse/job.h"
 
-void prune_dead_code(LLVMValueRef function);
+/* Deletes unused loads and unused arithmetic. */
+void prune_dead_code(const struct job *job);
+
+/*
+ * Takes the uses from each load that repeats an earlier one of its block, as unrolling a stencil
+ * makes them do. False when memory runs out.
+ */
+bool prune_repeated_loads(const struct job *job);
 
 #endif

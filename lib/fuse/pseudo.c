@@ -6,12 +6,6 @@
 #include "ir/edit.h"
 #include "ir/version.h"
 
-static bool is_floating(LLVMTypeRef type)
-{
-    return LLVMGetTypeKind(type) == LLVMFloatTypeKind ||
-           LLVMGetTypeKind(type) == LLVMDoubleTypeKind;
-}
-
 /* How one half appears in the assembly. */
 struct half {
     char mnemonic[sizeof "flwu"];
@@ -22,7 +16,7 @@ struct half {
 
 static void spell(struct half *half, char operation, uint64_t size_bytes, bool is_unsigned)
 {
-    bool floating = is_floating(half->register_type);
+    bool floating = ir_is_float_or_double(half->register_type);
     (void)snprintf(half->mnemonic, sizeof half->mnemonic, "%s%c%c%s", floating ? "f" : "",
                    operation, "bhwd"[__builtin_ctzll(size_bytes)], is_unsigned ? "u" : "");
     half->constraint = floating ? "f" : "r";

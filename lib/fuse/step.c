@@ -41,7 +41,9 @@ struct step step_examine(const struct job *job, struct hoister *hoister, LLVMVal
         step.clustering.reason = measure(job, &hoister->alias->addresses, &step);
     }
     if (step.clustering.reason == CAIF_REASON_NONE) {
-        struct hoist_request request = {head, tail, true, step.distance_bytes};
+        bool shares_base =
+            ir_without_offsets(step.head.pointer) == ir_without_offsets(step.tail.pointer);
+        struct hoist_request request = {head, tail, !shares_base, step.distance_bytes};
         step.clustering = hoist_check(hoister, request, move);
         step.packing = pack_refusal(&job->target, &step.head, &step.tail);
     }

@@ -158,14 +158,21 @@ static LLVMValueRef build_odd_until_equal(LLVMBuilderRef builder, const struct c
     return build_has_bit(builder, LLVMBuildSub(builder, bound, before, ""), step & -step);
 }
 
+/* How far the counter has to go. */
+static LLVMValueRef build_gap(LLVMBuilderRef builder, const struct counter *counter,
+                              LLVMValueRef from, LLVMValueRef to)
+{
+    return counter->step > 0 ? LLVMBuildSub(builder, to, from, "")
+                             : LLVMBuildSub(builder, from, to, "");
+}
+
 /* The body runs once if the first test fails, and otherwise gap / step + 2 times. */
 static LLVMValueRef build_odd_until_past(LLVMBuilderRef builder, const struct counter *counter,
                                          LLVMValueRef first, LLVMValueRef bound)
 {
     const struct relation *relation = &relations[counter->continues];
     LLVMTypeRef type = LLVMTypeOf(first);
-    LLVMValueRef gap = counter->step > 0 ? LLVMBuildSub(builder, bound, first, "")
-                                         : LLVMBuildSub(builder, first, bound, "");
+    LLVMValueRef gap = build_gap(builder, counter, first, bound);
     gap = LLVMBuildSub(builder, gap, LLVMConstInt(type, relation->is_strict, false), "");
 
     LLVMValueRef step = LLVMConstInt(type, magnitude(counter->step), false);
@@ -180,6 +187,12 @@ static LLVMValueRef build_offset(LLVMBuilderRef builder, LLVMValueRef value, int
     return offset == 0 ? value : LLVMBuildAdd(builder, value, constant, "");
 }
 
+/* How far the first value to be tested lies from the start. */
+static int64_t lead_of(const struct counter *counter)
+{
+    return counter->tests_next ? counter->step : 0;
+}
+
 LLVMValueRef counter_build_is_odd(const struct ir_module *ir, LLVMBuilderRef builder,
                                   const struct counter *counter, LLVMValueRef start)
 {
@@ -187,8 +200,7 @@ LLVMValueRef counter_build_is_odd(const struct ir_module *ir, LLVMBuilderRef bui
     LLVMValueRef bound = build_integer(builder, counter->bound, type);
     start = build_integer(builder, start, type);
 
-    /* The first value to be tested is `start + lead`. */
-    int64_t lead = counter->tests_next ? counter->step : 0;
+    int64_t lead = lead_of(counter);
     LLVMValueRef odd;
     if (counter->continues == LLVMIntNE) {
         LLVMValueRef before = build_offset(builder, start, lead - counter->step);
@@ -199,4 +211,18 @@ LLVMValueRef counter_build_is_odd(const struct ir_module *ir, LLVMBuilderRef bui
 
     /* A body that never reaches its latch may run with a poison bound. */
     return LLVMIsAConstantInt(odd) ? odd : LLVMBuildFreeze(builder, odd, "odd");
+}
+
+/* The count of back edges always fits the counter's type. The count of trips need not. */
+LLVMValueRef counter_build_trips(const struct ir_module *ir, LLVMBuilderRef builder,
+                                 const struct counter *counter, LLVMValueRef start)
+{
+    LLVMTypeRef type = arithmetic_type(ir, counter->bound);
+    LLVMValueRef bound = build_integer(builder, counter->bound, type);
+    LLVMValueRef first =
+        build_offset(builder, build_integer(builder, start, type), lead_of(counter));
+    LLVMValueRef back_edges = build_gap(builder, counter, first, bound);
+
+    LLVMTypeRef word = LLVMInt64TypeInContext(ir->context);
+    return build_offset(builder, LLVMBuildZExtOrBitCast(builder, back_edges, word, ""), 1);
 }

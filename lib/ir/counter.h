@@ -32,4 +32,8 @@ bool counter_find(const struct ir_module *ir, const struct loop *loop, struct co
 LLVMValueRef counter_build_is_odd(const struct ir_module *ir, LLVMBuilderRef builder,
                                   const struct counter *counter, LLVMValueRef start);
 
+/* Builds, as an i64, how often the body runs. The counter must step by one until it is equal. */
+LLVMValueRef counter_build_trips(const struct ir_module *ir, LLVMBuilderRef builder,
+                                 const struct counter *counter, LLVMValueRef start);
+
 #endif

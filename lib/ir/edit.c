@@ -1,6 +1,7 @@
 #include "ir/edit.h"
 
 #include <llvm-c/DebugInfo.h>
+#include <stdbool.h>
 #include <string.h>
 
 enum {
@@ -28,6 +29,14 @@ LLVMValueRef edit_build_copy(LLVMBuilderRef builder, LLVMValueRef instruction)
     return phi;
 }
 
+LLVMValueRef edit_build_offset(LLVMBuilderRef builder, LLVMValueRef pointer, int64_t offset_bytes)
+{
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(pointer));
+    LLVMValueRef index =
+        LLVMConstInt(LLVMInt64TypeInContext(context), (uint64_t)offset_bytes, true);
+    return LLVMBuildGEP2(builder, LLVMInt8TypeInContext(context), pointer, &index, 1, "");
+}
+
 void edit_replace(LLVMValueRef instruction, LLVMValueRef replacement)
 {
     /* A name is free only once its owner is gone, and goes with it. */
@@ -40,6 +49,16 @@ void edit_replace(LLVMValueRef instruction, LLVMValueRef replacement)
     LLVMReplaceAllUsesWith(instruction, replacement);
     LLVMInstructionEraseFromParent(instruction);
     LLVMSetValueName2(replacement, name, length);
+}
+
+void edit_allow_wrapping(LLVMValueRef instruction)
+{
+    if (LLVMIsAGetElementPtrInst(instruction)) {
+        LLVMGEPSetNoWrapFlags(instruction, 0);
+    } else {
+        LLVMSetNSW(instruction, false);
+        LLVMSetNUW(instruction, false);
+    }
 }
 
 void edit_set_use(LLVMUseRef use, LLVMValueRef value)

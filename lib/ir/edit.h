@@ -11,8 +11,14 @@ void edit_locate_at(LLVMBuilderRef builder, LLVMValueRef instruction);
 /* Builds a nameless copy of an instruction. The copy of a phi has no incoming values. */
 LLVMValueRef edit_build_copy(LLVMBuilderRef builder, LLVMValueRef instruction);
 
+/* Builds `pointer` plus a number of bytes, which may lie outside its object. */
+LLVMValueRef edit_build_offset(LLVMBuilderRef builder, LLVMValueRef pointer, int64_t offset_bytes);
+
 /* Hands the uses and the name of an instruction to another, and deletes it. */
 void edit_replace(LLVMValueRef instruction, LLVMValueRef replacement);
+
+/* Drops the flags by which integer or address arithmetic gives poison when it wraps. */
+void edit_allow_wrapping(LLVMValueRef instruction);
 
 void edit_set_use(LLVMUseRef use, LLVMValueRef value);
 

@@ -43,9 +43,11 @@ static bool trace(struct finder *finder, const struct cfg_node *header, struct l
     for (size_t next = 1; next < finder->member_count; next++) {
         const struct cfg_node *member = finder->members[next];
         for (size_t index = 0; index < member->predecessors.count; index++) {
-            if (!take(finder, header, member->predecessors.items[index])) {
+            const struct cfg_node *source = member->predecessors.items[index];
+            if (!take(finder, header, source)) {
                 return false;
             }
+            loop->has_inner_cycle |= source->order >= member->order;
         }
     }
     return back_edges > 0;

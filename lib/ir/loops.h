@@ -16,6 +16,7 @@ struct loop {
     LLVMBasicBlockRef latch;          /* Where the back edge starts; NULL if there are several. */
     VECTOR(LLVMBasicBlockRef) blocks; /* The header is first. */
     struct map members;               /* Each of the blocks -> itself. */
+    bool has_inner_cycle;             /* An irreducible one, since the loop is innermost. */
 };
 
 struct loops {

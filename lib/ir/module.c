@@ -142,3 +142,31 @@ bool ir_has_fixed_size(LLVMTypeRef type)
         return true;
     }
 }
+
+bool ir_is_float_or_double(LLVMTypeRef type)
+{
+    return LLVMGetTypeKind(type) == LLVMFloatTypeKind ||
+           LLVMGetTypeKind(type) == LLVMDoubleTypeKind;
+}
+
+static bool adds_constant(LLVMValueRef pointer)
+{
+    if (ir_opcode(pointer) != LLVMGetElementPtr) {
+        return false;
+    }
+    for (int index = 1; index < LLVMGetNumOperands(pointer); index++) {
+        if (!LLVMIsAConstantInt(LLVMGetOperand(pointer, index))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+LLVMValueRef ir_without_offsets(LLVMValueRef pointer)
+{
+    /* The limit also ends the cycles that unreachable code may have. */
+    for (int depth = 0; depth < 8 && adds_constant(pointer); depth++) {
+        pointer = LLVMGetOperand(pointer, 0);
+    }
+    return pointer;
+}

@@ -81,4 +81,10 @@ bool ir_is_pointer(LLVMValueRef value);
 /* Whether a type's size is known at compile time. Asking LLVM for any other size is fatal. */
 bool ir_has_fixed_size(LLVMTypeRef type);
 
+bool ir_is_float_or_double(LLVMTypeRef type);
+
+/* What a pointer adds constants to, and so an access's base register. Other values are their own.
+ */
+LLVMValueRef ir_without_offsets(LLVMValueRef pointer);
+
 #endif
