@@ -72,7 +72,10 @@ static inline void set_destination(struct hart *hart, const struct step *step, u
 /* Goes on to the next step. The record must be complete. */
 static inline HANDLER(advance)
 {
-    return step[1].handler(hart, step + 1, record + 1);
+    /* Hiding where `next` came from stops GCC from keeping both pointers: two instructions. */
+    struct step *next = step + 1;
+    __asm__("" : "+r"(next));
+    return next->handler(hart, next, record + 1);
 }
 
 static inline HANDLER(retire)
@@ -91,9 +94,8 @@ static inline struct record *retire_with(struct hart *hart, struct step *step,
 /* Writes a memory access's record. It counts only once the handler advances. */
 static inline void record_access(const struct step *step, struct record *record, uint64_t address)
 {
-    record->pc = step->record.pc;
+    *record = step->record;
     record->address = address;
-    record->instruction = step->record.instruction;
 }
 
 /* Ends the chain before this step. */
