@@ -71,6 +71,7 @@ static void infer_sizes(struct symbols *symbols, const struct elf_file *file)
     }
 }
 
+/* False if the arena was exhausted, here or while the symbols were collected. */
 static bool index_symbols(struct symbols *symbols, const struct elf_file *file)
 {
     if (symbols->all.count > 0) {
@@ -83,12 +84,10 @@ static bool index_symbols(struct symbols *symbols, const struct elf_file *file)
         struct guest_symbol symbol = symbols->all.items[index];
         if (symbol.address >= covered) {
             covered = symbol.address + symbol.size_bytes;
-            if (!VECTOR_PUSH(&symbols->arena, &symbols->disjoint, symbol)) {
-                return false;
-            }
+            (void)VECTOR_PUSH(&symbols->arena, &symbols->disjoint, symbol);
         }
     }
-    return true;
+    return !symbols->arena.exhausted;
 }
 
 static fusesim_status collect(struct symbols *symbols, const struct elf_file *file,
@@ -101,9 +100,8 @@ static fusesim_status collect(struct symbols *symbols, const struct elf_file *fi
         }
 
         struct guest_symbol symbol = {names + entry->st_name, entry->st_value, entry->st_size};
-        if (names_code(file, entry, symbol.name) &&
-            !VECTOR_PUSH(&symbols->arena, &symbols->all, symbol)) {
-            return elf_host_error(file, ENOMEM);
+        if (names_code(file, entry, symbol.name)) {
+            (void)VECTOR_PUSH(&symbols->arena, &symbols->all, symbol);
         }
     }
     return index_symbols(symbols, file) ? FUSESIM_OK : elf_host_error(file, ENOMEM);

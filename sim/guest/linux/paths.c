@@ -13,9 +13,14 @@
 
 int paths_initialize(struct paths *paths, const char *executable)
 {
+    /* A program that is only an open file, such as /dev/fd/3, has no better name. */
+    if (!realpath(executable, paths->executable)) {
+        snprintf(paths->executable, sizeof paths->executable, "%s", executable);
+    }
+
     paths->umask = 022;
     paths->working_directory = open(".", DIRECTORY_FLAGS);
-    return paths->working_directory >= 0 && realpath(executable, paths->executable) ? 0 : errno;
+    return paths->working_directory >= 0 ? 0 : errno;
 }
 
 void paths_release(struct paths *paths)
