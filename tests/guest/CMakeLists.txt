@@ -1,0 +1,35 @@
+find_program(CAIF_CROSS_CC riscv64-linux-gnu-gcc REQUIRED)
+find_program(CAIF_CROSS_CXX riscv64-linux-gnu-g++ REQUIRED)
+
+# guest_program(NAME COMPILER SOURCES file... [FLAGS flag...]) builds programs/NAME.
+file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/programs)
+add_custom_target(guest_programs)
+function(guest_program name compiler)
+    cmake_parse_arguments(PARSE_ARGV 2 program "" "" "SOURCES;FLAGS")
+    list(TRANSFORM program_SOURCES PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/programs/)
+    add_custom_command(OUTPUT programs/${name}
+        COMMAND ${compiler} -O1 -Wall -Wextra -D_GNU_SOURCE ${program_SOURCES} ${program_FLAGS}
+                -o programs/${name}
+        DEPENDS ${program_SOURCES} programs/check.h programs/trial.h
+        VERBATIM)
+    target_sources(guest_programs PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/programs/${name})
+endfunction()
+
+foreach(name hello files mappings signals machine)
+    guest_program(${name} ${CAIF_CROSS_CC} SOURCES ${name}.c FLAGS -static -lm)
+endforeach()
+guest_program(library ${CAIF_CROSS_CXX} SOURCES library.cpp FLAGS -static)
+guest_program(trials ${CAIF_CROSS_CC} SOURCES trials.c trial.S FLAGS -static)
+guest_program(faults ${CAIF_CROSS_CC} SOURCES faults.S FLAGS -static)
+guest_program(loop ${CAIF_CROSS_CC} SOURCES loop.S FLAGS -static -nostdlib)
+guest_program(dynamic ${CAIF_CROSS_CC} SOURCES hello.c)
+guest_program(object ${CAIF_CROSS_CC} SOURCES hello.c FLAGS -c)
+guest_program(shared ${CAIF_CROSS_CC} SOURCES hello.c FLAGS -shared -fPIC)
+
+add_library(guest_harness STATIC run.c operands.c)
+target_link_libraries(guest_harness PUBLIC test_harness fusesim_internal)
+target_compile_definitions(guest_harness PUBLIC PROGRAMS="${CMAKE_CURRENT_BINARY_DIR}/programs/")
+add_dependencies(guest_harness guest_programs)
+
+find_package(Threads REQUIRED)
+caif_add_suites(elf execute faults instructions programs LINK guest_harness Threads::Threads)
