@@ -7,12 +7,6 @@
 #include "fuse/pack.h"
 #include "ir/walk.h"
 
-/* The back end reads or writes such a value piece by piece, and the pieces pair by themselves. */
-static bool is_split(const struct target *target, const struct access *access)
-{
-    return !target->allows_misaligned && LLVMGetAlignment(access->instruction) < access->size_bytes;
-}
-
 /* A plain access reaches the frame through `sp` and a global through `%lo`, with no `addi`. */
 static bool has_free_base(const struct access *access)
 {
@@ -107,8 +101,9 @@ static caif_reason reason_not_to_pack(const struct job *job, const struct pressu
 struct advice cost_advise(const struct job *job, struct pressure *pressure,
                           const struct candidate *candidate)
 {
-    if (is_split(&job->target, &candidate->head->access) ||
-        is_split(&job->target, &candidate->tail->access)) {
+    /* The pieces of a split access pair by themselves. */
+    if (target_splits(&job->target, &candidate->head->access) ||
+        target_splits(&job->target, &candidate->tail->access)) {
         return (struct advice){CAIF_ACTION_LEAVE, CAIF_REASON_MISALIGNED};
     }
 

@@ -108,9 +108,10 @@ static bool plan_block(struct chooser *chooser, LLVMBasicBlockRef block)
 {
     struct arena arena = {0};
     struct pair_limits limits = {PAIR_SPAN_BYTES, PAIR_WINDOW_INSTRUCTIONS};
-    bool succeeded = pairs_scan(&chooser->scan, &arena, &chooser->alias.addresses, block, limits) &&
-                     (chooser->scan.accesses.count < 2 ||
-                      pressure_measure(&chooser->pressure, &arena, &chooser->scan));
+    bool succeeded =
+        pairs_scan(&chooser->scan, &arena, &chooser->alias.addresses, block, limits) &&
+        (chooser->scan.accesses.count < 2 ||
+         pressure_measure(&chooser->pressure, &arena, &chooser->job->target, &chooser->scan));
 
     for (size_t index = 0; succeeded && index < chooser->scan.accesses.count; index++) {
         const struct scanned_access *head = &chooser->scan.accesses.items[index];

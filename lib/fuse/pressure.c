@@ -45,7 +45,7 @@ static bool see_use(struct sweep *sweep, LLVMValueRef value)
     if (!needs_register(value) || map_find(&sweep->seen, pointer_key(value))) {
         return true;
     }
-    unsigned *counts = is_local(sweep, value) ? sweep->live : sweep->pressure->invariant;
+    unsigned *counts = is_local(sweep, value) ? sweep->live : sweep->pressure->throughout;
     counts[file_of(LLVMTypeOf(value))]++;
     return map_put(sweep->arena, &sweep->seen, pointer_key(value), value);
 }
@@ -80,11 +80,26 @@ static void add_live(struct pressure *pressure, size_t position, enum register_f
     pressure->peak[file] = (unsigned)max_u64(pressure->peak[file], pressure->live[position][file]);
 }
 
-bool pressure_measure(struct pressure *pressure, struct arena *arena, const struct pair_scan *scan)
+/* The scheduler starts such loads early, so all their pieces may be live together. */
+static unsigned count_pieces(const struct target *target, const struct pair_scan *scan)
+{
+    unsigned pieces = 0;
+    for (size_t index = 0; index < scan->accesses.count; index++) {
+        const struct access *access = &scan->accesses.items[index].access;
+        if (access->effect == CAIF_MOD_REF_READ && target_splits(target, access)) {
+            pieces += access->size_bytes;
+        }
+    }
+    return pieces;
+}
+
+bool pressure_measure(struct pressure *pressure, struct arena *arena, const struct target *target,
+                      const struct pair_scan *scan)
 {
     const LLVMValueRef *instructions = scan->instructions.items;
     size_t count = scan->instructions.count;
     *pressure = (struct pressure){.live = arena_allocate(arena, count, sizeof *pressure->live)};
+    pressure->throughout[REGISTERS_INTEGER] = count_pieces(target, scan);
     struct sweep sweep = {
         .pressure = pressure, .arena = arena, .block = LLVMGetInstructionParent(instructions[0])};
 
@@ -119,7 +134,7 @@ void pressure_add_hoist(struct pressure *pressure, const struct candidate *candi
 bool pressure_is_high(const struct pressure *pressure)
 {
     for (int file = 0; file < REGISTER_FILE_COUNT; file++) {
-        if (pressure->peak[file] + pressure->invariant[file] > available[file]) {
+        if (pressure->peak[file] + pressure->throughout[file] > available[file]) {
             return true;
         }
     }

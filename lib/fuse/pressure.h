@@ -6,6 +6,7 @@
 #define FUSE_PRESSURE_H
 
 #include "fuse/pairs.h"
+#include "ir/target.h"
 
 enum register_file {
     REGISTERS_INTEGER,
@@ -14,13 +15,14 @@ enum register_file {
 };
 
 struct pressure {
-    unsigned (*live)[REGISTER_FILE_COUNT];   /* Just before each instruction of the scan. */
-    unsigned invariant[REGISTER_FILE_COUNT]; /* From outside the block, and kept throughout. */
-    unsigned peak[REGISTER_FILE_COUNT];      /* Of `live`. */
+    unsigned (*live)[REGISTER_FILE_COUNT];    /* Just before each instruction of the scan. */
+    unsigned throughout[REGISTER_FILE_COUNT]; /* Mostly values from outside the block. */
+    unsigned peak[REGISTER_FILE_COUNT];       /* Of `live`. */
 };
 
 /* Measures a scanned block, in `arena`. False when memory runs out. */
-bool pressure_measure(struct pressure *pressure, struct arena *arena, const struct pair_scan *scan);
+bool pressure_measure(struct pressure *pressure, struct arena *arena, const struct target *target,
+                      const struct pair_scan *scan);
 
 /* Accounts for a tail whose value is live from its head on. */
 void pressure_add_hoist(struct pressure *pressure, const struct candidate *candidate);

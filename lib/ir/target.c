@@ -75,3 +75,8 @@ struct target target_describe(const struct ir_module *ir, LLVMValueRef function)
         .is_sanitized = has_any(function, sanitizers),
     };
 }
+
+bool target_splits(const struct target *target, const struct access *access)
+{
+    return !target->allows_misaligned && LLVMGetAlignment(access->instruction) < access->size_bytes;
+}

@@ -2,7 +2,7 @@
 #ifndef IR_TARGET_H
 #define IR_TARGET_H
 
-#include "ir/module.h"
+#include "ir/access.h"
 
 enum architecture {
     ARCHITECTURE_UNSTATED,
@@ -23,5 +23,8 @@ struct target {
 
 /* A feature that the function does not name counts as absent, whatever a back end may be told. */
 struct target target_describe(const struct ir_module *ir, LLVMValueRef function);
+
+/* Whether the back end will make an access byte by byte, for want of alignment. */
+bool target_splits(const struct target *target, const struct access *access);
 
 #endif

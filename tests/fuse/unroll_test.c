@@ -1,0 +1,121 @@
+/* Which loops are unrolled. unrolled_code_test.py runs the results. */
+#include "outcome.h"
+
+struct shape {
+    const char *attributes;
+    const char *body;
+    const char *test; /* Defines %more. */
+    const char *hint;
+    const char *reason;
+};
+
+#define STORE "store i64 %i, ptr %at"
+#define UNTIL_N "%more = icmp ne i64 %next, %n"
+#define NO_HINT "\"llvm.loop.mustprogress\""
+
+/* The loop has five instructions besides its body. */
+static LLVMModuleRef parse(const struct shape *shape)
+{
+    return ir_parse_format(
+        "declare void @convergent() convergent "
+        "declare void @llvm.experimental.noalias.scope.decl(metadata) "
+        "define void @f(ptr %%p, i64 %%n, i1 %%flag) %s { entry: br label %%loop "
+        "loop: %%i = phi i64 [0, %%entry], [%%next, %%%s] "
+        "  %%at = getelementptr i64, ptr %%p, i64 %%i  %s "
+        "  %%next = add i64 %%i, 1  %s  br i1 %%more, label %%loop, label %%exit, !llvm.loop !0 "
+        "exit: ret void } "
+        "!0 = distinct !{!0, !{!%s}}  !1 = distinct !{!1, !2}  !2 = distinct !{!2}",
+        shape->attributes, strstr(shape->body, "latch:") ? "latch" : "loop", shape->body,
+        shape->test, shape->hint);
+}
+
+static const struct shape plain = {"", STORE, UNTIL_N, NO_HINT, NULL};
+
+static const struct shape refused[] = {
+    {"optsize", STORE, UNTIL_N, NO_HINT, "'optsize'"},
+    {"minsize", STORE, UNTIL_N, NO_HINT, "'optsize'"},
+    {"noinline optnone", STORE, UNTIL_N, NO_HINT, "'optnone'"},
+    {"", STORE, UNTIL_N, "\"llvm.loop.unroll.disable\"", "'loop-hint'"},
+    {"", STORE, UNTIL_N, "\"llvm.loop.unroll.runtime.disable\"", "'loop-hint'"},
+    {"", STORE, UNTIL_N, "\"llvm.loop.unroll.count\", i32 1", "'loop-hint'"},
+    {"", STORE, UNTIL_N, "\"llvm.loop.disable_nonforced\"", "'loop-hint'"},
+    {"", "call void @f(ptr %at, i64 0, i1 0)", UNTIL_N, NO_HINT, "'loop-no-access'"},
+    {"", STORE " call void @convergent()", UNTIL_N, NO_HINT, "'loop-not-copyable'"},
+    {"", STORE " call void asm \"label:\", \"\"()", UNTIL_N, NO_HINT, "'loop-not-copyable'"},
+    {"", STORE " call void @llvm.experimental.noalias.scope.decl(metadata !{!1})", UNTIL_N, NO_HINT,
+     "'loop-not-copyable'"},
+    {"", STORE " br label %latch  latch: store ptr blockaddress(@f, %latch), ptr %p", UNTIL_N,
+     NO_HINT, "'loop-not-copyable'"},
+    {"", STORE " br i1 %flag, label %exit, label %latch  latch:", UNTIL_N, NO_HINT,
+     "'loop-not-counted'"},
+    {"", "%v = load i64, ptr %at", "%more = icmp ne i64 %next, %v", NO_HINT, "'loop-not-counted'"},
+    /* With the largest bound, this counter wraps and goes on. */
+    {"", STORE, "%more = icmp ule i64 %next, %n", NO_HINT, "'loop-not-counted'"},
+    {"", STORE, "%more = icmp sgt i64 %next, %n", NO_HINT, "'loop-not-counted'"},
+};
+
+START_TEST(a_refused_loop_stays_exactly_as_it_was)
+{
+    struct outcome outcome = optimize(parse(&refused[_i]), NULL, NULL);
+    ck_assert_str_eq(outcome.after, outcome.before);
+    assert_contains(outcome.remarks, refused[_i].reason);
+    outcome_release(&outcome);
+}
+
+static const struct {
+    const char *name;
+    const char *value;
+    uint64_t unrolled;
+} settings[] = {
+    {"unroll_limit", "7", 1},
+    {"unroll_limit", "6", 0},
+    {"unroll", "off", 0},
+    {"level", "off", 0},
+};
+
+START_TEST(options_limit_the_unrolling_of_a_six_instruction_loop)
+{
+    struct outcome outcome = optimize(parse(&plain), settings[_i].name, settings[_i].value);
+    ck_assert_uint_eq(outcome.counts.loops_unrolled, settings[_i].unrolled);
+    ck_assert_uint_eq(outcome.counts.pairs_packed, settings[_i].unrolled);
+    outcome_release(&outcome);
+}
+
+START_TEST(an_unrolled_loop_keeps_its_hints_and_is_not_unrolled_again)
+{
+    struct outcome outcome = optimize(parse(&plain), "pack", "off");
+    assert_contains(outcome.after, "!0 = distinct !{!0, !1, !2}");
+    assert_contains(outcome.after, NO_HINT);
+
+    ck_assert_int_eq(caif_optimizer_run(outcome.optimizer, outcome.module), CAIF_OK);
+    assert_contains(caif_optimizer_remarks(outcome.optimizer), "'loop-hint'");
+    outcome_release(&outcome);
+}
+
+START_TEST(a_known_even_trip_count_needs_no_peeled_iteration)
+{
+    struct shape shape = {"", STORE, "%more = icmp ne i64 %next, 100", NO_HINT, NULL};
+    struct outcome outcome = optimize(parse(&shape), NULL, NULL);
+    ck_assert_uint_eq(outcome.counts.pairs_packed, 1);
+    ck_assert_ptr_null(strstr(outcome.after, " store "));
+    outcome_release(&outcome);
+}
+
+/* A bound of 2^61 + 2 gives the same end address as one of 2, and the call may end the loop. */
+START_TEST(a_loop_that_may_be_cut_short_keeps_its_counter)
+{
+    struct shape shape = {"", STORE " call void @f(ptr %p, i64 0, i1 0)", UNTIL_N, NO_HINT, NULL};
+    struct outcome outcome = optimize(parse(&shape), NULL, NULL);
+    ck_assert_uint_eq(outcome.counts.loops_unrolled, 1);
+    assert_contains(outcome.after, "br i1 %more");
+    outcome_release(&outcome);
+}
+
+void add_tests(TCase *tests)
+{
+    add_table_test(tests, a_refused_loop_stays_exactly_as_it_was, refused);
+    add_table_test(tests, options_limit_the_unrolling_of_a_six_instruction_loop, settings);
+    tcase_add_test(tests, an_unrolled_loop_keeps_its_hints_and_is_not_unrolled_again);
+    tcase_add_test(tests, a_known_even_trip_count_needs_no_peeled_iteration);
+    tcase_add_test(tests, a_loop_that_may_be_cut_short_keeps_its_counter);
+}

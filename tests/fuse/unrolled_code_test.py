@@ -1,0 +1,183 @@
+"""Runs unrolled loops under qemu, against arithmetic done here, and reads their assembly."""
+import itertools
+import operator
+import re
+
+from harness.commands import CAIF, CC, QEMU, CommandTest
+
+HEADER = """
+target datalayout = "e-m:e-p:64:64-i64:64-i128:128-n32:64-S128"
+target triple = "riscv64-unknown-linux-gnu"
+"""
+
+# Each iteration stores into the next cell; `older` and `newer` trade places, like Fibonacci's.
+COUNTED_LOOP = """
+define i64 @loop{number}(ptr %cells, i64 %wide_start, i64 %wide_bound) {{
+entry:
+  %start = {cast} i64 %wide_start to {type}
+  %bound = {cast} i64 %wide_bound to {type}
+  br label %loop
+loop:
+  %i = phi {type} [%start, %entry], [%next, %loop]
+  %at = phi ptr [%cells, %entry], [%further, %loop]
+  %newer = phi i64 [1, %entry], [%sum, %loop]
+  %older = phi i64 [0, %entry], [%newer, %loop]
+  %sum = add i64 %older, %newer
+  store i64 %sum, ptr %at
+  %further = getelementptr inbounds i64, ptr %at, i64 1
+  %next = add {flags} {type} %i, {step}
+  %test = icmp {predicate} {type} {operands}
+  br i1 %test, {targets}
+exit:
+  ret i64 %older
+}}
+"""
+
+RELATIONS = {"ne": operator.ne, "lt": operator.lt, "le": operator.le, "gt": operator.gt,
+             "ge": operator.ge}
+SWAPPED_AND_NEGATED = {"ne": "eq", "lt": "le", "le": "lt", "gt": "ge", "ge": "gt"}
+COUNTERS = [("ne", step, "") for step in (1, -1, 2, 3, -4, 12)] + [
+    ("ult", 1, ""), ("slt", 1, ""), ("ugt", -1, ""), ("sgt", -1, ""), ("ult", 3, "nuw"),
+    ("ule", 1, "nuw"), ("slt", 4, "nsw"), ("sle", 2, "nsw"), ("sgt", -3, "nsw"), ("sge", -1, "nsw")]
+
+
+def trips(predicate, step, bits, tests_next, start, bound):
+    """How often the body runs; None if the counter wraps under an ordering, or never arrives."""
+    low = -2 ** (bits - 1) if predicate[0] == "s" else 0
+    value, bound = (start - low) % 2 ** bits + low, (bound - low) % 2 ** bits + low
+    for count in range(1, 258):
+        following = (value + step - low) % 2 ** bits + low
+        if predicate != "ne" and following != value + step:
+            return None
+        if not RELATIONS[predicate[-2:]](following if tests_next else value, bound):
+            return count
+        value = following
+    return None
+
+
+def fibonacci(index):
+    older, newer = 0, 1
+    for _ in range(index):
+        older, newer = newer, (older + newer) % 2 ** 64
+    return older
+
+
+def counted_loop(number, counter, bits, tests_next):
+    predicate, step, flags = counter
+    operands, targets = ["%next" if tests_next else "%i", "%bound"], ["%loop", "%exit"]
+    if number % 3 == 0:
+        predicate = predicate[:-2] + SWAPPED_AND_NEGATED[predicate[-2:]]
+        operands, targets = operands[::-1], targets[::-1]
+    return COUNTED_LOOP.format(
+        number=number, cast="bitcast" if bits == 64 else "trunc", type=f"i{bits}", flags=flags,
+        step=step, predicate=predicate, operands=", ".join(operands),
+        targets=", ".join(f"label {target}" for target in targets))
+
+
+COUNTED_MAIN = """
+#include <stdio.h>
+#include <string.h>
+typedef unsigned long loop(unsigned long *, long, long);
+%s
+static const struct { loop *run; long start, bound; } calls[] = {%s};
+int main(void) {
+    for (unsigned call = 0; call < sizeof calls / sizeof *calls; call++) {
+        unsigned long cells[260] = {0}, filled = 0;
+        unsigned long result = calls[call].run(cells, calls[call].start, calls[call].bound);
+        while (cells[filled]) filled++;
+        printf("%%lu %%lu\\n", filled, result);
+    }
+}
+"""
+
+SHAPES = """
+#include <stdio.h>
+#define KERNEL __attribute__((noinline)) long
+static volatile long sink;
+KERNEL branchy(long *a, long n) {
+    long last = 0;
+    for (long i = 0; i < n; i++) { if (a[i] & 1) { a[i + 1] += last; last = i; } }
+    return last;
+}
+KERNEL switched(long *a, long n) {
+    long sum = 0;
+    for (long i = 0; i < n; i++) {
+        switch (a[i] & 7) { case 0: a[40] ^= i; break; case 1: sum++; break;
+                            case 2: case 5: a[i] = sum; break; case 3: sink = i; }
+    }
+    return sum;
+}
+KERNEL backwards(long *a, long n) { for (long i = 0; i < n; i++) a[40 - i] += a[i]; return 0; }
+KERNEL carried(long *a, long n) { for (int i = 0; i < n; i++) a[i + 1] = a[i] * 3; return 0; }
+KERNEL pointers(long *a, long n) {
+    long *end = a + n, sum = 0;
+    for (; a < end; a += 2) sum = sum * 5 + *a;
+    return sum + (a - end);
+}
+KERNEL columns(long *a, long n) {
+    long (*rows)[4] = (long (*)[4])a, sum = 0;
+    for (long j = 0; j < n % 5; j++) for (long i = j; i < n; i++) rows[i][j] += sum += i;
+    return sum;
+}
+int main(void) {
+    long (*const kernels[])(long *, long) = {branchy, switched, backwards, carried, pointers, columns};
+    for (int kernel = 0; kernel < 6; kernel++) {
+        for (long n = 0; n < 10; n++) {
+            long a[48];
+            for (int i = 0; i < 48; i++) a[i] = i * i * 7 % 31 + n;
+            unsigned long hash = kernels[kernel](a, n);
+            for (int i = 0; i < 48; i++) hash = hash * 33 + a[i];
+            printf("%lu %ld\\n", hash, sink);
+        }
+    }
+}
+"""
+
+ADD = """
+void add(float *restrict sum, const float *restrict a, const float *restrict b, %s rows, %s n) {
+    for (%s row = 0; row < rows; row++)
+        for (%s i = 0; i < n; i++) sum[row * n + i] = a[row * n + i] + b[i];
+}
+"""
+
+
+class UnrolledCodeTest(CommandTest):
+    def test_every_kind_of_counter_runs_as_often_as_arithmetic_says(self):
+        kinds = list(itertools.product(COUNTERS, (8, 32, 64), (True, False)))
+        module, calls, expected = HEADER, [], []
+        for number, (counter, bits, tests_next) in enumerate(kinds):
+            module += counted_loop(number, counter, bits, tests_next)
+            predicate, step, _ = counter
+            for start, gap in itertools.product((-5, 20, 125), (*range(-2, 13), 24, 36)):
+                bound = start + (gap if step > 0 else -gap)
+                count = trips(predicate, step, bits, tests_next, start, bound)
+                if count:
+                    calls.append(f"{{loop{number}, {start}, {bound}}}")
+                    expected.append(f"{count} {fibonacci(count - 1)}")
+
+        self.write("loops.ll", module)
+        self.output(CAIF, "opt", "--remarks", "remarks.yaml", "loops.ll", "-o", "loops.bc")
+        self.assertEqual(self.read("remarks.yaml").count(" Unrolled\n"), len(kinds))
+        declarations = "".join(f"loop loop{number};" for number in range(len(kinds)))
+        program = self.build(COUNTED_MAIN % (declarations, ",".join(calls)), "-fcaif=off", "-O2",
+                             "-Xclang", "-disable-llvm-passes", "loops.bc")
+        self.assertEqual(self.output(QEMU, program).splitlines(), expected)
+
+    def test_loops_of_many_shapes_give_what_they_give_unoptimised(self):
+        reference = self.build(SHAPES, "-O0", name="reference")
+        program = self.build(SHAPES, "-O3", "-g", "-fcaif-remarks=remarks.yaml")
+        self.assertEqual(self.output(QEMU, program), self.output(QEMU, reference))
+        unrolled = re.findall(r" Unrolled\n.*\nFunction: +'(\w+)'", self.read("remarks.yaml"))
+        self.assertLessEqual({"branchy", "switched", "backwards", "carried", "pointers", "columns"},
+                             set(unrolled))
+
+    def test_a_doubled_loop_has_only_its_work_a_step_for_each_array_and_a_branch(self):
+        for index, flags in itertools.product(("int", "unsigned long"), ((), ("-g",))):
+            self.write("add.c", ADD % ((index,) * 4))
+            assembly = self.output(CC, "-O3", *flags, "-S", "add.c", "-o", "-")
+            loop = next(block for block in re.split(r"(?m)^\.LBB", assembly) if "caif.pair" in block)
+            mnemonics = re.findall(r"(?m)^\t([a-z.]+)\t", loop)
+            mnemonics = [name for name in mnemonics if not name.startswith(".")]
+            self.assertEqual(sorted(mnemonics[:11]),
+                             ["addi"] * 3 + ["fadd.s"] * 2 + ["flw"] * 4 + ["fsw"] * 2)
+            self.assertIn(mnemonics[11], ("bne", "beq"))
