@@ -47,7 +47,8 @@ static bool add_cores(struct request *request, struct simulation *simulation)
     return simulation->core_count > 0 || simulation_add_core(simulation, request);
 }
 
-static bool add_contestant(struct comparison *comparison, const char *program)
+static bool add_contestant(struct comparison *comparison, struct contestant *contestant,
+                           const char *program)
 {
     int output = memfd_create("output", MFD_CLOEXEC);
     if (output < 0) {
@@ -55,7 +56,7 @@ static bool add_contestant(struct comparison *comparison, const char *program)
         return false;
     }
 
-    struct contestant *contestant = &comparison->contestants[comparison->count++];
+    comparison->count++;
     contestant->output = output;
     return add_cores(comparison->request, &contestant->simulation) &&
            simulation_load(&contestant->simulation, comparison->request, program,
@@ -67,12 +68,13 @@ static bool prepare(struct comparison *comparison)
 {
     const struct request *request = comparison->request;
     const struct word_list *programs = &request->operands;
-    if (programs->count < 2 && (programs->count == 0 || request->modes.count < 2)) {
+    size_t count = programs->count;
+    if (count == 0 || (count == 1 && request->modes.count < 2)) {
         message_error("needs two programs or two modes; see 'fusesim compare --help'");
         return false;
     }
 
-    comparison->contestants = calloc(programs->count, sizeof *comparison->contestants);
+    comparison->contestants = calloc(count, sizeof *comparison->contestants);
     comparison->arguments = calloc(request->after_dashes.count + 2, sizeof *comparison->arguments);
     if (!comparison->contestants || !comparison->arguments) {
         message_error("out of memory");
@@ -86,8 +88,8 @@ static bool prepare(struct comparison *comparison)
 
     comparison->input = input_capture(request->input_path);
     bool ready = comparison->input >= 0;
-    for (size_t index = 0; ready && index < programs->count; index++) {
-        ready = add_contestant(comparison, programs->words[index]);
+    for (size_t index = 0; ready && index < count; index++) {
+        ready = add_contestant(comparison, &comparison->contestants[index], programs->words[index]);
     }
     return ready && (!request->json_path || output_open(&comparison->json, request->json_path));
 }
