@@ -62,40 +62,16 @@ static double decode(bool is_double, uint64_t bits)
 /* The neighbours of infinity include the largest number and signaling NaNs. */
 static double random_edge(uint64_t *state)
 {
-    static const double edges[] = {0,
-                                   0,
-                                   0,
-                                   INFINITY,
-                                   INFINITY,
-                                   INFINITY,
-                                   NAN,
-                                   NAN,
-                                   0.5,
-                                   1,
-                                   1.5,
-                                   2,
-                                   2.5,
-                                   0x1p-24,
-                                   0x1p-53,
-                                   0x1p23,
-                                   0x1p30,
-                                   0x1p31,
-                                   0x1p32,
-                                   0x1p52,
-                                   0x1p62,
-                                   0x1p63,
-                                   0x1p64,
-                                   0x1p31 - 0.5,
-                                   0x1p31 + 0.5,
-                                   0x1p32 - 0.5,
-                                   FLT_MIN,
-                                   FLT_MAX,
-                                   DBL_MIN,
-                                   DBL_MAX,
-                                   FLT_TRUE_MIN,
-                                   DBL_TRUE_MIN,
-                                   0x1.ffffffp127,
-                                   0x1.ffffffp-127};
+    /* clang-format off */
+    static const double edges[] = {
+        0, 0, 0, INFINITY, INFINITY, INFINITY, NAN, NAN,
+        0.5, 1, 1.5, 2, 2.5, 0x1p-24, 0x1p-53, 0x1p23, 0x1p52,
+        0x1p30, 0x1p31, 0x1p32, 0x1p62, 0x1p63, 0x1p64, 0x1p31 - 0.5, 0x1p31 + 0.5, 0x1p32 - 0.5,
+        FLT_MIN, FLT_MAX, FLT_TRUE_MIN, DBL_MIN, DBL_MAX, DBL_TRUE_MIN,
+        0x1.ffffffp127, 0x1.ffffffp-127, /* Half a unit short of overflow, and of FLT_MIN. */
+        0x1.0000007ffffffp0,             /* Its root exceeds a double by 2^-26 of a unit. */
+    };
+    /* clang-format on */
     return edges[random_below(state, COUNT_OF(edges))];
 }
 

@@ -18,6 +18,7 @@ run_trial:
 
     jalr    t4
 
+    sc.d    zero, zero, (t3)    # Ends any reservation; qemu lets one outlive a system call.
     frcsr   t1
     sd      a0, 0(t3)
     fsd     fa0, 8(t3)
