@@ -1,2 +1,2 @@
-caif_add_scripts(build_systems compiler compiler_errors csmith opt packing)
+caif_add_scripts(build_systems compiler compiler_errors csmith demo opt packing workloads)
 caif_add_scripts(fusesim)

@@ -4,7 +4,7 @@ import signal
 import subprocess
 
 from harness.commands import CC, HANG_SECONDS, CommandTest
-from samples import HELLO, KERNEL
+from samples import HELLO, KERNEL, LLVM_MAJOR
 
 
 class Failures(CommandTest):
@@ -54,13 +54,18 @@ class Failures(CommandTest):
                 ("a.c", 'void f(void) { __asm__("bogus"); }', "unrecognized instruction", "-c"),
                 ("a.s", "bogus\n", "unrecognized instruction", "-c"),
                 ("a.ll", "junk\n", "error: expected top-level entity", "-c"),
-                ("a.ll", "define i8 @f() {\n%a = add i8 %a, 1\nret i8 %a\n}", "Only PHI", "-c"),
                 ("a.bc", b"BC\xc0\xde\x35\x14", "error: ", "-c"),
                 ("a.c", "int g(void); int main(void) { return g(); }", "undefined symbol: g")):
             with self.subTest(message):
                 self.write(name, text)
                 self.fail_once(message, name, *flags, "-fcaif-remarks=r.yaml")
                 self.assertEqual(self.read("r.yaml"), "precious")
+
+    def test_invalid_ir_is_refused(self):
+        if LLVM_MAJOR < 22:
+            self.skipTest("older clangs optimise their input without verifying it")
+        self.write("a.ll", "define i8 @f() {\n%a = add i8 %a, 1\nret i8 %a\n}")
+        self.fail_once("Only PHI nodes", "a.ll", "-c")
 
     def test_every_source_is_diagnosed_and_nothing_is_linked(self):
         self.write("a.c", "#error first\n")

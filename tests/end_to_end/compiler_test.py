@@ -3,7 +3,7 @@ import os
 import re
 
 from harness.commands import CC, CXX, LLVM, QEMU, ROOT, CommandTest
-from samples import CLANG, HELLO, KERNEL, KERNEL_MAIN
+from samples import CLANG, HELLO, KERNEL, KERNEL_MAIN, LLVM_MAJOR
 
 WORKLOADS = ROOT / "examples" / "workloads"
 IDLE = "-fcaif-set=level=off"  # Every stage runs, but libcaif changes nothing.
@@ -20,8 +20,7 @@ class Stages(CommandTest):
         return re.findall(r"^\t[a-z].*", text, re.MULTILINE)
 
     def test_an_idle_libcaif_gives_the_instructions_of_one_clang_run(self):
-        version = re.search(r"version (\d+)", self.output(*CLANG, "--version"))
-        if int(version[1]) < 22:
+        if LLVM_MAJOR < 22:
             self.skipTest("before LLVM 22 the C API cannot keep the order of uses")
 
         for source, *flags in (("layers/convolution.c", "-O3"), ("layers/dense.c", "-O2", "-g"),
@@ -81,7 +80,7 @@ class Stages(CommandTest):
         self.assertEqual(self.read_bytes("first.o"), self.read_bytes("second.o"))
         self.assertNotIn(b"scratch", self.read_bytes("first.o"))
 
-        lines = self.output(LLVM / "llvm-objdump", "-d", "-l", "first.o")
+        lines = self.succeed(LLVM / "llvm-objdump", "-d", "-l", "first.o").stdout
         self.assertIn(f"{self.directory}/kernel.c:4\n", lines)
 
     def test_debug_information_changes_no_instruction(self):

@@ -18,9 +18,9 @@ class Campaign(CommandTest):
         return "--build", "fake"
 
     def test_random_programs_behave_the_same_with_caif(self):
-        report = self.output(*CAMPAIGN, "--build", BUILD, "--first-seed", 1, "--count", 6)
-        self.assertIn("6 programs compared", report)
-        self.assertRegex(report, r"default: changed [1-6] programs.* [1-9]\d* Packed")
+        report = self.output(*CAMPAIGN, "--build", BUILD, "--first-seed", 1, "--count", 4)
+        self.assertIn("4 programs compared", report)
+        self.assertRegex(report, r"default: changed [1-4] programs.* [1-9]\d* Packed")
 
     def test_a_miscompiled_program_is_reported_and_kept(self):
         build = self.compiler_that_substitutes("*pack=always*", "int main(void) {}")

@@ -1,6 +1,9 @@
 """Small programs, and the plain clang that the drivers are held against."""
+import subprocess
+
 from harness.commands import LLVM
 
+LLVM_MAJOR = int(subprocess.check_output([LLVM / "llvm-config", "--version"]).split(b".")[0])
 CLANG = (LLVM / "clang", "--target=riscv64-linux-gnu", "-march=rv64gc")
 
 HELLO = '#include <stdio.h>\nint main(void) { puts("hello"); }\n'
