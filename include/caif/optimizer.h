@@ -67,8 +67,8 @@ CAIF_API const char *caif_optimizer_error(const caif_optimizer *optimizer);
  *
  * @param optimizer A handle.
  * @param module Borrowed for the call. No other thread may use its context meanwhile.
- * @return ::CAIF_OK, ::CAIF_ERROR_ARGUMENT, ::CAIF_ERROR_INVALID_IR (the message is LLVM's),
- *         ::CAIF_ERROR_MEMORY or ::CAIF_ERROR_LLVM.
+ * @return ::CAIF_OK, ::CAIF_ERROR_ARGUMENT, ::CAIF_ERROR_INVALID_IR (the message is LLVM's) or
+ *         ::CAIF_ERROR_MEMORY.
  */
 CAIF_API caif_status caif_optimizer_run(caif_optimizer *optimizer, LLVMModuleRef module);
 

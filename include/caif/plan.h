@@ -144,7 +144,8 @@ CAIF_API caif_status caif_plan_add(caif_plan *plan, LLVMValueRef head, LLVMValue
 CAIF_API caif_status caif_plan_apply(caif_plan *plan);
 
 /**
- * Gives a remark for each step of an applied plan, as caif_optimizer_remarks() does.
+ * Gives a remark for each step of an applied plan that was not stale, as caif_optimizer_remarks()
+ * does.
  * @param plan A handle.
  * @return Text that lasts until the next build. It is empty unless the option `remarks` is on.
  */

@@ -80,48 +80,47 @@ static bool cluster_all(struct application *application, caif_mod_ref effect)
 static bool prepare_packs(struct application *application, LLVMBasicBlockRef block)
 {
     struct pack_bases bases = {.addresses = &application->alias.addresses};
+    bool succeeded = true;
     FOR_EACH_INSTRUCTION (instruction, block) {
         const struct step *step = map_find(&application->packed, pointer_key(instruction));
-        if (step &&
-            !VECTOR_PUSH(&application->arena, &application->packs,
-                         pack_prepare(&bases, &step->head, &step->tail, step->distance_bytes))) {
-            return false;
+        if (step) {
+            struct pack pack = pack_prepare(&bases, &step->head, &step->tail, step->distance_bytes);
+            succeeded = succeeded && VECTOR_PUSH(&application->arena, &application->packs, pack);
         }
     }
-    return true;
+    return succeeded;
 }
 
 static void report_step(struct report *report, const struct step *step)
 {
-    static const struct {
-        const char *name;
-        const char *of_loads;
-        const char *of_stores;
-    } wordings[] = {
-        [CAIF_ACTION_LEAVE] = {"NotPaired", "load not paired", "store not paired"},
-        [CAIF_ACTION_CLUSTER] = {"Clustered", "load clustered", "store clustered"},
-        [CAIF_ACTION_PACK] = {"Packed", "load packed", "store packed"},
-    };
-
-    report->counts.pairs_missed += step->action == CAIF_ACTION_LEAVE;
-    report->counts.pairs_clustered += step->action == CAIF_ACTION_CLUSTER;
-    report->counts.pairs_packed += step->action == CAIF_ACTION_PACK;
-    if (!step->head.instruction) {
-        return;
-    }
-
     bool is_load = step->head.effect == CAIF_MOD_REF_READ;
     struct remark remark = {
         .is_missed = step->action == CAIF_ACTION_LEAVE,
-        .name = wordings[step->action].name,
-        .summary = is_load ? wordings[step->action].of_loads : wordings[step->action].of_stores,
         .subject = step->head.instruction,
         .tail = step->tail.instruction,
         .distance_bytes = step->distance_bytes,
         .reason = step->reason,
         .blocker = step->clustering.blocker,
     };
-    remarks_add(&report->remarks, &remark);
+
+    if (step->action == CAIF_ACTION_PACK) {
+        report->counts.pairs_packed++;
+        remark.name = "Packed";
+        remark.summary = is_load ? "load packed" : "store packed";
+    } else if (step->action == CAIF_ACTION_CLUSTER) {
+        report->counts.pairs_clustered++;
+        remark.name = "Clustered";
+        remark.summary = is_load ? "load clustered" : "store clustered";
+    } else {
+        report->counts.pairs_missed++;
+        remark.name = "NotPaired";
+        remark.summary = is_load ? "load not paired" : "store not paired";
+    }
+
+    /* A stale step has no instruction left to remark on. */
+    if (remark.subject) {
+        remarks_add(&report->remarks, &remark);
+    }
 }
 
 static bool run(struct application *application)

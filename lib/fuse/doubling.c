@@ -42,21 +42,22 @@ static struct image *add_image(struct doubling *doubling, struct arena *arena, L
     return image;
 }
 
+static bool list_instruction(struct doubling *doubling, struct arena *arena, LLVMValueRef value)
+{
+    struct image *image = add_image(doubling, arena, value);
+    if (image && LLVMIsAPHINode(value) &&
+        LLVMGetInstructionParent(value) == doubling->loop->header) {
+        image->next = loop_next_value(doubling->loop, value);
+        return VECTOR_PUSH(arena, &doubling->phis, image);
+    }
+    return image && VECTOR_PUSH(arena, &doubling->instructions, image);
+}
+
 static bool list_block(struct doubling *doubling, struct arena *arena, LLVMBasicBlockRef block)
 {
     FOR_EACH_INSTRUCTION (instruction, block) {
-        if (instruction == doubling->back_branch || LLVMIsADbgInfoIntrinsic(instruction)) {
-            continue;
-        }
-        struct image *image = add_image(doubling, arena, instruction);
-        if (!image) {
-            return false;
-        }
-        if (LLVMIsAPHINode(instruction) && block == doubling->loop->header) {
-            image->next = loop_next_value(doubling->loop, instruction);
-        }
-        if (!(image->next ? VECTOR_PUSH(arena, &doubling->phis, image)
-                          : VECTOR_PUSH(arena, &doubling->instructions, image))) {
+        if (instruction != doubling->back_branch && !LLVMIsADbgInfoIntrinsic(instruction) &&
+            !list_instruction(doubling, arena, instruction)) {
             return false;
         }
     }

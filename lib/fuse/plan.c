@@ -51,14 +51,11 @@ bool plan_replace(struct plan *plan, struct step *step, const struct step *edite
 bool plan_append(struct plan *plan, const struct step *step)
 {
     struct step idle = {.head = step->head, .tail = step->tail};
-    if (!VECTOR_PUSH(&plan->arena, &plan->steps, idle)) {
-        return false;
-    }
-    if (!plan_replace(plan, &plan->steps.items[plan->steps.count - 1], step)) {
-        plan->steps.count--;
-        return false;
-    }
-    return true;
+    size_t index = plan->steps.count;
+    bool succeeded = VECTOR_PUSH(&plan->arena, &plan->steps, idle) &&
+                     plan_replace(plan, &plan->steps.items[index], step);
+    plan->steps.count = succeeded ? index + 1 : index;
+    return succeeded;
 }
 
 static bool is_available(const struct plan *plan, const struct access *access)

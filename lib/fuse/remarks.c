@@ -14,7 +14,8 @@ static void append(struct remarks *remarks, const char *text, size_t length)
     for (size_t index = 0; index < length && !remarks->arena.exhausted; index++) {
         (void)VECTOR_PUSH(&remarks->arena, &remarks->text, text[index]);
     }
-    if (VECTOR_PUSH(&remarks->arena, &remarks->text, '\0')) {
+    bool is_terminated = VECTOR_PUSH(&remarks->arena, &remarks->text, '\0');
+    if (is_terminated) {
         remarks->text.count--;
     }
 }

@@ -58,7 +58,8 @@ static bool find_nodes(struct cfg *cfg, struct arena *arena, LLVMValueRef functi
 
         struct cfg_node *successor =
             reach(&search, LLVMGetSuccessor(terminator, visit->next_successor++));
-        if (!successor || !VECTOR_PUSH(arena, &successor->predecessors, visit->node)) {
+        bool is_linked = successor && VECTOR_PUSH(arena, &successor->predecessors, visit->node);
+        if (!is_linked) {
             return false;
         }
     }

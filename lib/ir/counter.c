@@ -5,23 +5,33 @@ enum {
 };
 
 static const struct relation {
+    LLVMIntPredicate predicate;
     LLVMIntPredicate negated;
     LLVMIntPredicate swapped;
     int direction; /* The sign of a step that ends a loop which continues on this relation. */
     bool is_strict;
     bool is_signed;
 } relations[] = {
-    [LLVMIntEQ] = {LLVMIntNE, LLVMIntEQ, 0, false, false},
-    [LLVMIntNE] = {LLVMIntEQ, LLVMIntNE, 0, false, false},
-    [LLVMIntUGT] = {LLVMIntULE, LLVMIntULT, -1, true, false},
-    [LLVMIntUGE] = {LLVMIntULT, LLVMIntULE, -1, false, false},
-    [LLVMIntULT] = {LLVMIntUGE, LLVMIntUGT, 1, true, false},
-    [LLVMIntULE] = {LLVMIntUGT, LLVMIntUGE, 1, false, false},
-    [LLVMIntSGT] = {LLVMIntSLE, LLVMIntSLT, -1, true, true},
-    [LLVMIntSGE] = {LLVMIntSLT, LLVMIntSLE, -1, false, true},
-    [LLVMIntSLT] = {LLVMIntSGE, LLVMIntSGT, 1, true, true},
-    [LLVMIntSLE] = {LLVMIntSGT, LLVMIntSGE, 1, false, true},
+    {LLVMIntEQ, LLVMIntNE, LLVMIntEQ, 0, false, false},
+    {LLVMIntNE, LLVMIntEQ, LLVMIntNE, 0, false, false},
+    {LLVMIntUGT, LLVMIntULE, LLVMIntULT, -1, true, false},
+    {LLVMIntUGE, LLVMIntULT, LLVMIntULE, -1, false, false},
+    {LLVMIntULT, LLVMIntUGE, LLVMIntUGT, 1, true, false},
+    {LLVMIntULE, LLVMIntUGT, LLVMIntUGE, 1, false, false},
+    {LLVMIntSGT, LLVMIntSLE, LLVMIntSLT, -1, true, true},
+    {LLVMIntSGE, LLVMIntSLT, LLVMIntSLE, -1, false, true},
+    {LLVMIntSLT, LLVMIntSGE, LLVMIntSGT, 1, true, true},
+    {LLVMIntSLE, LLVMIntSGT, LLVMIntSGE, 1, false, true},
 };
+
+static const struct relation *relation_of(LLVMIntPredicate predicate)
+{
+    size_t index = 0;
+    while (index + 1 < COUNT_OF(relations) && relations[index].predicate != predicate) {
+        index++;
+    }
+    return &relations[index];
+}
 
 static uint64_t magnitude(int64_t value)
 {
@@ -91,7 +101,7 @@ static bool match_phi(const struct ir_module *ir, const struct loop *loop, LLVMV
 /* Whether an ordering test must fail before the counter wraps, in a program that is defined. */
 static bool stops_before_wrapping(const struct counter *counter, LLVMValueRef next)
 {
-    const struct relation *relation = &relations[counter->continues];
+    const struct relation *relation = relation_of(counter->continues);
     if (relation->direction * counter->step <= 0) {
         return false;
     }
@@ -116,9 +126,9 @@ bool counter_find(const struct ir_module *ir, const struct loop *loop, struct co
     unsigned side = loop_defines(loop, LLVMGetOperand(test, 0)) ? 0 : 1;
     LLVMValueRef tested = LLVMGetOperand(test, side);
     LLVMIntPredicate predicate = LLVMGetICmpPredicate(test);
-    predicate = side == 0 ? predicate : relations[predicate].swapped;
+    predicate = side == 0 ? predicate : relation_of(predicate)->swapped;
     bool continues_if_true = LLVMGetSuccessor(branch, 0) == loop->header;
-    counter->continues = continues_if_true ? predicate : relations[predicate].negated;
+    counter->continues = continues_if_true ? predicate : relation_of(predicate)->negated;
     counter->bound = LLVMGetOperand(test, 1 - side);
     if (loop_defines(loop, counter->bound) ||
         loop_contains(loop, LLVMGetSuccessor(branch, continues_if_true ? 1 : 0))) {
@@ -170,7 +180,7 @@ static LLVMValueRef build_gap(LLVMBuilderRef builder, const struct counter *coun
 static LLVMValueRef build_odd_until_past(LLVMBuilderRef builder, const struct counter *counter,
                                          LLVMValueRef first, LLVMValueRef bound)
 {
-    const struct relation *relation = &relations[counter->continues];
+    const struct relation *relation = relation_of(counter->continues);
     LLVMTypeRef type = LLVMTypeOf(first);
     LLVMValueRef gap = build_gap(builder, counter, first, bound);
     gap = LLVMBuildSub(builder, gap, LLVMConstInt(type, relation->is_strict, false), "");

@@ -53,17 +53,16 @@ static bool trace(struct finder *finder, const struct cfg_node *header, struct l
     return back_edges > 0;
 }
 
-static bool record_members(const struct finder *finder, struct loop *loop)
+static bool record(const struct finder *finder, struct loop *loop, struct loops *loops)
 {
-    for (size_t index = 0; index < finder->member_count; index++) {
+    bool succeeded = true;
+    for (size_t index = 0; succeeded && index < finder->member_count; index++) {
         /* After the header, undo the backward walk. */
         LLVMBasicBlockRef block = finder->members[index ? finder->member_count - index : 0]->block;
-        if (!VECTOR_PUSH(finder->arena, &loop->blocks, block) ||
-            !map_put(finder->arena, &loop->members, pointer_key(block), block)) {
-            return false;
-        }
+        succeeded = VECTOR_PUSH(finder->arena, &loop->blocks, block) &&
+                    map_put(finder->arena, &loop->members, pointer_key(block), block);
     }
-    return true;
+    return succeeded && VECTOR_PUSH(finder->arena, &loops->innermost, *loop);
 }
 
 static void reverse(struct loop *loops, size_t count)
@@ -94,8 +93,7 @@ bool loops_find(struct loops *loops, struct arena *arena, LLVMValueRef function)
     /* Going backwards meets inner loops first, so no block is taken twice. */
     for (size_t order = cfg.count; order-- > 0;) {
         struct loop loop;
-        if (trace(&finder, cfg.nodes[order], &loop) &&
-            !(record_members(&finder, &loop) && VECTOR_PUSH(arena, &loops->innermost, loop))) {
+        if (trace(&finder, cfg.nodes[order], &loop) && !record(&finder, &loop, loops)) {
             return false;
         }
     }

@@ -60,7 +60,8 @@ START_TEST(each_reachable_block_gets_its_immediate_dominator)
     memset(dominators, '-', LLVMCountBasicBlocks(ir_find(module, "graph")));
     for (size_t order = 0; order < cfg.count; order++) {
         const struct cfg_node *node = cfg.nodes[order];
-        dominators[letter(node->block) - 'a'] = letter(node->dominator->block);
+        dominators[(size_t)(letter(node->block) - 'a') % sizeof dominators] =
+            letter(node->dominator->block);
         ck_assert(cfg_dominates(node->dominator, node));
         ck_assert(order == 0 || !cfg_dominates(node, node->dominator));
     }
