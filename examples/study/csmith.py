@@ -15,6 +15,7 @@ from tools import (CORES, StudyError, find_command, make_parser, map_in_parallel
 
 CSMITH_HEADERS = "/usr/include/csmith"
 LEVELS = ("-O3", "-O2", "-O1")
+PAIR_RICH_OPTIONS = ("--no-volatiles", "--no-consts", "--no-bitfields", "--no-packed-struct")
 VARIANTS = {"default": (), "pack=always": ("-fcaif-set=pack=always",)}
 
 # Some programs loop for ever. CAIF's build gets far longer, so that load cannot make it fail.
@@ -32,12 +33,21 @@ class Verdict:
     changes: dict[str, Counter[str]] = field(default_factory=dict)  # By variant, then by remark.
 
 
+def is_pair_rich(seed: int) -> bool:
+    """An ordinary program keeps about one pair, so every other one is made to keep more."""
+    return seed % 2 == 1
+
+
 def generate(seed: int, directory: Path) -> Path:
-    """Volatile accesses never pair, so every other program goes without them."""
+    options = PAIR_RICH_OPTIONS if is_pair_rich(seed) else ()
+    text = run_tool(f"generate program {seed}", "csmith", "--seed", str(seed), *options,
+                    directory=directory)
+    if is_pair_rich(seed):
+        # Clang splits static aggregates, and folds most accesses to them away.
+        text = re.sub(r"^static ", "", text, flags=re.MULTILINE)
+
     source = directory / f"{seed}.c"
-    options = ("--no-volatiles",) if seed % 2 else ()
-    source.write_text(run_tool(f"generate program {seed}", "csmith", "--seed", str(seed), *options,
-                               directory=directory))
+    source.write_text(text)
     return source
 
 
@@ -52,10 +62,10 @@ def execute(program: Path, timeout_seconds: int) -> Behaviour | None:
 
 def compare(compiler: Path, seed: int, source: Path) -> Verdict:
     program, remarks = source.with_suffix(""), source.with_suffix(".yaml")
-    level = LEVELS[seed % len(LEVELS)]
+    common = [LEVELS[seed % len(LEVELS)], *(["-fno-inline"] if is_pair_rich(seed) else [])]
 
     def build(*flags: str) -> Path:
-        run_tool(f"compile program {seed}", compiler, level, "-w", "-I", CSMITH_HEADERS, *flags,
+        run_tool(f"compile program {seed}", compiler, *common, "-w", "-I", CSMITH_HEADERS, *flags,
                  source, "-o", program)
         return program
 
@@ -65,13 +75,14 @@ def compare(compiler: Path, seed: int, source: Path) -> Verdict:
 
     verdict = Verdict(seed)
     for variant, flags in VARIANTS.items():
+        label = " ".join([*common, variant])
         try:
             actual = execute(build(*flags, f"-fcaif-remarks={remarks}"), CAIF_TIMEOUT_SECONDS)
         except StudyError as error:
-            verdict.failures.append(f"{level} {variant}: {error}")
+            verdict.failures.append(f"{label}: {error}")
             continue
         if actual != expected:
-            verdict.failures.append(f"{level} {variant}: {actual or 'hangs'}, not {expected}")
+            verdict.failures.append(f"{label}: {actual or 'hangs'}, not {expected}")
         verdict.changes[variant] = Counter(
             re.findall(r"^--- !Passed\nPass:.*\nName: +(\w+)", remarks.read_text(), re.MULTILINE))
     return verdict

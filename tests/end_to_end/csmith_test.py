@@ -20,13 +20,13 @@ class Campaign(CommandTest):
     def test_random_programs_behave_the_same_with_caif(self):
         report = self.output(*CAMPAIGN, "--build", BUILD, "--first-seed", 1, "--count", 4)
         self.assertIn("4 programs compared", report)
-        self.assertRegex(report, r"default: changed [1-4] programs.* [1-9]\d* Packed")
+        self.assertRegex(report, r"default: changed [1-4] programs.* [1-9]\d* (Packed|Clustered)")
 
     def test_a_miscompiled_program_is_reported_and_kept(self):
         build = self.compiler_that_substitutes("*pack=always*", "int main(void) {}")
         result = self.attempt(*CAMPAIGN, *build, "--first-seed", 5, "--count", 1, "--keep", "kept")
         self.assertEqual(result.returncode, 1)
-        self.assertRegex(result.stderr, r"kept/\d+.c: -O\d pack=always: .*checksum")
+        self.assertRegex(result.stderr, r"kept/\d+.c: -O\d.* pack=always: .*checksum")
         self.assertIn("RANDOMLY GENERATED", next(self.directory.glob("kept/*.c")).read_text())
 
     def test_a_program_that_never_ends_is_replaced(self):
