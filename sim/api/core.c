@@ -10,7 +10,7 @@ struct fusesim_core {
     struct settings settings;
     struct pipeline *pipeline; /* NULL when functional. */
     struct ideal_decoder decoder;
-    uint64_t functional_counters[COUNTER_SLOTS];
+    uint64_t functional_counters[COUNTER_ARRAY_SIZE];
     struct diagnostic error;
 };
 
@@ -98,8 +98,11 @@ fusesim_status fusesim_core_statistic(fusesim_core *core, const char *name, doub
                     statistic->name);
     }
 
-    *value = statistic_value(statistic, core->pipeline ? pipeline_counters(core->pipeline)
-                                                       : core->functional_counters);
+    struct measurement measured = {
+        .counters = core->pipeline ? pipeline_counters(core->pipeline) : core->functional_counters,
+        .settings = &core->settings,
+    };
+    *value = statistic_value(statistic, &measured);
     return FUSESIM_OK;
 }
 

@@ -31,6 +31,9 @@ static uint64_t fill(struct cache *cache, uint64_t *miss_register, uint64_t line
 
 uint64_t cache_miss(struct cache *cache, uint64_t line, uint64_t cycle)
 {
+    if (cache->is_perfect) {
+        return cycle;
+    }
     ++*cache->misses;
     return fill(cache, first_free_miss_register(cache), line, cycle);
 }

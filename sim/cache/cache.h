@@ -18,6 +18,7 @@ struct cache {
     uint64_t miss_register_count;
     struct cache *below; /* NULL above memory. */
     uint64_t memory_latency_cycles;
+    bool is_perfect;
     uint64_t *accesses; /* Counts the requests of the level above. */
     uint64_t *misses;
 };

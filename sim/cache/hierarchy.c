@@ -42,10 +42,12 @@ void hierarchy_init(struct hierarchy *hierarchy, struct arena *arena,
         .llc = make_level(arena, &settings->llc, llc_lines, NULL),
         .strides.entries = ARENA_NEW(arena, struct stride_entry, settings->prefetch_entries),
         .strides.index_mask = settings->prefetch_entries - 1,
-        .prefetch_degree = settings->prefetch_degree,
+        .prefetch_degree = settings->perfect_caches ? 0 : settings->prefetch_degree,
         .line_shift = shift,
     };
     hierarchy->llc.memory_latency_cycles = settings->memory_latency_cycles;
+    hierarchy->l1i.is_perfect = settings->perfect_caches;
+    hierarchy->l1d.is_perfect = settings->perfect_caches;
     connect_counters(hierarchy, counters);
 }
 

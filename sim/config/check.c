@@ -49,7 +49,8 @@ static bool check_caches(const struct settings *settings, struct diagnostic *err
 static bool check_predictors(const struct settings *settings, struct diagnostic *error)
 {
     return multiple("btb_entries", settings->btb_entries, "btb_ways", settings->btb_ways, error) &&
-           POWER_OF_TWO(dependence_entries) &&
+           POWER_OF_TWO(indirect_entries) && POWER_OF_TWO(dependence_entries) &&
+           POWER_OF_TWO(helios_sets) && POWER_OF_TWO(helios_selector_entries) &&
            at_most("l1i_latency_cycles + 2", front_end_depth_cycles(settings) - 1,
                    "misprediction_cycles", settings->misprediction_cycles, error);
 }

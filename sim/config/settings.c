@@ -15,9 +15,11 @@ enum {
     MOST_CYCLES = 10000,
     MOST_WAYS = 64,
     MOST_MISSES = 1024,
+    MOST_FEMTOJOULES = 1000000000,
 };
 
-static const char *const fusion_modes[] = {"none", "cons-sbr", "cons-sbr64", NULL};
+static const char *const fusion_modes[] = {"none", "cons-sbr", "cons-sbr64",
+                                           "cons", "helios",   NULL};
 
 /* clang-format off */
 #define NAMED(name, field, default_value, minimum, maximum, help) \
@@ -31,6 +33,16 @@ static const struct parameter parameters[] = {
     SWITCH(functional, false, "Skip timing, and count the pairs that an ideal decoder finds"),
     CHOICE(fusion, FUSION_CONS_SBR64, fusion_modes, "Which pairs the core fuses"),
     NUMBER(pair_span_bytes, 64, 16, 4096, "Most bytes that the two halves of a pair may span"),
+    NUMBER(helios_distance, 64, 1, 64, "Most instructions from a predicted head to its tail"),
+    NUMBER(helios_overlap, 2, 1, MOST_OVERLAPPING_PAIRS, "Most predicted pairs that overlap"),
+    NUMBER(helios_load_history, 6, 1, MOST_HISTORY_ENTRIES, "Unfused loads kept for training"),
+    NUMBER(helios_store_history, 1, 1, MOST_HISTORY_ENTRIES, "Unfused stores kept for training"),
+    NUMBER(helios_sets, 512, 1, 65536, "Sets of 4 ways in each fusion table; a power of two"),
+    NUMBER(helios_selector_entries, 2048, 1, MIB, "Chooser between the two; a power of two"),
+
+    SWITCH(perfect_branches, false, "Predict every direction and target, for limit studies"),
+    SWITCH(perfect_caches, false, "Hit in both first-level caches always, for limit studies"),
+    SWITCH(check_invariants, false, "Audit the pipeline after every cycle; many times slower"),
 
     NUMBER(fetch_width, 6, 1, MOST_WIDTH, "Instructions fetched per cycle"),
     NUMBER(decode_width, 6, 1, MOST_WIDTH, "Instructions decoded per cycle"),
@@ -76,6 +88,8 @@ static const struct parameter parameters[] = {
     NUMBER(btb_entries, 4096, 1, MIB, "Branch target buffer*"),
     NUMBER(btb_ways, 4, 1, MOST_WAYS, "Associativity of the branch target buffer*"),
     NUMBER(return_stack_entries, 32, 1, MOST_ENTRIES, "Return-address stack*"),
+    NUMBER(indirect_entries, 256, 1, 1024,
+           "Each of the indirect predictor's 8 tables; a power of two*"),
     NUMBER(dependence_entries, 1024, 1, MIB, "Memory-dependence predictor; a power of two*"),
 
     NUMBER(line_bytes, 64, 16, 4096, "Cache line at every level; a power of two"),
@@ -102,6 +116,20 @@ static const struct parameter parameters[] = {
     NUMBER(memory_latency_cycles, 100, 1, MOST_CYCLES, "What a last-level miss adds"),
     NUMBER(prefetch_degree, 3, 0, 64, "Lines that the stride prefetcher runs ahead; 0 is off"),
     NUMBER(prefetch_entries, 256, 1, MIB, "Instructions that it tracks; a power of two*"),
+
+    NUMBER(l1d_read_fj, 15010, 0, MOST_FEMTOJOULES, "Energy of a data-cache read"),
+    NUMBER(l1d_write_fj, 15780, 0, MOST_FEMTOJOULES, "Energy of a data-cache write"),
+    NAMED("lq_search_fj", lq_energy.search_fj, 3668, 0, MOST_FEMTOJOULES,
+          "Energy of a load-queue search"),
+    NAMED("lq_read_fj", lq_energy.read_fj, 426, 0, MOST_FEMTOJOULES, "Energy of a load-queue read"),
+    NAMED("lq_write_fj", lq_energy.write_fj, 839, 0, MOST_FEMTOJOULES,
+          "Energy of a load-queue write"),
+    NAMED("sq_search_fj", sq_energy.search_fj, 2510, 0, MOST_FEMTOJOULES,
+          "Energy of a store-queue search"),
+    NAMED("sq_read_fj", sq_energy.read_fj, 403, 0, MOST_FEMTOJOULES,
+          "Energy of a store-queue read"),
+    NAMED("sq_write_fj", sq_energy.write_fj, 660, 0, MOST_FEMTOJOULES,
+          "Energy of a store-queue write"),
 
     NUMBER(guest_memory_bytes, 8 * GIB, 16 * MIB, 128 * GIB, "Most memory that a guest may map"),
 };

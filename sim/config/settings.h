@@ -9,6 +9,8 @@ enum fusion_mode {
     FUSION_NONE,
     FUSION_CONS_SBR,
     FUSION_CONS_SBR64,
+    FUSION_CONS,
+    FUSION_HELIOS,
 };
 
 struct cache_settings {
@@ -18,10 +20,32 @@ struct cache_settings {
     uint64_t outstanding_misses;
 };
 
+/* Per access, in femtojoules. */
+struct queue_energy {
+    uint64_t search_fj;
+    uint64_t read_fj;
+    uint64_t write_fj;
+};
+
+enum {
+    MOST_OVERLAPPING_PAIRS = 8,
+    MOST_HISTORY_ENTRIES = 64
+};
+
 struct settings {
     uint64_t functional;
     uint64_t fusion; /* enum fusion_mode */
     uint64_t pair_span_bytes;
+    uint64_t helios_distance;
+    uint64_t helios_overlap;
+    uint64_t helios_load_history;
+    uint64_t helios_store_history;
+    uint64_t helios_sets;
+    uint64_t helios_selector_entries;
+
+    uint64_t perfect_branches;
+    uint64_t perfect_caches;
+    uint64_t check_invariants;
 
     uint64_t fetch_width;
     uint64_t decode_width;
@@ -62,6 +86,7 @@ struct settings {
     uint64_t btb_entries;
     uint64_t btb_ways;
     uint64_t return_stack_entries;
+    uint64_t indirect_entries;
     uint64_t dependence_entries;
 
     uint64_t line_bytes;
@@ -74,6 +99,11 @@ struct settings {
     uint64_t memory_latency_cycles;
     uint64_t prefetch_degree;
     uint64_t prefetch_entries;
+
+    uint64_t l1d_read_fj;
+    uint64_t l1d_write_fj;
+    struct queue_energy lq_energy;
+    struct queue_energy sq_energy;
 
     uint64_t guest_memory_bytes;
 };

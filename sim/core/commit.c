@@ -1,41 +1,95 @@
 /* Commit: retires finished operations in order. What is counted here really happened. */
+#include "core/helios.h"
 #include "core/memory.h"
 
-static void commit_one(struct pipeline *pipeline, const struct entry *entry)
+static bool is_done(struct pipeline *pipeline, const struct entry *entry)
 {
-    uint64_t instructions = 1;
-    if (entry->role == ROLE_HEAD) {
-        instructions = 2;
-        pipeline->counters[entry->pair_kind]++;
+    if (entry->done_cycle <= pipeline->cycle) {
+        return true;
+    }
+    pipeline->commit_awaits_cycle = entry->done_cycle;
+    return false;
+}
+
+/* A tail's effect cannot be taken back, so nothing before it may still fault or flush. */
+static bool catalyst_is_done(struct pipeline *pipeline, const struct entry *head)
+{
+    uint64_t *next = &pipeline->helios.finished_until;
+    for (*next = max_u64(*next, head->sequence); *next < head->sequence + head->pair_distance;
+         ++*next) {
+        const struct entry *entry = window_entry(&pipeline->window, *next);
+        if (!is_tail(entry) && !is_done(pipeline, entry)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void count_pair(struct pipeline *pipeline, const struct entry *head)
+{
+    pipeline->counters[head->pair_kind]++;
+    pipeline->counters[COUNTER_CATALYST_INSTRUCTIONS] += head->pair_distance - 1;
+}
+
+static void train_pair_predictor(struct pipeline *pipeline, const struct entry *entry)
+{
+    pair_train(&pipeline->helios.predictor, site_of(entry), entry_unit(entry) == RISCV_UNIT_STORE,
+               hierarchy_line(&pipeline->caches, entry->record.address), entry->sequence);
+}
+
+static void commit_access(struct pipeline *pipeline, const struct entry *entry)
+{
+    bool is_load = entry_unit(entry) == RISCV_UNIT_LOAD;
+    pipeline->counters[is_load ? COUNTER_LOADS : COUNTER_STORES]++;
+    if (is_tail(entry)) {
+        return;
     }
 
-    if (entry_unit(entry) == RISCV_UNIT_LOAD) {
+    if (is_load) {
         pipeline->used.lq--;
-        pipeline->counters[COUNTER_LOADS] += instructions;
-    } else if (entry_unit(entry) == RISCV_UNIT_STORE) {
+        pipeline->counters[COUNTER_LQ_READS]++;
+    } else {
         commit_store(pipeline, entry);
-        pipeline->counters[COUNTER_STORES] += instructions;
     }
 
+    if (entry->role != ROLE_ALONE) {
+        count_pair(pipeline, entry);
+    } else if (predicts_pairs(pipeline)) {
+        train_pair_predictor(pipeline, entry);
+    }
+}
+
+/* Frees an operation's ROB entry, if it is finished. */
+static bool retire(struct pipeline *pipeline, const struct entry *entry)
+{
+    if (!is_done(pipeline, entry) ||
+        (entry->role == ROLE_DISTANT_HEAD && !catalyst_is_done(pipeline, entry))) {
+        return false;
+    }
     pipeline->used.rob--;
     pipeline->scheduler.oldest_age = entry->operation.age;
-    pipeline->window.committed += instructions;
+    return true;
 }
 
 bool commit_stage(struct pipeline *pipeline)
 {
-    const struct window *window = &pipeline->window;
+    struct window *window = &pipeline->window;
     uint64_t first = window->committed;
+    uint64_t slots = pipeline->settings.commit_width;
 
-    for (uint64_t slots = min_u64(pipeline->settings.commit_width, pipeline->used.rob); slots > 0;
-         slots--) {
+    for (; window->committed < window->renamed; window->committed++) {
         const struct entry *entry = window_entry(window, window->committed);
-        if (entry->done_cycle > pipeline->cycle) {
+        if (!is_tail(entry) && (slots-- == 0 || !retire(pipeline, entry))) {
             break;
         }
-        commit_one(pipeline, entry);
-    }
 
-    pipeline->counters[COUNTER_INSTRUCTIONS] += window->committed - first;
+        pipeline->counters[COUNTER_INSTRUCTIONS]++;
+        if (is_plain_access(&entry->record.instruction)) {
+            commit_access(pipeline, entry);
+        }
+        if (UNLIKELY(pipeline->observer)) {
+            report_event(pipeline, entry, FATE_COMMITTED);
+        }
+    }
     return window->committed != first;
 }

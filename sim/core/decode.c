@@ -3,27 +3,34 @@
  *
  * A tail joins its head's slot, which it can do only while the head is still in the queue.
  */
-#include "core/state.h"
-#include "fusion/pair.h"
+#include "core/helios.h"
 
-static bool fuse_with_neighbour(struct pipeline *pipeline, struct entry *tail)
+static void fuse_with_neighbour(struct pipeline *pipeline, struct entry *tail)
 {
     struct window *window = &pipeline->window;
     if (tail->sequence == window->renamed || tail == pipeline->front_end.awaited_branch) {
-        return false;
+        return;
     }
 
     struct entry *head = window_entry(window, tail->sequence - 1);
     enum pair_kind kind = classify_neighbours(&head->record.instruction, &tail->record.instruction,
                                               &pipeline->settings);
-    if (kind == PAIR_NONE || head->role != ROLE_ALONE) {
-        return false;
+    if (kind != PAIR_NONE && head->role == ROLE_ALONE) {
+        join_pair(head, tail, kind);
     }
+}
 
-    head->role = ROLE_HEAD;
-    head->pair_kind = kind;
-    tail->role = ROLE_TAIL;
-    return true;
+static void decode_one(struct pipeline *pipeline, struct entry *entry)
+{
+    entry->decode_cycle = pipeline->cycle;
+    entry->role = ROLE_ALONE;
+    if (is_plain_access(&entry->record.instruction)) {
+        fuse_with_neighbour(pipeline, entry);
+    }
+    if (predicts_pairs(pipeline)) {
+        helios_decode(pipeline, entry);
+    }
+    pipeline->used.decode_queue += entry->role != ROLE_TAIL;
 }
 
 bool decode_stage(struct pipeline *pipeline)
@@ -39,11 +46,7 @@ bool decode_stage(struct pipeline *pipeline)
             pipeline->used.decode_queue == settings->decode_queue_entries) {
             break;
         }
-
-        entry->role = ROLE_ALONE;
-        if (!is_plain_access(&entry->record.instruction) || !fuse_with_neighbour(pipeline, entry)) {
-            pipeline->used.decode_queue++;
-        }
+        decode_one(pipeline, entry);
     }
     return window->decoded != first;
 }

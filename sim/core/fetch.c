@@ -38,7 +38,10 @@ static enum prediction predict(struct pipeline *pipeline, const struct record *r
         return PREDICTION_WRONG;
     }
 
-    enum prediction prediction = branch_predictor_follow(&pipeline->branches, record, next_pc);
+    enum prediction prediction =
+        pipeline->settings.perfect_branches
+            ? PREDICTION_CORRECT
+            : branch_predictor_follow(&pipeline->branches, record, next_pc);
     pipeline->counters[COUNTER_BRANCHES]++;
     pipeline->counters[COUNTER_BRANCH_MISPREDICTIONS] += prediction == PREDICTION_WRONG;
     pipeline->counters[COUNTER_BRANCH_LATE_TARGETS] += prediction == PREDICTION_LATE_TARGET;
@@ -57,6 +60,7 @@ static bool follow_flow(struct pipeline *pipeline, struct entry *entry, uint64_t
     if (entry->prediction == PREDICTION_WRONG) {
         front_end->awaited_branch = entry;
         front_end->resume_cycle = NEVER;
+        note_restart(front_end, entry->sequence + 1);
     } else if (entry->prediction == PREDICTION_LATE_TARGET) {
         front_end->resume_cycle = pipeline->cycle + pipeline->settings.l1i.latency_cycles + 1;
     }
@@ -84,6 +88,7 @@ static bool fetch_one(struct pipeline *pipeline)
     if (LIKELY(falls_through && !is_control_transfer(&record->instruction))) {
         return true;
     }
+    entry->taken = !falls_through;
     return follow_flow(pipeline, entry, next_pc) && falls_through;
 }
 

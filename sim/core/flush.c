@@ -1,5 +1,5 @@
 /*
- * Recovery from a load that read stale data.
+ * Recovery from a load that read stale data, or from a pair that was wrongly predicted.
  *
  * Flushes are rare, so nothing is kept to undo them piecemeal. The rename table and every waiting
  * list are emptied, and the instructions that survive are dispatched again.
@@ -7,6 +7,31 @@
 #include <string.h>
 
 #include "core/state.h"
+
+static void account_for_victims(struct pipeline *pipeline, uint64_t first)
+{
+    const struct window *window = &pipeline->window;
+    for (uint64_t sequence = first; sequence < window->renamed; sequence++) {
+        pipeline->counters[COUNTER_SLOTS_FLUSHED] +=
+            window_entry(window, sequence)->role != ROLE_TAIL;
+    }
+    for (uint64_t sequence = first; pipeline->observer && sequence < window->fetched; sequence++) {
+        report_event(pipeline, window_entry(window, sequence), FATE_FLUSHED);
+    }
+}
+
+static void rewind_helios(struct pipeline *pipeline, struct entry *first)
+{
+    struct helios *helios = &pipeline->helios;
+    helios->open_mask = 0;
+    helios->branch_history = first->branch_history;
+    helios->finished_until = 0;
+
+    if (is_tail(first)) {
+        helios->split_tail = first->sequence;
+        first->refusal = first->refusal == REFUSAL_NONE ? REFUSAL_FLUSHED : first->refusal;
+    }
+}
 
 static void dispatch_survivors(struct pipeline *pipeline)
 {
@@ -17,6 +42,9 @@ static void dispatch_survivors(struct pipeline *pipeline)
 
     for (uint64_t sequence = window->committed; sequence < window->renamed; sequence++) {
         struct entry *entry = window_entry(window, sequence);
+        if (is_head(entry) && sequence + entry->pair_distance >= window->renamed) {
+            entry->role = ROLE_ALONE;
+        }
         if (entry->role != ROLE_TAIL) {
             dispatch(pipeline, entry);
         }
@@ -27,8 +55,8 @@ void flush(struct pipeline *pipeline, uint64_t sequence)
 {
     struct window *window = &pipeline->window;
     pipeline->flush_from = NEVER;
-    pipeline->counters[COUNTER_ORDER_VIOLATIONS]++;
-    dependence_train(&pipeline->dependences, window_entry(window, sequence)->record.pc, true);
+    rewind_helios(pipeline, window_entry(window, sequence));
+    account_for_victims(pipeline, sequence);
 
     window->renamed = sequence;
     window->decoded = sequence;
@@ -39,4 +67,6 @@ void flush(struct pipeline *pipeline, uint64_t sequence)
     struct front_end *front_end = &pipeline->front_end;
     front_end->awaited_branch = NULL;
     front_end->resume_cycle = pipeline->cycle + 1 + front_end->redirect_cycles;
+    front_end->restarts[0] = sequence;
+    front_end->restarts[1] = sequence;
 }

@@ -3,6 +3,7 @@
  *
  * Each half of a pair may take its bytes from a different place, but if either must wait, both do.
  */
+#include "core/helios.h"
 #include "core/memory.h"
 #include "core/wakeup.h"
 
@@ -49,11 +50,20 @@ static void replay_later(struct pipeline *pipeline, struct entry *load, const st
     }
 }
 
-/* The mistake comes to light when the store's address issues, which may be in this very cycle. */
-static void note_violation(struct pipeline *pipeline, const struct entry *load, struct store *store)
+/*
+ * The mistake comes to light when the store's address issues, which may be in this very cycle. A
+ * distant tail is flushed without its head, because the store may lie between them.
+ */
+static void note_violation(struct pipeline *pipeline, const struct entry *load,
+                           const struct entry *half)
 {
-    uint64_t *flush_from = store->address_cycle == NEVER ? &store->violator : &pipeline->flush_from;
-    *flush_from = min_u64(*flush_from, load->sequence);
+    struct store *store = conflict_of(pipeline, half);
+    uint64_t sequence = half->role == ROLE_DISTANT_TAIL ? half->sequence : load->sequence;
+    if (store->address_cycle == NEVER) {
+        store->violator = min_u64(store->violator, sequence);
+    } else {
+        report_violation(pipeline, sequence);
+    }
 }
 
 static void take_from(struct pipeline *pipeline, const struct entry *load, const struct entry *half,
@@ -61,9 +71,23 @@ static void take_from(struct pipeline *pipeline, const struct entry *load, const
 {
     if (source == SOURCE_STORE) {
         pipeline->counters[COUNTER_FORWARDED_LOADS]++;
+        pipeline->counters[COUNTER_SQ_READS]++;
     } else if (source == SOURCE_STALE) {
-        note_violation(pipeline, load, conflict_of(pipeline, half));
+        note_violation(pipeline, load, half);
     }
+}
+
+/* Only a load that was told to wait learns here. The others learn by being flushed. */
+static void review_waiting(struct pipeline *pipeline, const struct entry *load,
+                           const struct entry *tail)
+{
+    bool met_a_store = load->conflict_store != 0;
+    if (tail && tail->role == ROLE_TAIL) {
+        met_a_store |= tail->conflict_store != 0;
+    } else if (tail) {
+        dependence_train(&pipeline->dependences, tail->record.pc, tail->conflict_store != 0);
+    }
+    dependence_train(&pipeline->dependences, load->record.pc, met_a_store);
 }
 
 /* A second line costs a second access, on the same port in the next cycle. */
@@ -96,6 +120,11 @@ static uint64_t read_cache(struct pipeline *pipeline, const struct entry *load,
 
 void issue_load(struct pipeline *pipeline, struct entry *load, uint64_t port)
 {
+    pipeline->counters[COUNTER_SQ_SEARCHES]++;
+    if (load->role != ROLE_ALONE && is_predicted(load)) {
+        helios_verify_span(pipeline, load);
+    }
+
     const struct entry *tail = window_tail(&pipeline->window, load);
     enum source head_source = find_source(pipeline, load);
     enum source tail_source = tail ? find_source(pipeline, tail) : head_source;
@@ -109,8 +138,7 @@ void issue_load(struct pipeline *pipeline, struct entry *load, uint64_t port)
         take_from(pipeline, load, tail, tail_source);
     }
     if (UNLIKELY(load->operation.awaits_store_addresses)) {
-        bool met_a_store = load->conflict_store != 0 || (tail && tail->conflict_store != 0);
-        dependence_train(&pipeline->dependences, load->record.pc, met_a_store);
+        review_waiting(pipeline, load, tail);
     }
 
     /* The cache is read alongside the search, but a forwarded load does not wait for it. */

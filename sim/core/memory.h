@@ -10,6 +10,15 @@ void issue_store_address(struct pipeline *pipeline, struct entry *entry);
 void issue_store_data(struct pipeline *pipeline, struct entry *entry);
 void commit_store(struct pipeline *pipeline, const struct entry *entry);
 
+/* Flushes from a load that ran ahead of a store to its bytes, and teaches it to wait. */
+static inline void report_violation(struct pipeline *pipeline, uint64_t sequence)
+{
+    pipeline->counters[COUNTER_ORDER_VIOLATIONS]++;
+    dependence_train(&pipeline->dependences, window_entry(&pipeline->window, sequence)->record.pc,
+                     true);
+    request_flush(pipeline, sequence);
+}
+
 /* The first and last line of an access or a pair. Most often they are the same. */
 struct line_range {
     uint64_t first;

@@ -3,18 +3,23 @@
 
 #include <inttypes.h>
 
-#include "core/state.h"
+#include "core/helios.h"
 
 /* Room to take records in worthwhile batches even when every queue is full. */
 enum {
     SUPPLY_ENTRIES = 128
 };
 
+/* Committed entries that stay readable: a head can be this far before its tail. */
+enum {
+    KEPT_ENTRIES = 64
+};
+
 static void init_window(struct window *window, struct arena *arena, const struct settings *settings)
 {
     uint64_t queued = 2 * (settings->rob_entries + settings->decode_queue_entries);
     uint64_t fetching = settings->fetch_width * (settings->l1i.latency_cycles + 2);
-    uint64_t capacity = round_up_to_power_of_two(queued + fetching + SUPPLY_ENTRIES);
+    uint64_t capacity = round_up_to_power_of_two(KEPT_ENTRIES + queued + fetching + SUPPLY_ENTRIES);
 
     /* Sequence numbers start at 1, so that 0 can stand for an instruction long gone. */
     *window = (struct window){
@@ -45,6 +50,7 @@ static void init_pipeline(struct pipeline *pipeline, struct arena *arena,
     store_queue_init(&pipeline->stores, arena, settings->sq_entries);
     hierarchy_init(&pipeline->caches, arena, settings, pipeline->counters);
     branch_predictor_init(&pipeline->branches, arena, settings);
+    pair_predictor_init(&pipeline->helios.predictor, arena, settings);
     pipeline->dependences.waits_left = ARENA_NEW(arena, uint8_t, settings->dependence_entries);
     pipeline->dependences.index_mask = settings->dependence_entries - 1;
 }
@@ -92,9 +98,7 @@ static uint64_t next_event_cycle(const struct pipeline *pipeline)
         uint64_t fetch_cycle = window_entry(window, window->decoded)->fetch_cycle;
         next = earlier_event(next, fetch_cycle + pipeline->settings.l1i.latency_cycles, cycle);
     }
-    if (window->committed < window->renamed) {
-        next = earlier_event(next, window_entry(window, window->committed)->done_cycle, cycle);
-    }
+    next = earlier_event(next, pipeline->commit_awaits_cycle, cycle);
     if (stores->oldest < stores->uncommitted) {
         next = earlier_event(next, store_queue_at(stores, stores->oldest)->writable_cycle, cycle);
     }
@@ -109,30 +113,43 @@ static bool report_deadlock(const struct pipeline *pipeline, struct diagnostic *
                 pipeline->cycle, riscv_mnemonic(&oldest->instruction), oldest->pc);
 }
 
+/* Cycles that are skipped would each have ended as this one did. */
+static void advance_clock(struct pipeline *pipeline, uint64_t cycles, uint64_t filled_slots)
+{
+    uint64_t *counters = pipeline->counters;
+    counters[pipeline->rename_stall] += cycles;
+    counters[COUNTER_SLOTS_FILLED] += filled_slots;
+    counters[pipeline->lost_slots_cause] += cycles * pipeline->settings.rename_width - filled_slots;
+    counters[COUNTER_CYCLES] += cycles;
+    pipeline->cycle += cycles;
+}
+
 /* The stages run from last to first, so that each sees what the one before it did a cycle ago. */
 static bool step(struct pipeline *pipeline, struct diagnostic *error)
 {
     bool moved = write_stage(pipeline);
     moved |= commit_stage(pipeline);
     moved |= issue_stage(pipeline);
-    moved |= rename_stage(pipeline);
+    uint64_t filled_slots = rename_stage(pipeline);
+    moved |= filled_slots > 0;
     moved |= decode_stage(pipeline);
     moved |= fetch_stage(pipeline);
 
     uint64_t next_cycle = moved ? pipeline->cycle + 1 : next_event_cycle(pipeline);
     if (UNLIKELY(next_cycle == NEVER)) {
-        return report_deadlock(pipeline, error);
+        if (!helios_break_deadlock(pipeline)) {
+            return report_deadlock(pipeline, error);
+        }
+        next_cycle = pipeline->cycle + 1;
     }
 
-    pipeline->counters[pipeline->rename_stall] += next_cycle - pipeline->cycle;
-    pipeline->counters[COUNTER_CYCLES] += next_cycle - pipeline->cycle;
-    pipeline->cycle = next_cycle;
-    return true;
+    advance_clock(pipeline, next_cycle - pipeline->cycle, filled_slots);
+    return LIKELY(!pipeline->settings.check_invariants) || check_invariants(pipeline, error);
 }
 
 static size_t supply(struct window *window, const struct record *records, size_t count)
 {
-    uint64_t room = window->index_mask + 1 - (window->supplied - window->committed);
+    uint64_t room = window->index_mask + 1 - KEPT_ENTRIES - (window->supplied - window->committed);
     size_t taken = min_u64(count, room);
     for (size_t index = 0; index < taken; index++) {
         window_entry(window, window->supplied + index)->record = records[index];
@@ -166,6 +183,12 @@ bool pipeline_drain(struct pipeline *pipeline, struct diagnostic *error)
         }
     }
     return true;
+}
+
+void pipeline_observe(struct pipeline *pipeline, event_observer *observer, void *context)
+{
+    pipeline->observer = observer;
+    pipeline->observer_context = context;
 }
 
 const uint64_t *pipeline_counters(const struct pipeline *pipeline)

@@ -3,7 +3,7 @@
 #define CORE_PIPELINE_H
 
 #include "config/settings.h"
-#include "trace/record.h"
+#include "report/event.h"
 
 struct pipeline;
 
@@ -20,6 +20,9 @@ bool pipeline_consume(struct pipeline *pipeline, const struct record *records, s
 
 /* Simulates until everything has committed. More records may follow. */
 bool pipeline_drain(struct pipeline *pipeline, struct diagnostic *error);
+
+/* Sets the one observer, or none. It may be changed at any time, by the observer too. */
+void pipeline_observe(struct pipeline *pipeline, event_observer *observer, void *context);
 
 /* Indexed by enum counter. */
 const uint64_t *pipeline_counters(const struct pipeline *pipeline);

@@ -4,12 +4,7 @@
  * A serializing instruction runs alone. It waits here until everything older has committed and
  * reached the cache, and everything younger waits here until it has committed.
  */
-#include "core/state.h"
-
-static bool is_serializing(const struct entry *entry)
-{
-    return entry_unit(entry) >= RISCV_UNIT_ATOMIC;
-}
+#include "core/helios.h"
 
 static enum counter find_obstacle(const struct pipeline *pipeline, const struct entry *entry)
 {
@@ -39,46 +34,95 @@ static void order_access(struct pipeline *pipeline, struct entry *half)
     if (entry_unit(half) == RISCV_UNIT_LOAD) {
         store_queue_find_conflict(&pipeline->stores, half);
     } else if (entry_unit(half) == RISCV_UNIT_STORE) {
-        store_queue_add_write(&pipeline->stores, &half->record);
+        store_queue_add_write(&pipeline->stores, half);
+    }
+}
+
+static void allocate_entries(struct pipeline *pipeline, struct entry *entry)
+{
+    if (entry_unit(entry) == RISCV_UNIT_LOAD) {
+        pipeline->counters[COUNTER_LQ_WRITES]++;
+    } else if (entry_unit(entry) == RISCV_UNIT_STORE) {
+        pipeline->counters[COUNTER_SQ_WRITES]++;
+        store_queue_allocate(&pipeline->stores, entry);
+    } else if (is_serializing(entry)) {
+        pipeline->serializer = entry->sequence;
     }
 }
 
 static void rename_one(struct pipeline *pipeline, struct entry *entry)
 {
-    struct entry *tail = window_tail(&pipeline->window, entry);
-    pipeline->window.renamed += tail ? 2 : 1;
+    pipeline->window.renamed++;
     pipeline->used.decode_queue--;
+    entry->rename_cycle = pipeline->cycle;
+    entry->done_cycle = NEVER;
 
-    if (entry_unit(entry) == RISCV_UNIT_STORE) {
-        store_queue_allocate(&pipeline->stores, entry);
-    } else if (is_serializing(entry)) {
-        pipeline->serializer = entry->sequence;
+    if (entry->role != ROLE_DISTANT_TAIL) {
+        allocate_entries(pipeline, entry);
     }
     order_access(pipeline, entry);
-    if (tail) {
+    if (entry->role == ROLE_HEAD) {
+        struct entry *tail = window_entry(&pipeline->window, pipeline->window.renamed++);
+        tail->rename_cycle = pipeline->cycle;
         order_access(pipeline, tail);
     }
-
-    entry->done_cycle = NEVER;
     dispatch(pipeline, entry);
 }
 
-bool rename_stage(struct pipeline *pipeline)
+/* Renames the next operation, or tells why it cannot. */
+static enum counter fill_slot(struct pipeline *pipeline)
 {
     const struct window *window = &pipeline->window;
-    uint64_t first = window->renamed;
-    enum counter stall = COUNTER_NONE;
+    if (window->renamed == window->decoded) {
+        return COUNTER_STALL_FRONT_END;
+    }
 
-    for (uint64_t slot = 0; slot < pipeline->settings.rename_width; slot++) {
-        struct entry *entry = window_entry(window, window->renamed);
-        stall = window->renamed == window->decoded ? COUNTER_STALL_FRONT_END
-                                                   : find_obstacle(pipeline, entry);
-        if (stall != COUNTER_NONE) {
-            break;
+    struct entry *entry = window_entry(window, window->renamed);
+    bool concerns_helios = pipeline->helios.open_mask != 0 || entry->role == ROLE_DISTANT_HEAD;
+    if (concerns_helios) {
+        helios_screen(pipeline, entry);
+    }
+
+    enum counter obstacle =
+        entry->role == ROLE_DISTANT_TAIL ? COUNTER_NONE : find_obstacle(pipeline, entry);
+    if (obstacle == COUNTER_NONE) {
+        if (concerns_helios) {
+            helios_track(pipeline, entry);
         }
         rename_one(pipeline, entry);
     }
+    return obstacle;
+}
 
-    pipeline->rename_stall = stall;
-    return window->renamed != first;
+static enum counter blame_for_lost_slots(const struct pipeline *pipeline, enum counter stall)
+{
+    const struct window *window = &pipeline->window;
+    if (stall == COUNTER_STALL_FRONT_END) {
+        const uint64_t *restarts = pipeline->front_end.restarts;
+        bool recovering = window->renamed == restarts[0] || window->renamed == restarts[1];
+        return recovering ? COUNTER_SLOTS_RECOVERING : COUNTER_SLOTS_FRONT_END;
+    }
+
+    /* With nothing left to commit, only stores on their way to the cache can hold rename up. */
+    bool behind_access =
+        window->committed == window->renamed ||
+        is_plain_access(&window_entry(window, window->committed)->record.instruction);
+    bool queue_full = stall == COUNTER_STALL_LQ || stall == COUNTER_STALL_SQ;
+    return queue_full || behind_access ? COUNTER_SLOTS_MEMORY : COUNTER_SLOTS_CORE;
+}
+
+uint64_t rename_stage(struct pipeline *pipeline)
+{
+    for (uint64_t slot = 0; slot < pipeline->settings.rename_width; slot++) {
+        enum counter stall = fill_slot(pipeline);
+        if (stall != COUNTER_NONE) {
+            pipeline->rename_stall = stall;
+            pipeline->lost_slots_cause = blame_for_lost_slots(pipeline, stall);
+            return slot;
+        }
+    }
+
+    pipeline->rename_stall = COUNTER_NONE;
+    pipeline->lost_slots_cause = COUNTER_NONE;
+    return pipeline->settings.rename_width;
 }

@@ -32,7 +32,10 @@ void issue_store_address(struct pipeline *pipeline, struct entry *entry)
 {
     struct store *store = store_queue_at(&pipeline->stores, entry->store_number);
     store->address_cycle = pipeline->cycle + 1;
-    pipeline->flush_from = min_u64(pipeline->flush_from, store->violator);
+    pipeline->counters[COUNTER_LQ_SEARCHES]++;
+    if (UNLIKELY(store->violator != NEVER)) {
+        report_violation(pipeline, store->violator);
+    }
 
     pass_resolved_stores(pipeline);
     complete_if_whole(pipeline, entry, store);
@@ -79,6 +82,7 @@ bool write_stage(struct pipeline *pipeline)
         }
         if (--store->writes_left == 0) {
             store_queue_release_oldest(queue);
+            pipeline->counters[COUNTER_SQ_READS]++;
             wake(pipeline, &store->drain_waiters, pipeline->cycle + 1);
         }
     }

@@ -52,23 +52,25 @@ static uint32_t last_bucket_of(const struct record *record)
     return bucket_of(record->address + record->instruction.access_bytes - 1);
 }
 
-static void chain_write(struct store_queue *queue, const struct record *record, uint32_t bucket)
+static void chain_write(struct store_queue *queue, const struct entry *half, uint32_t bucket)
 {
     queue->writes[queue->next_write & queue->write_mask] = (struct write){
-        .address = record->address,
+        .address = half->record.address,
         .previous = queue->youngest_writes[bucket],
         .store_number = queue->next - 1,
-        .bytes = record->instruction.access_bytes,
+        .sequence = half->sequence,
+        .bytes = half->record.instruction.access_bytes,
         .bucket = bucket,
     };
     queue->youngest_writes[bucket] = queue->next_write++;
 }
 
-void store_queue_add_write(struct store_queue *queue, const struct record *record)
+void store_queue_add_write(struct store_queue *queue, const struct entry *half)
 {
-    chain_write(queue, record, bucket_of(record->address));
+    const struct record *record = &half->record;
+    chain_write(queue, half, bucket_of(record->address));
     if (UNLIKELY(last_bucket_of(record) != bucket_of(record->address))) {
-        chain_write(queue, record, last_bucket_of(record));
+        chain_write(queue, half, last_bucket_of(record));
     }
 }
 
@@ -115,20 +117,25 @@ void store_queue_release_oldest(struct store_queue *queue)
                               : queue->next_write;
 }
 
-static void drop_youngest(struct store_queue *queue)
+/* By instruction and not by entry: a pair may lose its tail and keep its head. */
+static void drop_writes(struct store_queue *queue, uint64_t sequence)
 {
-    const struct store *store = store_queue_at(queue, --queue->next);
-    while (queue->next_write > store->first_write) {
-        const struct write *write = &queue->writes[--queue->next_write & queue->write_mask];
+    while (queue->next_write > queue->oldest_write) {
+        const struct write *write = &queue->writes[(queue->next_write - 1) & queue->write_mask];
+        if (write->sequence < sequence) {
+            return;
+        }
         queue->youngest_writes[write->bucket] = write->previous;
+        queue->next_write--;
     }
 }
 
 void store_queue_squash(struct store_queue *queue, uint64_t sequence)
 {
+    drop_writes(queue, sequence);
     while (queue->next > queue->uncommitted &&
            store_queue_at(queue, queue->next - 1)->data.entry->sequence >= sequence) {
-        drop_youngest(queue);
+        queue->next--;
     }
     queue->unresolved = min_u64(queue->unresolved, queue->next);
 

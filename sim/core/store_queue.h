@@ -35,6 +35,7 @@ struct write {
     uint64_t address;
     uint64_t previous;
     uint64_t store_number;
+    uint64_t sequence;
     uint32_t bytes;
     uint32_t bucket;
 };
@@ -72,7 +73,7 @@ void store_queue_init(struct store_queue *queue, struct arena *arena, uint64_t e
 void store_queue_allocate(struct store_queue *queue, struct entry *entry);
 
 /* Adds the bytes of one store instruction to the youngest entry. */
-void store_queue_add_write(struct store_queue *queue, const struct record *record);
+void store_queue_add_write(struct store_queue *queue, const struct entry *half);
 
 /* Tells a load which of the stores now in the queue is the youngest to overlap it. */
 void store_queue_find_conflict(const struct store_queue *queue, struct entry *load);

@@ -50,6 +50,7 @@ static inline void wake(struct pipeline *pipeline, struct operation **list, uint
 /* An instruction or pair has issued for good, and its results arrive in `done_cycle`. */
 static inline void complete(struct pipeline *pipeline, struct entry *entry, uint64_t done_cycle)
 {
+    entry->issue_cycle = pipeline->cycle;
     entry->done_cycle = done_cycle;
     pipeline->used.iq--;
     wake(pipeline, &entry->waiters, done_cycle);

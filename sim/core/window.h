@@ -11,9 +11,7 @@
 #ifndef CORE_WINDOW_H
 #define CORE_WINDOW_H
 
-#include "trace/record.h"
-
-#define NEVER UINT64_MAX
+#include "report/event.h"
 
 /* A store issues twice: its address as RISCV_UNIT_STORE, its data as this. */
 enum {
@@ -39,8 +37,10 @@ struct operation {
 
 enum role {
     ROLE_ALONE,
-    ROLE_HEAD,
-    ROLE_TAIL
+    ROLE_HEAD,         /* Its tail is its neighbour, and they pass rename as one. */
+    ROLE_DISTANT_HEAD, /* It waits in the issue queue until its tail has been renamed. */
+    ROLE_TAIL,
+    ROLE_DISTANT_TAIL,
 };
 
 struct entry {
@@ -48,16 +48,24 @@ struct entry {
     struct operation operation;
     struct operation *waiters; /* For its result. */
     uint64_t sequence;
+
     uint64_t fetch_cycle;
+    uint64_t decode_cycle;
+    uint64_t rename_cycle;
+    uint64_t issue_cycle;
     uint64_t done_cycle; /* NEVER until it has issued. */
 
     uint64_t store_number;   /* A store's own; for a load, that of the youngest older store. */
     uint64_t conflict_store; /* A load's youngest older store to any of its bytes, or 0. */
     bool conflict_covers;    /* That store writes all of them. */
 
-    uint8_t role;       /* enum role */
-    uint8_t pair_kind;  /* enum pair_kind, in a head. */
-    uint8_t prediction; /* enum prediction, in a branch. */
+    uint8_t role;            /* enum role */
+    uint8_t refusal;         /* enum refusal */
+    uint8_t pair_kind;       /* enum pair_kind, in both halves. */
+    uint8_t pair_distance;   /* Likewise. */
+    uint8_t prediction;      /* enum prediction, in a branch. */
+    bool taken;              /* In a branch. */
+    uint16_t branch_history; /* In an access, when pairs are predicted. */
 };
 
 struct window {
@@ -75,10 +83,53 @@ static inline struct entry *window_entry(const struct window *window, uint64_t s
     return &window->entries[sequence & window->index_mask];
 }
 
-/* The other half of a head, or NULL for an instruction that is alone. */
+static inline bool is_head(const struct entry *entry)
+{
+    return entry->role == ROLE_HEAD || entry->role == ROLE_DISTANT_HEAD;
+}
+
+static inline bool is_tail(const struct entry *entry)
+{
+    return entry->role >= ROLE_TAIL;
+}
+
+/* The other half of an entry that is no tail; NULL if it is alone. */
 static inline struct entry *window_tail(const struct window *window, const struct entry *entry)
 {
-    return entry->role == ROLE_HEAD ? window_entry(window, entry->sequence + 1) : NULL;
+    return entry->role == ROLE_ALONE ? NULL
+                                     : window_entry(window, entry->sequence + entry->pair_distance);
+}
+
+static inline struct entry *window_head(const struct window *window, const struct entry *tail)
+{
+    return window_entry(window, tail->sequence - tail->pair_distance);
+}
+
+static inline void join_pair(struct entry *head, struct entry *tail, enum pair_kind kind)
+{
+    uint8_t distance = tail->sequence - head->sequence;
+    head->role = distance == 1 ? ROLE_HEAD : ROLE_DISTANT_HEAD;
+    tail->role = distance == 1 ? ROLE_TAIL : ROLE_DISTANT_TAIL;
+    head->pair_kind = tail->pair_kind = kind;
+    head->pair_distance = tail->pair_distance = distance;
+}
+
+static inline void split_pair(struct entry *head, struct entry *tail, enum refusal refusal)
+{
+    head->role = ROLE_ALONE;
+    tail->role = ROLE_ALONE;
+    tail->refusal = refusal;
+}
+
+/* Whether a pair rests on a guess about its addresses. */
+static inline bool is_predicted(const struct entry *half)
+{
+    return half->pair_kind == PAIR_DBR || half->pair_kind == PAIR_NON_CONSECUTIVE;
+}
+
+static inline bool is_serializing(const struct entry *entry)
+{
+    return entry->record.instruction.unit >= RISCV_UNIT_ATOMIC;
 }
 
 static inline uint8_t entry_unit(const struct entry *entry)

@@ -1,2 +1,3 @@
 target_sources(fusesim_objects PRIVATE
-    ideal_decoder.c)
+    ideal_decoder.c
+    pair_predictor.c)

@@ -11,11 +11,23 @@ enum pair_kind {
     PAIR_NONE = COUNTER_NONE,
     PAIR_SBR_CONTIGUOUS = COUNTER_PAIRS_SBR_CONTIGUOUS,
     PAIR_SBR_64B = COUNTER_PAIRS_SBR_64B,
+    PAIR_DBR = COUNTER_PAIRS_DBR,
+    PAIR_NON_CONSECUTIVE = COUNTER_PAIRS_NON_CONSECUTIVE,
 };
 
 static inline bool is_plain_access(const struct riscv_instruction *instruction)
 {
     return instruction->unit <= RISCV_UNIT_STORE;
+}
+
+/* For two accesses through one base register. */
+static inline bool offsets_within_span(const struct riscv_instruction *head,
+                                       const struct riscv_instruction *tail,
+                                       const struct settings *settings)
+{
+    int32_t limit = (int32_t)settings->pair_span_bytes;
+    return tail->immediate + tail->access_bytes - head->immediate <= limit &&
+           head->immediate + head->access_bytes - tail->immediate <= limit;
 }
 
 /* `tail` is a plain load or store, and `head` is the instruction before it. */
@@ -28,15 +40,13 @@ static inline enum pair_kind classify_neighbours(const struct riscv_instruction 
         return PAIR_NONE;
     }
 
-    int32_t head_end = head->immediate + head->access_bytes;
-    int32_t tail_end = tail->immediate + tail->access_bytes;
-    if (head_end == tail->immediate || tail_end == head->immediate) {
+    if (head->immediate + head->access_bytes == tail->immediate ||
+        tail->immediate + tail->access_bytes == head->immediate) {
         return PAIR_SBR_CONTIGUOUS;
     }
-
-    int32_t limit = (int32_t)settings->pair_span_bytes;
-    bool within_span = tail_end - head->immediate <= limit && head_end - tail->immediate <= limit;
-    return within_span && settings->fusion >= FUSION_CONS_SBR64 ? PAIR_SBR_64B : PAIR_NONE;
+    bool is_near =
+        settings->fusion >= FUSION_CONS_SBR64 && offsets_within_span(head, tail, settings);
+    return is_near ? PAIR_SBR_64B : PAIR_NONE;
 }
 
 #endif

@@ -5,6 +5,8 @@ void branch_predictor_init(struct branch_predictor *predictor, struct arena *are
 {
     history_init(&predictor->history);
     tage_init(&predictor->tage);
+    corrector_init(&predictor->corrector);
+    indirect_init(&predictor->indirect, arena, settings->indirect_entries);
     lru_table_init(&predictor->targets, arena, settings->btb_entries, settings->btb_ways);
     predictor->returns = (struct return_stack){
         .addresses = ARENA_NEW(arena, uint64_t, settings->return_stack_entries),
@@ -39,16 +41,29 @@ static bool recall_target(struct branch_predictor *predictor, uint64_t pc, uint6
     return correct;
 }
 
+/* The corrector may overrule TAGE, and a loop predictor that is sure overrules them both. */
+static bool follow_direction(struct branch_predictor *predictor, uint64_t pc, bool taken,
+                             bool is_backward)
+{
+    struct tage_lookup tage;
+    tage_predict(&predictor->tage, &predictor->history, pc, &tage);
+    struct loop_lookup loop = loop_predict(&predictor->loops, pc);
+    struct corrector_lookup corrector;
+    corrector_predict(&predictor->corrector, pc, predictor->history.path, &tage, &corrector);
+
+    bool correct = (loop.is_trusted ? loop.taken : corrector.taken) == taken;
+    corrector_update(&predictor->corrector, pc, &corrector, taken, is_backward);
+    loop_update(&predictor->loops, pc, loop, taken, tage.taken == taken);
+    tage_update(&predictor->tage, &tage, taken, correct);
+    return correct;
+}
+
 static enum prediction follow_conditional(struct branch_predictor *predictor,
                                           const struct record *branch, uint64_t next_pc)
 {
     uint64_t pc = branch->pc;
     bool taken = next_pc != pc + branch->instruction.length_bytes;
-
-    struct tage_lookup lookup;
-    tage_predict(&predictor->tage, &predictor->history, pc, &lookup);
-    bool correct = lookup.taken == taken;
-    tage_update(&predictor->tage, &lookup, taken, correct);
+    bool correct = follow_direction(predictor, pc, taken, branch->instruction.immediate < 0);
     history_push(&predictor->history, pc, (pc >> 1 ^ pc >> 3) ^ taken);
 
     bool has_target = !taken || recall_target(predictor, pc, next_pc);
@@ -75,8 +90,10 @@ static enum prediction predict_jump(struct branch_predictor *predictor, const st
 
     bool is_return =
         is_link_register(instruction->source1) && instruction->source1 != instruction->destination;
-    bool correct = is_return ? pop_return(&predictor->returns) == next_pc
-                             : recall_target(predictor, jump->pc, next_pc);
+    bool correct = is_return
+                       ? pop_return(&predictor->returns) == next_pc
+                       : indirect_follow(&predictor->indirect, &predictor->history, jump->pc,
+                                         next_pc, recall_target(predictor, jump->pc, next_pc));
     return correct ? PREDICTION_CORRECT : PREDICTION_WRONG;
 }
 
@@ -91,6 +108,14 @@ enum prediction branch_predictor_follow(struct branch_predictor *predictor,
     if (is_link_register(branch->instruction.destination)) {
         push_return(&predictor->returns, branch->pc + branch->instruction.length_bytes);
     }
-    history_push(&predictor->history, branch->pc, next_pc >> 1 ^ next_pc >> 3 ^ next_pc >> 5);
+
+    /* The two bits that a jump leaves in the history depend on every bit of its target. */
+    history_push(&predictor->history, branch->pc, next_pc * UINT64_C(0x9e3779b97f4a7c15) >> 62);
     return prediction;
+}
+
+unsigned branch_predictor_direction_bits(const struct branch_predictor *predictor)
+{
+    return tage_storage_bits() + corrector_storage_bits(&predictor->corrector) +
+           loop_storage_bits();
 }

@@ -1,5 +1,6 @@
 /*
- * The front end's predictor: TAGE for directions, a target buffer and a return stack.
+ * The front end's predictor: TAGE-SC-L for directions; for targets a buffer, an indirect
+ * predictor and a return stack.
  *
  * The model follows the committed path, so it predicts and trains in one step.
  */
@@ -8,7 +9,9 @@
 
 #include "cache/lru_table.h"
 #include "config/settings.h"
-#include "predict/tage.h"
+#include "predict/corrector.h"
+#include "predict/indirect.h"
+#include "predict/loop.h"
 #include "trace/record.h"
 
 enum prediction {
@@ -27,7 +30,10 @@ struct return_stack {
 struct branch_predictor {
     struct history history;
     struct tage tage;
+    struct loop_predictor loops;
+    struct corrector corrector;
     struct lru_table targets;
+    struct indirect_predictor indirect;
     struct return_stack returns;
 };
 
@@ -43,5 +49,8 @@ void branch_predictor_init(struct branch_predictor *predictor, struct arena *are
 /* Predicts a control transfer, learns that it went to `next_pc`, and tells how it did. */
 enum prediction branch_predictor_follow(struct branch_predictor *predictor,
                                         const struct record *branch, uint64_t next_pc);
+
+/* What TAGE-SC-L would take in hardware. */
+unsigned branch_predictor_direction_bits(const struct branch_predictor *predictor);
 
 #endif

@@ -1,4 +1,4 @@
-/* Saturating counters, the memory of every predictor. */
+/* What every predictor is made of: saturating counters, and a little repeatable chance. */
 #ifndef PREDICT_COUNTER_H
 #define PREDICT_COUNTER_H
 
@@ -20,6 +20,12 @@ static inline void counter_step(int8_t *counter, bool up, unsigned bits)
 static inline int counter_strength(int counter)
 {
     return counter >= 0 ? 2 * counter + 1 : -2 * counter - 1;
+}
+
+static inline uint32_t next_random(uint32_t *state)
+{
+    *state = *state * 1664525 + 1013904223;
+    return *state >> 16;
 }
 
 #endif

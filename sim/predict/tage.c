@@ -13,7 +13,8 @@ enum {
     STRONGEST = 7,
     TRUST_BITS = 5,
     ALLOCATIONS_PER_MISPREDICTION = 2,
-    PRESSURE_LIMIT = 1024,
+    PRESSURE_BITS = 10,
+    PRESSURE_LIMIT = 1 << PRESSURE_BITS,
 };
 
 static const lanes lane_numbers = {0, 1, 2, 3, 4, 5, 6, 7};
@@ -157,12 +158,6 @@ void tage_predict(const struct tage *tage, const struct history *history, uint64
     lookup->taken = defers ? lookup->alternate_taken : lookup->provider_taken;
 }
 
-static uint32_t next_random(struct tage *tage)
-{
-    tage->random = tage->random * 1664525 + 1013904223;
-    return tage->random >> 16;
-}
-
 /* An entry gives way only when it is neither useful nor confident; otherwise it weakens. */
 static bool try_to_replace(uint16_t *entry, uint16_t tag, bool taken)
 {
@@ -201,7 +196,7 @@ static int next_length(int table)
 static void allocate(struct tage *tage, const struct tage_lookup *lookup, bool taken)
 {
     /* Starting a table or two later at random keeps two branches from evicting each other. */
-    uint32_t random = next_random(tage);
+    uint32_t random = next_random(&tage->random);
     int table = next_length(lookup->provider) + (random % 4 == 0) + (random % 32 >= 24);
 
     int blocked = 0;
@@ -278,7 +273,15 @@ void tage_update(struct tage *tage, const struct tage_lookup *lookup, bool taken
     }
 
     /* A branch that another component already gets right rarely deserves new entries. */
-    if (needs_longer_history && (!final_correct || next_random(tage) % 32 == 0)) {
+    if (needs_longer_history && (!final_correct || next_random(&tage->random) % 32 == 0)) {
         allocate(tage, lookup, taken);
     }
+}
+
+unsigned tage_storage_bits(void)
+{
+    unsigned tag_bits = (SHORT_BANKS * SHORT_TAG_BITS + LONG_BANKS * LONG_TAG_BITS) << INDEX_BITS;
+    unsigned bimodal_bits = BIMODAL_ENTRIES + BIMODAL_ENTRIES / BIMODAL_PER_HYSTERESIS;
+    return tag_bits + TAGGED_ENTRIES * TAG_SHIFT + bimodal_bits + TRUST_COUNTERS * TRUST_BITS +
+           PRESSURE_BITS + LONGEST_HISTORY_BITS + PATH_BITS;
 }

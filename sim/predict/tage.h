@@ -65,4 +65,7 @@ void tage_predict(const struct tage *tage, const struct history *history, uint64
 void tage_update(struct tage *tage, const struct tage_lookup *lookup, bool taken,
                  bool final_correct);
 
+/* With its histories. */
+unsigned tage_storage_bits(void);
+
 #endif

@@ -19,7 +19,9 @@
     X(PAIRS_DBR, "pairs.dbr", "pairs", "Neighbours with different base registers") \
     X(PAIRS_NON_CONSECUTIVE, "pairs.non_consecutive", "pairs", \
       "Pairs with other instructions between them") \
-    X(PAIRS_IDIOM, "pairs.idiom", "pairs", "Fused pairs other than two loads or two stores")
+    X(PAIRS_IDIOM, "pairs.idiom", "pairs", "Fused pairs other than two loads or two stores") \
+    X(CATALYST_INSTRUCTIONS, "catalyst_instructions", "instructions", \
+      "Between head and tail, summed over all pairs")
 
 #define TIMED_COUNTERS(X) \
     X(CYCLES, "cycles", "cycles", "From the first fetch to the last commit") \
@@ -35,6 +37,10 @@
       "Those with a wrong direction or target, found at execute") \
     X(BRANCH_LATE_TARGETS, "branches.late_targets", "instructions", \
       "Direct ones that missed the target buffer, redirected at decode") \
+    X(FUSION_PREDICTIONS, "helios.predicted", "pairs", "Pairs that decode formed by prediction") \
+    X(FUSION_UNFUSED, "helios.unfused", "pairs", "Those that rename took apart again") \
+    X(FUSION_MISPREDICTIONS, "helios.mispredicted", "flushes", \
+      "Those that spanned too many bytes or deadlocked, and were flushed from the tail") \
     X(FORWARDED_LOADS, "memory.forwarded_loads", "instructions", \
       "Loads that took their data from the store queue") \
     X(LOAD_REPLAYS, "memory.load_replays", "operations", \
@@ -43,6 +49,12 @@
       "Loads that ran ahead of a store to their bytes") \
     X(SPLIT_ACCESSES, "memory.split_accesses", "operations", \
       "Accesses and pairs that straddle two lines") \
+    X(LQ_SEARCHES, "lq.searches", "accesses", "One per store address that issues") \
+    X(LQ_READS, "lq.reads", "accesses", "One per load or load pair that commits") \
+    X(LQ_WRITES, "lq.writes", "accesses", "One per load or load pair that is renamed") \
+    X(SQ_SEARCHES, "sq.searches", "accesses", "One whenever a load or load pair issues") \
+    X(SQ_READS, "sq.reads", "accesses", "One per entry written to the cache or forwarded from") \
+    X(SQ_WRITES, "sq.writes", "accesses", "One per store or store pair that is renamed") \
     X(L1I_ACCESSES, "l1i.accesses", "accesses", "Lookups, one whenever fetch enters a line") \
     X(L1I_MISSES, "l1i.misses", "accesses", "Lookups that had to request the line") \
     X(L1D_READS, "l1d.reads", "accesses", "One per load or load pair and line") \
@@ -59,10 +71,19 @@
 enum counter {
     FUNCTIONAL_COUNTERS(COUNTER_IDENTIFIER)
     TIMED_COUNTERS(COUNTER_IDENTIFIER)
+
+    /* Every cycle's rename slots, by their use. Users see them in cycles, as the top-down view. */
+    COUNTER_SLOTS_FILLED,
+    COUNTER_SLOTS_FLUSHED, /* Of the filled ones. */
+    COUNTER_SLOTS_RECOVERING,
+    COUNTER_SLOTS_FRONT_END,
+    COUNTER_SLOTS_MEMORY,
+    COUNTER_SLOTS_CORE,
+
     COUNTER_COUNT,
     /* A sink for events that are nobody's concern, so that counting needs no condition. */
     COUNTER_NONE = COUNTER_COUNT,
-    COUNTER_SLOTS,
+    COUNTER_ARRAY_SIZE,
 };
 
 /* clang-format on */

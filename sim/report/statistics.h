@@ -2,8 +2,14 @@
 #ifndef REPORT_STATISTICS_H
 #define REPORT_STATISTICS_H
 
+#include "config/settings.h"
 #include "report/counters.h"
-#include "support/diagnostic.h"
+
+/* What every statistic is computed from. Counters add up, so any stretch of a run will do. */
+struct measurement {
+    const uint64_t *counters;
+    const struct settings *settings;
+};
 
 struct statistic {
     const char *name;
@@ -11,8 +17,8 @@ struct statistic {
     const char *meaning;
     bool needs_timing;
     bool is_whole;
-    enum counter counter;                       /* Unless it is derived. */
-    double (*derive)(const uint64_t *counters); /* Or NULL. */
+    enum counter counter;                                 /* Unless it is derived. */
+    double (*derive)(const struct measurement *measured); /* Or NULL. */
 };
 
 size_t statistics_count(void);
@@ -21,6 +27,6 @@ const struct statistic *statistic_at(size_t index);
 /* The statistic called `name`; or NULL, with a message that suggests a similar name. */
 const struct statistic *statistic_find(const char *name, struct diagnostic *error);
 
-double statistic_value(const struct statistic *statistic, const uint64_t *counters);
+double statistic_value(const struct statistic *statistic, const struct measurement *measured);
 
 #endif

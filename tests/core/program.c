@@ -114,7 +114,7 @@ struct tally run_loop(loop_body *body, const char *settings)
 {
     struct tally shorter = run_trips(body, WARM_TRIPS, settings);
     struct tally longer = run_trips(body, WARM_TRIPS + TRIPS, settings);
-    for (unsigned counter = 0; counter < COUNTER_SLOTS; counter++) {
+    for (unsigned counter = 0; counter < COUNTER_ARRAY_SIZE; counter++) {
         longer.of[counter] -= shorter.of[counter];
     }
     return longer;

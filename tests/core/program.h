@@ -57,7 +57,7 @@ void emit_transfer(struct program *program, enum riscv_opcode opcode, unsigned d
                    unsigned source, uint64_t next_pc);
 
 struct tally {
-    uint64_t of[COUNTER_SLOTS];
+    uint64_t of[COUNTER_ARRAY_SIZE];
 };
 
 /* Times the program and frees it. `settings` is "name=value name=value", on top of the defaults. */

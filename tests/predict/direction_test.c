@@ -24,8 +24,8 @@ static bool toss(struct trial *trial)
 
 static bool mispredicts(struct trial *trial, uint64_t pc, bool taken)
 {
-    struct record branch = {.pc = pc,
-                            .instruction = {.unit = RISCV_UNIT_BRANCH, .length_bytes = 4}};
+    struct record branch = {
+        .pc = pc, .instruction = {.unit = RISCV_UNIT_BRANCH, .length_bytes = 4, .immediate = -64}};
     return branch_predictor_follow(&trial->predictor, &branch, taken ? pc - 64 : pc + 4) ==
            PREDICTION_WRONG;
 }
@@ -98,7 +98,7 @@ static void counted_loop(struct trial *trial, unsigned round, unsigned trips)
     }
 }
 
-static const unsigned trip_counts[] = {3, 17, 100, 300};
+static const unsigned trip_counts[] = {3, 17, 100, 300, 600, 1000};
 
 START_TEST(a_fixed_trip_count_is_learnt)
 {
@@ -128,10 +128,86 @@ START_TEST(a_correlated_branch_is_learnt)
 }
 END_TEST
 
+/* The watched branch has a short period of its own, but noise fills the global history. */
+static void local_pattern_in_noise(struct trial *trial, unsigned round, unsigned period)
+{
+    for (unsigned noise = 0; noise < 24; noise++) {
+        mispredicts(trial, 0x2002 + 8 * (noise % 4), toss(trial));
+    }
+    watch(trial, 0x1000, 0x65 >> (round % period) & 1);
+}
+
+START_TEST(the_corrector_learns_a_local_pattern_that_global_history_hides)
+{
+    ck_assert_double_lt(miss_rate(local_pattern_in_noise, 7), 0.01);
+}
+END_TEST
+
+static void biased(struct trial *trial, unsigned round, unsigned tosses)
+{
+    (void)round;
+    bool taken = false;
+    for (unsigned count = 0; count < tosses; count++) {
+        taken |= toss(trial);
+    }
+    watch(trial, 0x1000, taken);
+}
+
+START_TEST(a_biased_branch_is_predicted_by_its_bias)
+{
+    ck_assert_double_eq_tol(miss_rate(biased, 2), 1.0 / 4, 0.02);
+    ck_assert_double_eq_tol(miss_rate(biased, 4), 1.0 / 16, 0.01);
+}
+END_TEST
+
+/* An interpreter's dispatch: one jump, whose targets repeat with a period. */
+static void dispatch_loop(struct trial *trial, unsigned round, unsigned period)
+{
+    if (round % period == 0) {
+        trial->random = 88172645463325252;
+    }
+    toss(trial);
+
+    struct record jump = {.pc = 0x1000,
+                          .instruction = {.unit = RISCV_UNIT_INDIRECT_JUMP,
+                                          .length_bytes = 4,
+                                          .destination = RISCV_DISCARD,
+                                          .source1 = 15}};
+    uint64_t target = 0x2000 + 0x36 * (trial->random >> 20 & 15);
+    trial->watched++;
+    trial->wrong += branch_predictor_follow(&trial->predictor, &jump, target) == PREDICTION_WRONG;
+}
+
+START_TEST(indirect_targets_are_learnt_from_history)
+{
+    ck_assert_double_lt(miss_rate(dispatch_loop, 60), 0.02);
+    ck_assert_double_gt(miss_rate(dispatch_loop, UINT32_MAX), 0.9);
+}
+END_TEST
+
+START_TEST(the_storage_adds_up_to_64_kilobytes)
+{
+    static struct branch_predictor predictor;
+    corrector_init(&predictor.corrector);
+    const struct corrector *corrector = &predictor.corrector;
+    ck_assert_uint_eq(corrector->starts.tables[CORRECTOR_TABLES - 1] +
+                          corrector->index_masks.tables[CORRECTOR_TABLES - 1] + 1,
+                      CORRECTOR_COUNTERS);
+
+    /* Seznec's own comes to about 523,000 bits. */
+    ck_assert_uint_le(branch_predictor_direction_bits(&predictor), 64UL * 1024 * 8);
+    ck_assert_uint_ge(branch_predictor_direction_bits(&predictor), 522000);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, random_branches_stay_near_one_half);
     add_table_test(tests, a_periodic_pattern_is_learnt, periods);
     add_table_test(tests, a_fixed_trip_count_is_learnt, trip_counts);
+    tcase_add_test(tests, the_corrector_learns_a_local_pattern_that_global_history_hides);
+    tcase_add_test(tests, a_biased_branch_is_predicted_by_its_bias);
+    tcase_add_test(tests, indirect_targets_are_learnt_from_history);
+    tcase_add_test(tests, the_storage_adds_up_to_64_kilobytes);
     add_table_test(tests, a_correlated_branch_is_learnt, distances);
 }

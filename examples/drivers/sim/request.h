@@ -46,7 +46,7 @@ const char *request_mode(const struct request *request);
 
 #define HELP_CORE_OPTIONS                                                         \
     "  --core NAME        the core to start from (default: gracemont)\n"          \
-    "  --fusion MODE      none, cons-sbr or cons-sbr64 (default)\n"               \
+    "  --fusion MODE      none, cons-sbr, cons-sbr64 (default), cons or helios\n" \
     "  --set NAME=VALUE   change any parameter that 'fusesim parameters' lists\n" \
     "  --functional       skip timing, and count the pairs that an ideal decoder finds\n"
 
