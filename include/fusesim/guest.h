@@ -4,6 +4,9 @@
  *
  * Create a guest, connect its streams if the host's own will not do, load a program, and run it.
  * Its clock and its random numbers are the same in every run.
+ *
+ * A guest reaches only its standard streams, the sysroot and its own executable (both read-only),
+ * a private `/tmp`, and its folders: by default, the host's current one.
  */
 #ifndef FUSESIM_GUEST_H
 #define FUSESIM_GUEST_H
@@ -23,14 +26,29 @@ typedef enum fusesim_guest_state {
     FUSESIM_GUEST_EXITED = 1,  /**< It ended by itself. */
     FUSESIM_GUEST_KILLED = 2,  /**< A fault or a signal ended it. */
     FUSESIM_GUEST_REFUSED = 3, /**< It needs something that is not simulated. */
+    FUSESIM_GUEST_LIMITED = 4, /**< It reached `guest_instructions` or `guest_memory_bytes`. */
 } fusesim_guest_state;
+
+/** What a guest may do in a folder. The values are permanent. */
+typedef enum fusesim_access {
+    FUSESIM_ACCESS_READ = 0,       /**< Read and list. */
+    FUSESIM_ACCESS_READ_WRITE = 1, /**< Also write, create, rename and remove. */
+} fusesim_access;
+
+/** A function, or a label in code. */
+typedef struct fusesim_symbol {
+    size_t size;         /**< Set by the caller to `sizeof(fusesim_symbol)`. */
+    const char *name;    /**< NULL if there is no such symbol. It lasts as long as the guest. */
+    uint64_t address;    /**< Of its first instruction, where the guest has loaded it. */
+    uint64_t size_bytes; /**< How much code it covers. */
+} fusesim_symbol;
 
 /** What has become of a guest so far. */
 typedef struct fusesim_guest_result {
     size_t size;               /**< Set by the caller to `sizeof(fusesim_guest_result)`. */
     fusesim_guest_state state; /**< Where it stands. */
     int exit_code;             /**< As a shell sees it: its own, or 128 plus the signal. */
-    int signal_number;         /**< What killed it, or 0. */
+    int signal_number;         /**< What killed it; `SIGKILL` at a limit; or 0. */
     uint64_t instructions;     /**< Executed so far. */
     const char *cause; /**< What killed or stopped it, with PC and symbol; else empty. It lasts as
                           long as the guest. */
@@ -87,6 +105,36 @@ FUSESIM_API fusesim_status fusesim_guest_set_warning_handler(fusesim_guest *gues
                                                              void *context);
 
 /**
+ * Chooses where a dynamically linked program finds its interpreter and libraries. By default it is
+ * the cross toolchain's sysroot. Call it before fusesim_guest_load().
+ * @param guest A handle.
+ * @param path A folder, whose contents the guest sees under `/`; or NULL for no sysroot.
+ * @return ::FUSESIM_OK, ::FUSESIM_ERROR_IO if it is not a folder, ::FUSESIM_ERROR_MEMORY,
+ *         ::FUSESIM_ERROR_ARGUMENT or ::FUSESIM_ERROR_STATE.
+ */
+FUSESIM_API fusesim_status fusesim_guest_set_sysroot(fusesim_guest *guest, const char *path);
+
+/**
+ * Lets the guest reach a folder and all below it, under the path that it has on the host. The first
+ * call replaces the default, which is the current folder. Where folders nest, the innermost one
+ * decides the access. Call it before fusesim_guest_load().
+ * @param guest A handle.
+ * @param path A folder.
+ * @param access What the guest may do there.
+ * @return ::FUSESIM_OK, ::FUSESIM_ERROR_IO if it is not a folder, ::FUSESIM_ERROR_MEMORY,
+ *         ::FUSESIM_ERROR_ARGUMENT or ::FUSESIM_ERROR_STATE.
+ */
+FUSESIM_API fusesim_status fusesim_guest_add_folder(fusesim_guest *guest, const char *path,
+                                                    fusesim_access access);
+
+/**
+ * Takes away all folders, the default one too. Call it before fusesim_guest_load().
+ * @param guest A handle.
+ * @return ::FUSESIM_OK, ::FUSESIM_ERROR_ARGUMENT or ::FUSESIM_ERROR_STATE.
+ */
+FUSESIM_API fusesim_status fusesim_guest_clear_folders(fusesim_guest *guest);
+
+/**
  * Loads a program, once.
  * @param guest A handle.
  * @param path An RV64 Linux executable.
@@ -103,7 +151,7 @@ FUSESIM_API fusesim_status fusesim_guest_load(fusesim_guest *guest, const char *
  * run. It can be called again to go on; the cores' results do not depend on where it paused. When
  * the guest stops, the cores are finished.
  *
- * A guest's fault is a result and not a failure: see fusesim_guest_get_result().
+ * A fault or a limit is a result and not a failure: see fusesim_guest_get_result().
  * @param guest A handle with a program.
  * @param cores Each sees every instruction. NULL if there are none.
  * @param core_count How many.
@@ -122,6 +170,27 @@ FUSESIM_API fusesim_status fusesim_guest_run(fusesim_guest *guest, fusesim_core 
  */
 FUSESIM_API fusesim_status fusesim_guest_get_result(fusesim_guest *guest,
                                                     fusesim_guest_result *result);
+
+/**
+ * Finds the code that holds an address: in the program, its interpreter, or a shared library that
+ * it has mapped so far.
+ * @param guest A handle with a program.
+ * @param address Any address.
+ * @param[in,out] symbol A structure whose `size` is set. Its name is NULL if there is none.
+ * @return ::FUSESIM_OK, ::FUSESIM_ERROR_ARGUMENT or ::FUSESIM_ERROR_STATE.
+ */
+FUSESIM_API fusesim_status fusesim_guest_symbol_at(fusesim_guest *guest, uint64_t address,
+                                                   fusesim_symbol *symbol);
+
+/**
+ * Finds code by its name: first in the program, then in the files mapped so far, in their order.
+ * @param guest A handle with a program.
+ * @param name As the symbol table spells it; so mangled, for C++.
+ * @param[in,out] symbol A structure whose `size` is set. Its name is NULL if there is none.
+ * @return ::FUSESIM_OK, ::FUSESIM_ERROR_ARGUMENT or ::FUSESIM_ERROR_STATE.
+ */
+FUSESIM_API fusesim_status fusesim_guest_symbol_named(fusesim_guest *guest, const char *name,
+                                                      fusesim_symbol *symbol);
 
 #ifdef __cplusplus
 }

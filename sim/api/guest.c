@@ -1,11 +1,16 @@
 /* The public guest: executes a program in batches, and hands each batch to the cores. */
 #include "fusesim/guest.h"
 
+#include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "api/handles.h"
 #include "guest/guest.h"
+#include "support/vector.h"
 
 /* Small enough to stay in the host's cache between the guest and the cores. */
 enum {
@@ -18,6 +23,10 @@ enum {
 
 struct fusesim_guest {
     struct guest_setup setup;
+    VECTOR(struct guest_folder) folders;
+    bool has_chosen_folders;
+    bool has_chosen_sysroot;
+    struct arena arena;
     struct guest *process; /* NULL until a program is loaded. */
     uint64_t instructions;
     struct diagnostic error;
@@ -40,6 +49,7 @@ fusesim_status fusesim_guest_create(const fusesim_config *config, fusesim_guest 
     (*guest)->setup = (struct guest_setup){
         .streams = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO},
         .memory_limit_bytes = config->settings.guest_memory_bytes,
+        .instruction_limit = config->settings.guest_instructions,
     };
     return FUSESIM_OK;
 }
@@ -48,6 +58,7 @@ void fusesim_guest_destroy(fusesim_guest *guest)
 {
     if (guest) {
         guest_destroy(guest->process);
+        arena_release(&guest->arena);
         free(guest);
     }
 }
@@ -100,6 +111,87 @@ fusesim_status fusesim_guest_set_warning_handler(fusesim_guest *guest,
     return status;
 }
 
+/* Gives the path of a folder that is absolute and free of symbolic links. */
+static fusesim_status locate_folder(fusesim_guest *guest, const char *path, const char **located)
+{
+    char *text = ARENA_NEW(&guest->arena, char, PATH_MAX);
+    if (!text) {
+        return FAIL(&guest->error, FUSESIM_ERROR_MEMORY, "out of memory");
+    }
+
+    struct stat status;
+    if (!realpath(path, text) || stat(text, &status) != 0) {
+        return FAIL(&guest->error, FUSESIM_ERROR_IO, "%s: %s", path,
+                    strerror_r(errno, text, PATH_MAX));
+    }
+    if (!S_ISDIR(status.st_mode)) {
+        return FAIL(&guest->error, FUSESIM_ERROR_IO, "%s: is not a folder", path);
+    }
+    *located = text;
+    return FUSESIM_OK;
+}
+
+fusesim_status fusesim_guest_set_sysroot(fusesim_guest *guest, const char *path)
+{
+    const char *sysroot = NULL;
+    fusesim_status status = require_no_program(guest);
+    if (status == FUSESIM_OK && path) {
+        status = locate_folder(guest, path, &sysroot);
+    }
+    if (status == FUSESIM_OK) {
+        guest->setup.sysroot = sysroot;
+        guest->has_chosen_sysroot = true;
+    }
+    return status;
+}
+
+fusesim_status fusesim_guest_add_folder(fusesim_guest *guest, const char *path,
+                                        fusesim_access access)
+{
+    fusesim_status status = require_no_program(guest);
+    if (status != FUSESIM_OK) {
+        return status;
+    }
+    if (!path || (access != FUSESIM_ACCESS_READ && access != FUSESIM_ACCESS_READ_WRITE)) {
+        return FAIL(&guest->error, FUSESIM_ERROR_ARGUMENT, "a folder needs a path and an access");
+    }
+
+    struct guest_folder folder = {.is_writable = access == FUSESIM_ACCESS_READ_WRITE};
+    status = locate_folder(guest, path, &folder.path);
+    if (status != FUSESIM_OK) {
+        return status;
+    }
+    if (!VECTOR_PUSH(&guest->arena, &guest->folders, folder)) {
+        return FAIL(&guest->error, FUSESIM_ERROR_MEMORY, "out of memory");
+    }
+    guest->has_chosen_folders = true;
+    return FUSESIM_OK;
+}
+
+fusesim_status fusesim_guest_clear_folders(fusesim_guest *guest)
+{
+    fusesim_status status = require_no_program(guest);
+    if (status == FUSESIM_OK) {
+        guest->folders.count = 0;
+        guest->has_chosen_folders = true;
+    }
+    return status;
+}
+
+/* A default that does not exist is left out: the program may well not need it. */
+static fusesim_status apply_defaults(fusesim_guest *guest)
+{
+    const struct diagnostic earlier = guest->error;
+    if ((!guest->has_chosen_sysroot &&
+         fusesim_guest_set_sysroot(guest, DEFAULT_SYSROOT) == FUSESIM_ERROR_MEMORY) ||
+        (!guest->has_chosen_folders &&
+         fusesim_guest_add_folder(guest, ".", FUSESIM_ACCESS_READ_WRITE) == FUSESIM_ERROR_MEMORY)) {
+        return FUSESIM_ERROR_MEMORY;
+    }
+    guest->error = earlier;
+    return FUSESIM_OK;
+}
+
 fusesim_status fusesim_guest_load(fusesim_guest *guest, const char *path,
                                   const char *const *arguments, const char *const *environment)
 {
@@ -110,11 +202,17 @@ fusesim_status fusesim_guest_load(fusesim_guest *guest, const char *path,
     if (!path) {
         return FAIL(&guest->error, FUSESIM_ERROR_ARGUMENT, "no program was named");
     }
+    status = apply_defaults(guest);
+    if (status != FUSESIM_OK) {
+        return status;
+    }
 
     const char *only_path[] = {path, NULL};
     const char *nothing[] = {NULL};
     struct guest_setup setup = guest->setup;
     setup.path = path;
+    setup.folders = guest->folders.items;
+    setup.folder_count = guest->folders.count;
     setup.arguments = arguments ? arguments : only_path;
     setup.environment = environment ? environment : nothing;
     return guest_create(&setup, &guest->process, &guest->error);
@@ -167,10 +265,9 @@ fusesim_status fusesim_guest_run(fusesim_guest *guest, fusesim_core *const *core
 fusesim_status fusesim_guest_get_result(fusesim_guest *guest, fusesim_guest_result *result)
 {
     static const fusesim_guest_state public_states[] = {
-        [GUEST_RUNNING] = FUSESIM_GUEST_RUNNING,
-        [GUEST_EXITED] = FUSESIM_GUEST_EXITED,
-        [GUEST_KILLED] = FUSESIM_GUEST_KILLED,
-        [GUEST_REFUSED] = FUSESIM_GUEST_REFUSED,
+        [GUEST_RUNNING] = FUSESIM_GUEST_RUNNING, [GUEST_EXITED] = FUSESIM_GUEST_EXITED,
+        [GUEST_KILLED] = FUSESIM_GUEST_KILLED,   [GUEST_REFUSED] = FUSESIM_GUEST_REFUSED,
+        [GUEST_LIMITED] = FUSESIM_GUEST_LIMITED,
     };
 
     fusesim_status status = require_program(guest);
@@ -182,7 +279,7 @@ fusesim_status fusesim_guest_get_result(fusesim_guest *guest, fusesim_guest_resu
     }
 
     const struct guest_outcome *outcome = guest_outcome(guest->process);
-    bool killed = outcome->state == GUEST_KILLED;
+    bool killed = outcome->state == GUEST_KILLED || outcome->state == GUEST_LIMITED;
     *result = (fusesim_guest_result){
         .size = result->size,
         .state = public_states[outcome->state],
@@ -192,5 +289,43 @@ fusesim_status fusesim_guest_get_result(fusesim_guest *guest, fusesim_guest_resu
         .instructions = guest->instructions,
         .cause = outcome->cause.message,
     };
+    return FUSESIM_OK;
+}
+
+static fusesim_status require_symbol(fusesim_guest *guest, const fusesim_symbol *symbol)
+{
+    fusesim_status status = require_program(guest);
+    if (status == FUSESIM_OK && (!symbol || symbol->size < sizeof *symbol)) {
+        return FAIL(&guest->error, FUSESIM_ERROR_ARGUMENT, "the symbol's size is not set");
+    }
+    return status;
+}
+
+fusesim_status fusesim_guest_symbol_at(fusesim_guest *guest, uint64_t address,
+                                       fusesim_symbol *symbol)
+{
+    fusesim_status status = require_symbol(guest, symbol);
+    if (status == FUSESIM_OK) {
+        struct guest_symbol found = {0};
+        guest_symbol_at(guest->process, address, &found);
+        *symbol = (fusesim_symbol){symbol->size, found.name, found.address, found.size_bytes};
+    }
+    return status;
+}
+
+fusesim_status fusesim_guest_symbol_named(fusesim_guest *guest, const char *name,
+                                          fusesim_symbol *symbol)
+{
+    fusesim_status status = require_symbol(guest, symbol);
+    if (status != FUSESIM_OK) {
+        return status;
+    }
+    if (!name) {
+        return FAIL(&guest->error, FUSESIM_ERROR_ARGUMENT, "no symbol was named");
+    }
+
+    struct guest_symbol found = {0};
+    guest_symbol_named(guest->process, name, &found);
+    *symbol = (fusesim_symbol){symbol->size, found.name, found.address, found.size_bytes};
     return FUSESIM_OK;
 }

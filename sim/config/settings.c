@@ -131,7 +131,9 @@ static const struct parameter parameters[] = {
     NAMED("sq_write_fj", sq_energy.write_fj, 660, 0, MOST_FEMTOJOULES,
           "Energy of a store-queue write"),
 
-    NUMBER(guest_memory_bytes, 8 * GIB, 16 * MIB, 128 * GIB, "Most memory that a guest may map"),
+    NUMBER(guest_memory_bytes, 8 * GIB, 16 * MIB, 128 * GIB, "Most memory that a guest may use"),
+    NUMBER(guest_instructions, 0, 0, INT64_MAX,
+           "Most instructions that a guest may execute; 0 for no limit"),
 };
 /* clang-format on */
 

@@ -106,6 +106,7 @@ struct settings {
     struct queue_energy sq_energy;
 
     uint64_t guest_memory_bytes;
+    uint64_t guest_instructions;
 };
 
 extern const struct parameter_table settings_table;

@@ -2,6 +2,7 @@
 #include "guest/guest.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "guest/linux/calls.h"
@@ -12,6 +13,7 @@ static fusesim_status start(struct guest *guest, struct elf_file *file,
 {
     guest->warn = setup->warn;
     guest->warn_context = setup->warn_context;
+    guest->instruction_limit = setup->instruction_limit ? setup->instruction_limit : UINT64_MAX;
     descriptors_initialize(&guest->descriptors, setup->streams);
 
     int number = paths_initialize(&guest->paths, setup->path);
@@ -59,6 +61,7 @@ void guest_destroy(struct guest *guest)
 
 size_t guest_execute(struct guest *guest, struct record *records, size_t capacity)
 {
+    capacity = min_u64(capacity, guest->instruction_limit - guest->hart.retired);
     size_t count = 0;
     while (count < capacity && guest->outcome.state == GUEST_RUNNING) {
         count += hart_run(&guest->hart, records + count, capacity - count);
@@ -67,6 +70,12 @@ size_t guest_execute(struct guest *guest, struct record *records, size_t capacit
         } else if (guest->hart.trap != TRAP_NONE) {
             process_handle_fault(guest);
         }
+    }
+
+    if (guest->hart.retired == guest->instruction_limit) {
+        process_stop(guest, GUEST_LIMITED, SIGKILL,
+                     "the program reached its limit of %" PRIu64 " instructions",
+                     guest->instruction_limit);
     }
     return count;
 }

@@ -8,13 +8,22 @@
 
 struct guest;
 
+struct guest_folder {
+    const char *path; /* Absolute, and free of symbolic links. */
+    bool is_writable;
+};
+
 /* Everything is copied or used up by guest_create, except the streams, which stay the caller's. */
 struct guest_setup {
     const char *path;
     const char *const *arguments;   /* From argv[0], ending in NULL. */
     const char *const *environment; /* NAME=VALUE strings, ending in NULL. */
     int streams[3];                 /* Host descriptors behind the guest's 0, 1 and 2. */
+    const char *sysroot;            /* Absolute, and free of symbolic links; or NULL. */
+    const struct guest_folder *folders;
+    size_t folder_count;
     uint64_t memory_limit_bytes;
+    uint64_t instruction_limit;                       /* 0 for none. */
     void (*warn)(void *context, const char *message); /* May be NULL. */
     void *warn_context;
 };
@@ -24,13 +33,14 @@ enum guest_state {
     GUEST_EXITED,
     GUEST_KILLED,  /* By a fault, or by a signal that it sent itself. */
     GUEST_REFUSED, /* It needs something that is not simulated, or the host ran out of memory. */
+    GUEST_LIMITED, /* It reached its limit of instructions or of memory. */
 };
 
 struct guest_outcome {
     enum guest_state state;
     int exit_code;           /* When exited. */
-    int signal_number;       /* When killed. */
-    struct diagnostic cause; /* When killed or refused: what happened, its PC and its symbol. */
+    int signal_number;       /* When killed or limited. */
+    struct diagnostic cause; /* Unless it exited: what happened, its PC and its symbol. */
 };
 
 struct guest_symbol {

@@ -82,7 +82,7 @@ void process_stop_out_of_memory(struct guest *guest)
 {
     const struct memory *memory = &guest->hart.memory;
     if (memory->failure == MEMORY_OVER_LIMIT) {
-        process_stop(guest, GUEST_REFUSED, 0,
+        process_stop(guest, GUEST_LIMITED, SIGKILL,
                      "the program passed its memory limit of %" PRIu64 " bytes",
                      memory->limit_bytes);
     } else {

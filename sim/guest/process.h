@@ -34,6 +34,7 @@ struct guest {
     uint64_t break_start;
     uint64_t break_end;
     uint64_t random_state;
+    uint64_t instruction_limit;
 
     void (*warn)(void *context, const char *message);
     void *warn_context;

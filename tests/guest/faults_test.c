@@ -71,12 +71,13 @@ END_TEST
 
 static const struct {
     const char *scenario;
+    enum guest_state state;
     const char *cause;
     const char *warnings;
 } refusals[] = {
-    {"thread", "threads are not simulated: the program starts one at pc 0x", ""},
-    {"deadlock", "deadlock: the only thread waits on a futex at pc 0x", ""},
-    {"greedy", "the program passed its memory limit of 16777216 bytes at pc 0x",
+    {"thread", GUEST_REFUSED, "threads are not simulated: the program starts one at pc 0x", ""},
+    {"deadlock", GUEST_REFUSED, "deadlock: the only thread waits on a futex at pc 0x", ""},
+    {"greedy", GUEST_LIMITED, "the program passed its memory limit of 16777216 bytes at pc 0x",
      "the program asked for more than its memory limit of 16777216 bytes; "
      "the request fails with ENOMEM\n"},
 };
@@ -86,7 +87,7 @@ START_TEST(a_refusal_says_why)
     struct run run = {
         .program = "machine", .argument = refusals[_i].scenario, .memory_limit_bytes = 1 << 24};
     const struct guest_outcome *outcome = run_to_end(&run);
-    ck_assert_int_eq(outcome->state, GUEST_REFUSED);
+    ck_assert_int_eq(outcome->state, refusals[_i].state);
     ck_assert_msg(strstr(outcome->cause.message, refusals[_i].cause), "%s", outcome->cause.message);
     ck_assert_str_eq(run.warnings.message, refusals[_i].warnings);
     run_release(&run);

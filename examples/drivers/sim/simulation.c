@@ -54,7 +54,7 @@ bool simulation_run(struct simulation *simulation)
         fusesim_guest_get_result(guest, result) != FUSESIM_OK) {
         return message_error("%s: %s", simulation->program, fusesim_guest_error(guest));
     }
-    if (result->state == FUSESIM_GUEST_KILLED) {
+    if (result->state == FUSESIM_GUEST_KILLED || result->state == FUSESIM_GUEST_LIMITED) {
         message_error("%s: %s", simulation->program, result->cause);
     }
     return true;
