@@ -7,7 +7,11 @@
 
 #include <fusesim/config.h>
 #include <fusesim/core.h>
+#include <fusesim/event.h>
 #include <fusesim/guest.h>
+#include <fusesim/marker.h>
+#include <fusesim/profile.h>
+#include <fusesim/region.h>
 #include <fusesim/status.h>
 
 #endif
