@@ -3,23 +3,9 @@
 #include <caif/hoist.h>
 #include <caif/pairs.h>
 
+#include "harness/allocation.h"
 #include "harness/prelude.h"
 #include "harness/suite.h"
-
-/* NOLINTBEGIN(bugprone-reserved-identifier): the linker's --wrap dictates these names. */
-void *__real_calloc(size_t count, size_t bytes);
-void *__wrap_calloc(size_t count, size_t bytes);
-
-/* Counts down to the allocation that fails. At zero, none does. */
-static size_t countdown;
-
-void *__wrap_calloc(size_t count, size_t bytes)
-{
-    bool fails = countdown == 1;
-    countdown -= countdown > 0;
-    return fails ? NULL : __real_calloc(count, bytes);
-}
-/* NOLINTEND(bugprone-reserved-identifier) */
 
 static const char body[] =
     "%slot = alloca [8 x i32] %loaded = load ptr, ptr %p "
@@ -81,10 +67,9 @@ START_TEST(a_failed_allocation_is_an_error_and_leaves_a_valid_module)
     size_t failures = 0;
     for (bool has_failed = true; has_failed; failures += has_failed) {
         bool is_done;
-        countdown = failures + 1;
+        allocation_fail_at(failures + 1);
         caif_status status = jobs[_i](module, head, tail, &is_done);
-        has_failed = countdown == 0;
-        countdown = 0;
+        has_failed = allocation_stop_failing();
 
         ck_assert_int_eq(status, has_failed ? CAIF_ERROR_MEMORY : CAIF_OK);
         ck_assert(is_done != has_failed);
