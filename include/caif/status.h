@@ -29,7 +29,6 @@ typedef enum caif_status {
     CAIF_ERROR_INVALID_IR = 4, /**< The module does not pass LLVM's verifier. */
     CAIF_ERROR_VERSION = 5,    /**< The loaded LLVM is not the one libcaif was built for. */
     CAIF_ERROR_STATE = 6,      /**< The call does not fit what the handle has done so far. */
-    CAIF_ERROR_LLVM = 7,       /**< LLVM reported a failure. */
     CAIF_ERROR_REFUSED = 8,    /**< The edit would not be legal. Nothing has changed. */
 } caif_status;
 

@@ -17,8 +17,6 @@ const char *caif_status_text(caif_status status)
         return "the loaded LLVM is not the version that libcaif was built for";
     case CAIF_ERROR_STATE:
         return "call out of order";
-    case CAIF_ERROR_LLVM:
-        return "LLVM reported a failure";
     case CAIF_ERROR_REFUSED:
         return "the edit is not legal";
     }
