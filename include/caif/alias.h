@@ -9,6 +9,10 @@
  *
  * As in LLVM, "no" promises that the accesses may be reordered in a program free of undefined
  * behaviour. Two reads through `noalias` pointers get that answer even where they overlap.
+ *
+ * That promise has LLVM's gap. A "no" that rests on `!tbaa` lets a load rise above a store, but a
+ * store may reuse the memory of an earlier access for another type. To move a store, ask about
+ * pointers and sizes, which carry no metadata, or use caif/hoist.h, which allows for this.
  */
 #ifndef CAIF_ALIAS_H
 #define CAIF_ALIAS_H

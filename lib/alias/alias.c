@@ -74,11 +74,15 @@ static bool objects_are_disjoint(struct alias_analysis *alias, LLVMValueRef firs
     return origins_are_disjoint(alias, &first_origins, &second_origins);
 }
 
-static bool metadata_is_disjoint(const struct ir_module *ir, LLVMValueRef first,
-                                 LLVMValueRef second)
+static bool metadata_is_disjoint(const struct ir_module *ir, const struct location *first,
+                                 const struct location *second)
 {
-    return first && second &&
-           (scopes_are_disjoint(ir, first, second) || tbaa_is_disjoint(ir, first, second));
+    if (!first->instruction || !second->instruction) {
+        return false;
+    }
+    bool keep_their_types = !first->may_change_type && !second->may_change_type;
+    return scopes_are_disjoint(ir, first->instruction, second->instruction) ||
+           (keep_their_types && tbaa_is_disjoint(ir, first->instruction, second->instruction));
 }
 
 caif_alias_result alias_query(struct alias_analysis *alias, const struct location *first,
@@ -102,7 +106,7 @@ caif_alias_result alias_query(struct alias_analysis *alias, const struct locatio
     }
 
     bool are_disjoint = objects_are_disjoint(alias, first->pointer, second->pointer) ||
-                        metadata_is_disjoint(&alias->ir, first->instruction, second->instruction);
+                        metadata_is_disjoint(&alias->ir, first, second);
     return are_disjoint ? CAIF_ALIAS_NO : CAIF_ALIAS_MAY;
 }
 
@@ -118,7 +122,7 @@ static bool argument_may_reach(struct alias_analysis *alias, LLVMValueRef call, 
                LLVMGetTypeKind(LLVMGetElementType(type)) == LLVMPointerTypeKind;
     }
 
-    struct location reach = {argument, call_argument_bytes(&alias->ir, call), call};
+    struct location reach = {argument, call_argument_bytes(&alias->ir, call), call, false};
     return alias_query(alias, &reach, location) != CAIF_ALIAS_NO;
 }
 
@@ -133,8 +137,9 @@ static caif_mod_ref unaided_mod_ref(struct alias_analysis *alias, LLVMValueRef c
         return effects.hidden | effects.other;
     }
 
+    struct location anywhere = {.instruction = call};
     bool is_spared = effects.other == CAIF_MOD_REF_NONE || origins_are_private(alias, &origins) ||
-                     metadata_is_disjoint(&alias->ir, call, location->instruction);
+                     metadata_is_disjoint(&alias->ir, &anywhere, location);
     return is_spared ? CAIF_MOD_REF_NONE : effects.other;
 }
 

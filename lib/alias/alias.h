@@ -25,11 +25,12 @@ struct location {
     LLVMValueRef pointer;
     uint64_t size_bytes;      /* Or CAIF_SIZE_UNKNOWN. */
     LLVMValueRef instruction; /* Whose metadata describes the memory; or NULL. */
+    bool may_change_type;     /* So `!tbaa` proves nothing about it. */
 };
 
 static inline struct location location_of(const struct access *access)
 {
-    return (struct location){access->pointer, access->size_bytes, access->instruction};
+    return (struct location){access->pointer, access->size_bytes, access->instruction, false};
 }
 
 /* Allocates nothing. */

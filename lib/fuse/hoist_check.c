@@ -189,7 +189,13 @@ static bool conflicts(struct alias_analysis *alias, const struct access *access,
     if (only_reads && LLVMIsALoadInst(other)) {
         return false;
     }
+
+    /*
+     * A store may give memory a new type, as malloc's blocks and placement new allow, so it may
+     * overlap an earlier access of any type. A load must match the type that was stored last.
+     */
     struct location location = location_of(access);
+    location.may_change_type = !only_reads;
     return alias_mod_ref(alias, other, &location) &
            (only_reads ? CAIF_MOD_REF_WRITE : CAIF_MOD_REF_BOTH);
 }

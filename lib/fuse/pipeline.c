@@ -24,12 +24,14 @@ bool pipeline_run(const struct job *job)
         return true;
     }
 
+    struct unrolling unrolling = {0};
     struct plan plan = {0};
     prune_dead_code(job);
-    bool succeeded = unroll_loops(job) && prune_repeated_loads(job);
+    bool succeeded = unroll_loops(job, &unrolling) && prune_repeated_loads(job);
     prune_dead_code(job);
     succeeded = succeeded && plan_build(&plan, job) && plan_apply(&plan, job);
     prune_dead_code(job);
+    unroll_finish(job, &unrolling);
 
     plan_clear(&plan);
     return succeeded;

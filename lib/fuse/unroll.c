@@ -123,7 +123,22 @@ static void report_loop(const struct job *job, const struct loop *loop, caif_rea
     job->report->counts.loops_unrolled += !is_missed;
 }
 
-static bool unroll_loop(const struct job *job, struct arena *arena, const struct loop *loop)
+static bool double_and_record(const struct job *job, struct unrolling *unrolling,
+                              const struct loop *loop, const struct counter *counter)
+{
+    size_t count = unrolling->blocks.count;
+    bool succeeded = true;
+    for (size_t index = 0; succeeded && index < loop->blocks.count; index++) {
+        succeeded = VECTOR_PUSH(&unrolling->arena, &unrolling->blocks, loop->blocks.items[index]);
+    }
+    if (!succeeded || !double_loop(job->ir, &unrolling->arena, loop, counter)) {
+        unrolling->blocks.count = count;
+        return false;
+    }
+    return true;
+}
+
+static bool unroll_loop(const struct job *job, struct unrolling *unrolling, const struct loop *loop)
 {
     struct census census = take_census(job->ir, loop);
     struct counter counter;
@@ -131,25 +146,44 @@ static bool unroll_loop(const struct job *job, struct arena *arena, const struct
     if (reason == CAIF_REASON_NONE) {
         reason = refusal(job, loop, &census, &counter);
     }
-    if (reason == CAIF_REASON_NONE && !double_loop(job->ir, arena, loop, &counter)) {
+    if (reason == CAIF_REASON_NONE && !double_and_record(job, unrolling, loop, &counter)) {
         return false;
     }
     report_loop(job, loop, reason);
     return true;
 }
 
-bool unroll_loops(const struct job *job)
+bool unroll_loops(const struct job *job, struct unrolling *unrolling)
 {
     if (!job->settings->unroll) {
         return true;
     }
 
-    struct arena arena = {0};
     struct loops loops;
-    bool succeeded = loops_find(&loops, &arena, job->function);
+    bool succeeded = loops_find(&loops, &unrolling->arena, job->function);
     for (size_t index = 0; succeeded && index < loops.innermost.count; index++) {
-        succeeded = unroll_loop(job, &arena, &loops.innermost.items[index]);
+        succeeded = unroll_loop(job, unrolling, &loops.innermost.items[index]);
     }
-    arena_release(&arena);
     return succeeded;
+}
+
+/*
+ * LLVM's scheduler lets a store pass an earlier access of another type, which is wrong where the
+ * store reuses that memory. The back edge used to keep the two iterations in order.
+ */
+static void untype_writes(const struct ir_module *ir, LLVMBasicBlockRef block)
+{
+    FOR_EACH_INSTRUCTION (instruction, block) {
+        if (!LLVMIsALoadInst(instruction)) {
+            LLVMSetMetadata(instruction, ir->metadata_kinds[METADATA_TBAA], NULL);
+        }
+    }
+}
+
+void unroll_finish(const struct job *job, struct unrolling *unrolling)
+{
+    for (size_t index = 0; index < unrolling->blocks.count; index++) {
+        untype_writes(job->ir, unrolling->blocks.items[index]);
+    }
+    arena_release(&unrolling->arena);
 }

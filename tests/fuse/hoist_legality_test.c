@@ -72,6 +72,14 @@ static const struct {
     {"none", STORING("store i32 2, ptr %s %x = load i32, ptr %r")},
     {"none", STORING("%y = getelementptr i8, ptr %p, i64 4 %x = load i32, ptr %y")},
 
+    /* Types let a load pass a store. A store may be reusing the memory for another type. */
+    {"none", LOADS("store float 0.0, ptr %q" TBAA_FLOAT) TBAA_INT},
+    {"tail-conflict", STORES("load float, ptr %q" TBAA_FLOAT) TBAA_INT},
+    {"tail-conflict", STORES("store float 0.0, ptr %q" TBAA_FLOAT) TBAA_INT},
+    {"tail-conflict", STORES("call void @touches(ptr %q)" TBAA_FLOAT) TBAA_INT},
+    {"tail-conflict", STORES("call void (...) @quiet()" TBAA_FLOAT) TBAA_INT},
+    {"none", STORES("load float, ptr %q, !noalias !{!1}") ", !alias.scope !{!1}"},
+
     /* What may be in a chain. */
     {"immovable", STORING("%x = call i32 (...) @reads()" BLOCKS)},
     {"immovable", STORING("%x = call i32 (...) @pure(ptr byval(i32) %p)" BLOCKS)},

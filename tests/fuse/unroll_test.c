@@ -111,6 +111,26 @@ START_TEST(a_loop_that_may_be_cut_short_keeps_its_counter)
     outcome_release(&outcome);
 }
 
+/* The second load passes the first store by its type. The back end must not move a store so. */
+START_TEST(a_doubled_loop_uses_the_types_of_its_stores_and_then_drops_them)
+{
+    LLVMModuleRef module = ir_parse(
+        "define void @f(ptr %p, ptr %q) { entry: br label %loop "
+        "loop: %i = phi i64 [0, %entry], [%next, %loop] "
+        "  %from = getelementptr i32, ptr %p, i64 %i  %to = getelementptr float, ptr %q, i64 %i "
+        "  %v = load i32, ptr %from, !tbaa !{!1, !1, i64 0}  %w = sitofp i32 %v to float "
+        "  store float %w, ptr %to, !tbaa !{!2, !2, i64 0} "
+        "  %next = add i64 %i, 1  %more = icmp ne i64 %next, 100 "
+        "  br i1 %more, label %loop, label %exit "
+        "exit: ret void } "
+        "!0 = !{!\"root\"} !1 = !{!\"int\", !0, i64 0} !2 = !{!\"float\", !0, i64 0}");
+    struct outcome outcome = optimize(module, "pack", "off");
+    ck_assert_uint_eq(outcome.counts.pairs_clustered, 2);
+    assert_contains(outcome.after, "!\"int\"");
+    ck_assert_ptr_null(strstr(outcome.after, "!\"float\""));
+    outcome_release(&outcome);
+}
+
 void add_tests(TCase *tests)
 {
     add_table_test(tests, a_refused_loop_stays_exactly_as_it_was, refused);
@@ -118,4 +138,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, an_unrolled_loop_keeps_its_hints_and_is_not_unrolled_again);
     tcase_add_test(tests, a_known_even_trip_count_needs_no_peeled_iteration);
     tcase_add_test(tests, a_loop_that_may_be_cut_short_keeps_its_counter);
+    tcase_add_test(tests, a_doubled_loop_uses_the_types_of_its_stores_and_then_drops_them);
 }

@@ -133,6 +133,24 @@ int main(void) {
 }
 """
 
+# Valid C: each cell of malloc's block is used as an int for the last time, then becomes a float.
+REUSE = """
+#include <stdio.h>
+#include <stdlib.h>
+__attribute__((noinline)) long reuse(float *fresh, int *old, const short *zeros, long n, int x) {
+    long sum = 0;
+    for (long i = 0; i < n; i++) { %s }
+    return sum;
+}
+short zeros[10];
+int main(int count, char **arguments) {
+    int *cells = malloc(11 * sizeof *cells);
+    for (int i = 0; i < 11; i++) cells[i] = i;
+    printf("%%ld", reuse((float *)cells, cells + 1, zeros, 9 + count, 2 + count));
+    for (int i = 0; i < 10; i++) printf(" %%g", ((float *)cells)[i]);
+}
+"""
+
 ADD = """
 void add(float *restrict sum, const float *restrict a, const float *restrict b, %s rows, %s n) {
     for (%s row = 0; row < rows; row++)
@@ -170,6 +188,15 @@ class UnrolledCodeTest(CommandTest):
         unrolled = re.findall(r" Unrolled\n.*\nFunction: +'(\w+)'", self.read("remarks.yaml"))
         self.assertLessEqual({"branchy", "switched", "backwards", "carried", "pointers", "columns"},
                              set(unrolled))
+
+    def test_a_store_that_reuses_memory_for_another_type_stays_after_the_old_type_is_done(self):
+        for body, total in (("fresh[i] = 3; sum += old[i];", 55),
+                            ("fresh[i] = x; sum += old[i + zeros[i]];", 55),
+                            ("fresh[i] = x; old[i + zeros[i]] = i;", 0),
+                            ("fresh[i] = x; old[i] = sum = sum * sum / x;", 0)):
+            with self.subTest(body):
+                program = self.build(REUSE % body, "-O3")
+                self.assertEqual(self.output(QEMU, program), str(total) + " 3" * 10)
 
     def test_a_doubled_loop_has_only_its_work_a_step_for_each_array_and_a_branch(self):
         for index, flags in itertools.product(("int", "unsigned long"), ((), ("-g",))):
