@@ -120,7 +120,8 @@ KERNEL columns(long *a, long n) {
     return sum;
 }
 int main(void) {
-    long (*const kernels[])(long *, long) = {branchy, switched, backwards, carried, pointers, columns};
+    long (*const kernels[])(long *, long) = {
+        branchy, switched, backwards, carried, pointers, columns};
     for (int kernel = 0; kernel < 6; kernel++) {
         for (long n = 0; n < 10; n++) {
             long a[48];
@@ -202,7 +203,8 @@ class UnrolledCodeTest(CommandTest):
         for index, flags in itertools.product(("int", "unsigned long"), ((), ("-g",))):
             self.write("add.c", ADD % ((index,) * 4))
             assembly = self.output(CC, "-O3", *flags, "-S", "add.c", "-o", "-")
-            loop = next(block for block in re.split(r"(?m)^\.LBB", assembly) if "caif.pair" in block)
+            blocks = re.split(r"(?m)^\.LBB", assembly)
+            loop = next(block for block in blocks if "caif.pair" in block)
             mnemonics = re.findall(r"(?m)^\t([a-z.]+)\t", loop)
             mnemonics = [name for name in mnemonics if not name.startswith(".")]
             self.assertEqual(sorted(mnemonics[:11]),
