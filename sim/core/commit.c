@@ -67,18 +67,18 @@ static bool retire(struct pipeline *pipeline, const struct entry *entry)
         return false;
     }
     pipeline->used.rob--;
-    pipeline->scheduler.oldest_age = entry->operation.age;
     return true;
 }
 
 bool commit_stage(struct pipeline *pipeline)
 {
     struct window *window = &pipeline->window;
-    uint64_t first = window->committed;
+    uint64_t in_flight = window->renamed - window->committed;
     uint64_t slots = pipeline->settings.commit_width;
 
-    for (; window->committed < window->renamed; window->committed++) {
-        const struct entry *entry = window_entry(window, window->committed);
+    uint64_t count = 0;
+    const struct entry *entry = window_entry(window, window->committed);
+    for (; count < in_flight; count++, entry = entry->following) {
         if (!is_tail(entry) && (slots-- == 0 || !retire(pipeline, entry))) {
             break;
         }
@@ -91,5 +91,7 @@ bool commit_stage(struct pipeline *pipeline)
             report_event(pipeline, entry, FATE_COMMITTED);
         }
     }
-    return window->committed != first;
+
+    window->committed += count;
+    return count > 0;
 }

@@ -20,33 +20,31 @@ static void fuse_with_neighbour(struct pipeline *pipeline, struct entry *tail)
     }
 }
 
-static void decode_one(struct pipeline *pipeline, struct entry *entry)
-{
-    entry->decode_cycle = pipeline->cycle;
-    entry->role = ROLE_ALONE;
-    if (is_plain_access(&entry->record.instruction)) {
-        fuse_with_neighbour(pipeline, entry);
-    }
-    if (predicts_pairs(pipeline)) {
-        helios_decode(pipeline, entry);
-    }
-    pipeline->used.decode_queue += entry->role != ROLE_TAIL;
-}
-
 bool decode_stage(struct pipeline *pipeline)
 {
     struct window *window = &pipeline->window;
     const struct settings *settings = &pipeline->settings;
-    uint64_t first = window->decoded;
-    uint64_t end = min_u64(window->fetched, first + settings->decode_width);
+    uint64_t cycle = pipeline->cycle;
+    uint64_t latency_cycles = settings->l1i.latency_cycles;
+    uint64_t most = min_u64(window->fetched - window->decoded, settings->decode_width);
+    uint64_t room = settings->decode_queue_entries - pipeline->used.decode_queue;
 
-    for (; window->decoded < end; window->decoded++) {
-        struct entry *entry = window_entry(window, window->decoded);
-        if (entry->fetch_cycle + settings->l1i.latency_cycles > pipeline->cycle ||
-            pipeline->used.decode_queue == settings->decode_queue_entries) {
-            break;
+    uint64_t count = 0;
+    struct entry *entry = window_entry(window, window->decoded);
+    for (; count < most && room > 0 && entry->fetch_cycle + latency_cycles <= cycle; count++) {
+        entry->decode_cycle = cycle;
+        entry->role = ROLE_ALONE;
+        if (is_plain_access(&entry->record.instruction)) {
+            fuse_with_neighbour(pipeline, entry);
         }
-        decode_one(pipeline, entry);
+        if (predicts_pairs(pipeline)) {
+            helios_decode(pipeline, entry);
+        }
+        room -= entry->role != ROLE_TAIL;
+        entry = entry->following;
     }
-    return window->decoded != first;
+
+    window->decoded += count;
+    pipeline->used.decode_queue = settings->decode_queue_entries - room;
+    return count > 0;
 }

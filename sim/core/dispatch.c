@@ -1,140 +1,174 @@
-/*
- * Dispatch: links a renamed instruction to the producers of its sources, and starts its wait.
- *
- * A pair is one operation. It waits for the sources of both halves, and produces both results.
- */
-#include "core/wakeup.h"
-
-static void begin_operation(struct pipeline *pipeline, struct operation *operation,
-                            struct entry *entry, uint8_t unit)
-{
-    operation->entry = entry;
-    operation->ready_cycle = pipeline->cycle + 1;
-    operation->producer_count = 0;
-    operation->unit = unit;
-    operation->awaits_store_addresses = false;
-}
-
-static void add_source(struct pipeline *pipeline, struct operation *operation, uint8_t source)
-{
-    uint64_t producer = pipeline->producers[source];
-    if (producer >= pipeline->window.committed) {
-        operation->producers[operation->producer_count++] = producer;
-    }
-}
+#include "core/dispatch.h"
 
 static struct store *store_of(const struct pipeline *pipeline, const struct entry *entry)
 {
     return store_queue_at(&pipeline->stores, entry->store_number);
 }
 
-/* Adds what one half of an access needs to the operations of its head, which may be itself. */
-static void add_half(struct pipeline *pipeline, struct entry *head, const struct entry *half)
+static struct entry *base_producer(const struct pipeline *pipeline, const struct entry *half)
 {
-    const struct riscv_instruction *instruction = &half->record.instruction;
-    add_source(pipeline, &head->operation, instruction->source1);
-    if (instruction->unit == RISCV_UNIT_STORE) {
-        add_source(pipeline, &store_of(pipeline, head)->data, instruction->source2);
-    } else if (half->role != ROLE_TAIL) {
-        head->operation.awaits_store_addresses |=
-            dependence_is_predicted(&pipeline->dependences, half->record.pc);
-    }
+    return pipeline->producers[half->record.instruction.source1];
 }
 
-static void schedule_access(struct pipeline *pipeline, struct entry *entry)
+static struct entry *data_producer(const struct pipeline *pipeline, const struct entry *half)
 {
-    if (entry_unit(entry) == RISCV_UNIT_LOAD) {
-        schedule(pipeline, &entry->operation);
+    return pipeline->producers[half->record.instruction.source2];
+}
+
+/*
+ * A distant head lacks its tail as well, which takes no link. The tail's own source takes the last
+ * link, since the head's may have been woken by then.
+ */
+static void hold(struct operation *operation)
+{
+    operation->lacking++;
+}
+
+static void release(struct pipeline *pipeline, struct operation *operation, struct entry *producer)
+{
+    operation->ready_cycle = max_u64(operation->ready_cycle, pipeline->cycle + 1);
+    if (producer->done_cycle == NEVER) {
+        link_into(&operation->links[MOST_LINKS - 1], &producer->waiters);
         return;
     }
 
-    /* After a flush, one part of a store may have issued already. */
+    operation->ready_cycle = max_u64(operation->ready_cycle, producer->done_cycle);
+    operation->lacking--;
+    schedule(pipeline, operation);
+}
+
+static inline void hold_or_schedule(struct pipeline *pipeline, const struct entry *entry,
+                                    struct operation *operation)
+{
+    if (entry->role == ROLE_DISTANT_HEAD) {
+        hold(operation);
+    } else {
+        schedule(pipeline, operation);
+    }
+}
+
+/* Rename has made sure that no store lies between a pair's halves if either expects one. */
+static inline bool expects_a_store(const struct pipeline *pipeline, const struct entry *load)
+{
+    const struct dependence_predictor *dependences = &pipeline->dependences;
+    return dependence_is_predicted(dependences, load->record.pc) ||
+           (load->role == ROLE_DISTANT_HEAD &&
+            dependence_is_predicted(dependences, window_tail(&pipeline->window, load)->record.pc));
+}
+
+static inline void dispatch_load(struct pipeline *pipeline, struct entry *load)
+{
+    struct operation *operation = &load->operation;
+    await_result(operation, base_producer(pipeline, load));
+    if (load->role == ROLE_HEAD && load->pair_kind == PAIR_DBR) {
+        await_result(operation, base_producer(pipeline, load->following));
+    }
+
+    load->awaits_store_addresses = expects_a_store(pipeline, load);
+    if (load->awaits_store_addresses && load->store_number >= pipeline->stores.unresolved) {
+        wait_in(operation, &store_of(pipeline, load)->address_waiters);
+    }
+    hold_or_schedule(pipeline, load, operation);
+
+    define_result(pipeline, load, load);
+    if (load->role == ROLE_HEAD) {
+        define_result(pipeline, load->following, load);
+    }
+}
+
+/* After a flush, one part of a store may have issued already. */
+static inline void dispatch_store(struct pipeline *pipeline, struct entry *entry)
+{
     struct store *store = store_of(pipeline, entry);
     if (store->address_cycle == NEVER) {
-        schedule(pipeline, &entry->operation);
+        await_result(&entry->operation, base_producer(pipeline, entry));
+        hold_or_schedule(pipeline, entry, &entry->operation);
+    }
+
+    if (store->data_cycle == NEVER) {
+        begin_waiting(&store->data, pipeline->cycle + 1);
+        await_result(&store->data, data_producer(pipeline, entry));
+        if (entry->role == ROLE_HEAD) {
+            await_result(&store->data, data_producer(pipeline, entry->following));
+        }
+        hold_or_schedule(pipeline, entry, &store->data);
+    }
+}
+
+void dispatch_access(struct pipeline *pipeline, struct entry *entry)
+{
+    entry->operation.unit = entry_unit(entry);
+    begin_waiting(&entry->operation, pipeline->cycle + 1);
+    if (entry_unit(entry) == RISCV_UNIT_LOAD) {
+        dispatch_load(pipeline, entry);
+    } else {
+        dispatch_store(pipeline, entry);
+    }
+}
+
+static void release_head(struct pipeline *pipeline, struct entry *head, struct entry *base,
+                         struct entry *data)
+{
+    if (entry_unit(head) == RISCV_UNIT_LOAD) {
+        release(pipeline, &head->operation, base);
+        return;
+    }
+
+    struct store *store = store_of(pipeline, head);
+    if (store->address_cycle == NEVER) {
+        release(pipeline, &head->operation, base);
     }
     if (store->data_cycle == NEVER) {
-        schedule(pipeline, &store->data);
+        release(pipeline, &store->data, data);
     }
 }
 
 void dispatch_release(struct pipeline *pipeline, struct entry *head)
 {
-    head->operation.ready_cycle = pipeline->cycle + 1;
-    if (entry_unit(head) == RISCV_UNIT_STORE) {
-        store_of(pipeline, head)->data.ready_cycle = pipeline->cycle + 1;
-    }
-    schedule_access(pipeline, head);
+    release_head(pipeline, head, &pipeline->long_done, &pipeline->long_done);
 }
 
-static void start_access(struct pipeline *pipeline, struct entry *entry)
-{
-    if (entry_unit(entry) == RISCV_UNIT_STORE) {
-        struct operation *data = &store_of(pipeline, entry)->data;
-        begin_operation(pipeline, data, entry, UNIT_STORE_DATA);
-        data->age = pipeline->scheduler.next_age++;
-    }
-
-    add_half(pipeline, entry, entry);
-    if (entry->role == ROLE_HEAD) {
-        add_half(pipeline, entry, window_tail(&pipeline->window, entry));
-    }
-    if (entry->role != ROLE_DISTANT_HEAD) {
-        schedule_access(pipeline, entry);
-    }
-}
-
-static void start(struct pipeline *pipeline, struct entry *entry)
-{
-    const struct riscv_instruction *instruction = &entry->record.instruction;
-    struct operation *operation = &entry->operation;
-    pipeline->used.iq++;
-    begin_operation(pipeline, operation, entry, instruction->unit);
-
-    if (is_plain_access(instruction)) {
-        start_access(pipeline, entry);
-        return;
-    }
-    add_source(pipeline, operation, instruction->source1);
-    add_source(pipeline, operation, instruction->source2);
-    add_source(pipeline, operation, instruction->source3);
-    schedule(pipeline, operation);
-}
-
-static void define_result(struct pipeline *pipeline, const struct entry *half, uint64_t producer)
-{
-    pipeline->producers[half->record.instruction.destination] = producer;
-}
-
-static void dispatch_distant_tail(struct pipeline *pipeline, const struct entry *tail)
+void dispatch_distant_tail(struct pipeline *pipeline, const struct entry *tail)
 {
     /* After a flush the head may have issued, or even committed. */
-    uint64_t head_sequence = tail->sequence - tail->pair_distance;
-    struct entry *head = window_entry(&pipeline->window, head_sequence);
-    if (head_sequence >= pipeline->window.committed && head->done_cycle == NEVER) {
-        add_half(pipeline, head, tail);
-        dispatch_release(pipeline, head);
+    struct entry *head = window_head(&pipeline->window, tail);
+    if (head->done_cycle == NEVER) {
+        release_head(pipeline, head, base_producer(pipeline, tail), data_producer(pipeline, tail));
     }
-    define_result(pipeline, tail, head_sequence);
+    define_result(pipeline, tail,
+                  head->sequence < pipeline->window.committed ? &pipeline->long_done : head);
 }
 
-void dispatch(struct pipeline *pipeline, struct entry *entry)
+void dispatch_again(struct pipeline *pipeline, struct entry *entry)
 {
     if (entry->role == ROLE_DISTANT_TAIL) {
         dispatch_distant_tail(pipeline, entry);
         return;
     }
 
-    entry->operation.age = pipeline->scheduler.next_age++;
     entry->waiters = NULL;
     pipeline->used.rob++;
     pipeline->used.lq += entry_unit(entry) == RISCV_UNIT_LOAD;
-    if (entry->done_cycle == NEVER) {
-        start(pipeline, entry);
-    }
+    pipeline->used.iq += entry->done_cycle == NEVER;
 
-    define_result(pipeline, entry, entry->sequence);
-    if (entry->role == ROLE_HEAD) {
-        define_result(pipeline, window_tail(&pipeline->window, entry), entry->sequence);
+    if (entry->done_cycle != NEVER) {
+        define_result(pipeline, entry, entry);
+        if (entry->role == ROLE_HEAD) {
+            define_result(pipeline, entry->following, entry);
+        }
+    } else if (is_plain_access(&entry->record.instruction)) {
+        dispatch_access(pipeline, entry);
+    } else {
+        dispatch_computation(pipeline, entry);
+    }
+}
+
+void forget_producers_before(struct pipeline *pipeline, uint64_t sequence)
+{
+    pipeline->oldest_producer = min_u64(sequence, pipeline->window.committed);
+    for (unsigned number = 0; number < RISCV_REGISTER_COUNT; number++) {
+        if (sequence == NEVER || pipeline->producers[number]->sequence < sequence) {
+            pipeline->producers[number] = &pipeline->long_done;
+        }
     }
 }

@@ -15,16 +15,10 @@ static uint64_t look_up_line(struct pipeline *pipeline, uint64_t line)
     return cache_access(&pipeline->caches.l1i, line, pipeline->cycle);
 }
 
-/* Whether the instruction's bytes can be read now. If not, fetch waits for them. */
-static bool bytes_are_present(struct pipeline *pipeline, const struct record *record)
+/* Moves on to the lines of an instruction. If they are absent, fetch waits for them. */
+static bool enter_lines(struct pipeline *pipeline, uint64_t pc, uint64_t last_line)
 {
-    const struct hierarchy *caches = &pipeline->caches;
-    uint64_t last_line = hierarchy_line(caches, record->pc + record->instruction.length_bytes - 1);
-    if (LIKELY(last_line == pipeline->front_end.line)) {
-        return true;
-    }
-
-    uint64_t first_arrival = look_up_line(pipeline, hierarchy_line(caches, record->pc));
+    uint64_t first_arrival = look_up_line(pipeline, hierarchy_line(&pipeline->caches, pc));
     uint64_t arrival = max_u64(first_arrival, look_up_line(pipeline, last_line));
     pipeline->front_end.resume_cycle = arrival;
     return arrival == pipeline->cycle;
@@ -48,10 +42,16 @@ static enum prediction predict(struct pipeline *pipeline, const struct record *r
     return prediction;
 }
 
-/* Follows a change of flow, and tells whether the prediction lets the group go on. */
-static bool follow_flow(struct pipeline *pipeline, struct entry *entry, uint64_t next_pc)
+/* Follows a branch or a break in the flow, and tells whether the group goes on. */
+static bool follow_flow(struct pipeline *pipeline, struct entry *entry, uint64_t end)
 {
     struct front_end *front_end = &pipeline->front_end;
+    if (UNLIKELY(entry->sequence + 1 == pipeline->window.supplied)) {
+        return false; /* The last instruction has no outcome. */
+    }
+
+    uint64_t next_pc = entry->following->record.pc;
+    entry->taken = next_pc != end;
     if (entry->sequence >= front_end->predicted) {
         front_end->predicted = entry->sequence + 1;
         entry->prediction = predict(pipeline, &entry->record, next_pc);
@@ -64,37 +64,38 @@ static bool follow_flow(struct pipeline *pipeline, struct entry *entry, uint64_t
     } else if (entry->prediction == PREDICTION_LATE_TARGET) {
         front_end->resume_cycle = pipeline->cycle + pipeline->settings.l1i.latency_cycles + 1;
     }
-    return entry->prediction == PREDICTION_CORRECT;
+    return entry->prediction == PREDICTION_CORRECT && !entry->taken;
 }
 
-/* Fetches the next instruction, and tells whether the group goes on after it. */
-static bool fetch_one(struct pipeline *pipeline)
+/* Fetches a group of at most `most` instructions, and returns how many. */
+static uint64_t fetch_group(struct pipeline *pipeline, uint64_t most)
 {
-    struct window *window = &pipeline->window;
-    struct entry *entry = window_entry(window, window->fetched);
-    const struct record *record = &entry->record;
-    if (!bytes_are_present(pipeline, record)) {
-        return false;
-    }
+    struct entry *entry = window_entry(&pipeline->window, pipeline->window.fetched);
+    uint64_t cycle = pipeline->cycle;
+    unsigned line_shift = pipeline->caches.line_shift;
 
-    entry->sequence = window->fetched++;
-    entry->fetch_cycle = pipeline->cycle;
-    if (UNLIKELY(window->fetched == window->supplied)) {
-        return false;
-    }
+    for (uint64_t count = 0; count < most; count++, entry = entry->following) {
+        const struct record *record = &entry->record;
+        uint64_t end = record->pc + record->instruction.length_bytes;
+        uint64_t last_line = (end - 1) >> line_shift;
+        if (last_line != pipeline->front_end.line &&
+            !enter_lines(pipeline, record->pc, last_line)) {
+            return count;
+        }
 
-    uint64_t next_pc = window_entry(window, window->fetched)->record.pc;
-    bool falls_through = next_pc == record->pc + record->instruction.length_bytes;
-    if (LIKELY(falls_through && !is_control_transfer(&record->instruction))) {
-        return true;
+        entry->fetch_cycle = cycle;
+        bool runs_straight =
+            entry->following->record.pc == end && !is_control_transfer(&record->instruction);
+        if (!runs_straight && !follow_flow(pipeline, entry, end)) {
+            return count + 1;
+        }
     }
-    entry->taken = !falls_through;
-    return follow_flow(pipeline, entry, next_pc) && falls_through;
+    return most;
 }
 
 bool fetch_stage(struct pipeline *pipeline)
 {
-    const struct window *window = &pipeline->window;
+    struct window *window = &pipeline->window;
     uint64_t width = pipeline->settings.fetch_width;
 
     /* The buffer holds the groups that are on their way through the cache, and one more. */
@@ -105,8 +106,6 @@ bool fetch_stage(struct pipeline *pipeline)
         return false;
     }
 
-    while (width > 0 && fetch_one(pipeline)) {
-        width--;
-    }
+    window->fetched += fetch_group(pipeline, min_u64(width, window->supplied - window->fetched));
     return true;
 }

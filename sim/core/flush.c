@@ -4,9 +4,7 @@
  * Flushes are rare, so nothing is kept to undo them piecemeal. The rename table and every waiting
  * list are emptied, and the instructions that survive are dispatched again.
  */
-#include <string.h>
-
-#include "core/state.h"
+#include "core/dispatch.h"
 
 static void account_for_victims(struct pipeline *pipeline, uint64_t first)
 {
@@ -36,8 +34,10 @@ static void rewind_helios(struct pipeline *pipeline, struct entry *first)
 static void dispatch_survivors(struct pipeline *pipeline)
 {
     const struct window *window = &pipeline->window;
-    memset(pipeline->producers, 0, sizeof pipeline->producers);
-    scheduler_clear(&pipeline->scheduler);
+    forget_producers_before(pipeline, NEVER);
+    pipeline->wheel = (struct wheel){0};
+    ready_ring_clear(window->entries->operation.word);
+    ready_ring_clear(pipeline->stores.stores->data.word);
     pipeline->used = (struct occupancy){0};
 
     for (uint64_t sequence = window->committed; sequence < window->renamed; sequence++) {
@@ -46,7 +46,7 @@ static void dispatch_survivors(struct pipeline *pipeline)
             entry->role = ROLE_ALONE;
         }
         if (entry->role != ROLE_TAIL) {
-            dispatch(pipeline, entry);
+            dispatch_again(pipeline, entry);
         }
     }
 }

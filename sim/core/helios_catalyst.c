@@ -6,6 +6,7 @@
  * so does all that depends on that head: this is what keeps two overlapping pairs from waiting for
  * each other.
  */
+#include "core/dispatch.h"
 #include "core/helios.h"
 
 #define FOR_EACH_OPEN_PAIR(slot, mask)                                                       \

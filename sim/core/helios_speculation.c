@@ -73,11 +73,12 @@ void helios_verify_span(struct pipeline *pipeline, struct entry *head)
 }
 
 /* Rename keeps a load that is expected to meet a store out of a pair that holds one. */
-static void remember_blocked_loads(struct pipeline *pipeline, const struct operation *waiter)
+static void remember_blocked_loads(struct pipeline *pipeline, const struct link *waiter)
 {
     for (; waiter; waiter = waiter->next) {
-        const struct entry *tail = window_tail(&pipeline->window, waiter->entry);
-        dependence_train(&pipeline->dependences, waiter->entry->record.pc, true);
+        const struct entry *load = waiter->operation->entry;
+        const struct entry *tail = window_tail(&pipeline->window, load);
+        dependence_train(&pipeline->dependences, load->record.pc, true);
         if (tail) {
             dependence_train(&pipeline->dependences, tail->record.pc, true);
         }

@@ -2,7 +2,7 @@
 #include "core/memory.h"
 #include "core/wakeup.h"
 
-static void execute(struct pipeline *pipeline, struct operation *operation, uint64_t port)
+static inline void execute(struct pipeline *pipeline, struct operation *operation, uint64_t port)
 {
     struct entry *entry = operation->entry;
     switch (operation->unit) {
@@ -24,14 +24,15 @@ static void execute(struct pipeline *pipeline, struct operation *operation, uint
     }
 }
 
-/* Issues what it can of 64 operations, oldest first, and returns the ports still free. */
-static uint64_t issue_word(struct pipeline *pipeline, struct ready_word *word, uint64_t free_ports)
+/* Issues what it can of one word's operations, oldest first, and returns the ports still free. */
+static inline uint64_t issue_word(struct pipeline *pipeline, struct ready_word *word,
+                                  uint64_t free_ports)
 {
     struct ports *ports = &pipeline->ports;
 
     for (uint64_t candidates = word->any; candidates != 0;) {
         struct operation *operation = word->operations[__builtin_ctzll(candidates)];
-        uint8_t unit = operation->unit;
+        unsigned unit = operation->unit;
         uint64_t port = ports_claim(ports, &ports->units[unit], free_ports, pipeline->cycle);
         if (port == 0) {
             candidates &= ~word->by_unit[unit];
@@ -48,17 +49,35 @@ static uint64_t issue_word(struct pipeline *pipeline, struct ready_word *word, u
     return free_ports;
 }
 
+static inline uint64_t issue_between(struct pipeline *pipeline, const struct operation *oldest,
+                                     const struct operation *youngest, uint64_t free_ports)
+{
+    for (struct ready_word *word = oldest->word;; word = word->following) {
+        free_ports = issue_word(pipeline, word, free_ports);
+        if (word == youngest->word) {
+            return free_ports;
+        }
+    }
+}
+
 bool issue_stage(struct pipeline *pipeline)
 {
-    struct scheduler *scheduler = &pipeline->scheduler;
-    scheduler_wake(scheduler, pipeline->cycle);
-
+    const struct window *window = &pipeline->window;
+    const struct store_queue *stores = &pipeline->stores;
     uint64_t free_ports = ~pipeline->ports.reserved;
     pipeline->ports.reserved = 0;
 
-    uint32_t age = scheduler->oldest_age - scheduler->oldest_age % AGES_PER_WORD;
-    for (; (int32_t)(scheduler->next_age - age) > 0; age += AGES_PER_WORD) {
-        free_ports = issue_word(pipeline, scheduler_word(scheduler, age), free_ports);
+    if (pipeline->used.iq > 0) {
+        wheel_turn(&pipeline->wheel, pipeline->cycle);
+        free_ports =
+            issue_between(pipeline, &window_entry(window, window->committed)->operation,
+                          &window_entry(window, window->renamed - 1)->operation, free_ports);
+    }
+
+    /* The data of stores has ports of its own, so it need not compete in age with the rest. */
+    if (stores->uncommitted < stores->next) {
+        free_ports = issue_between(pipeline, &store_queue_at(stores, stores->uncommitted)->data,
+                                   &store_queue_at(stores, stores->next - 1)->data, free_ports);
     }
 
     if (UNLIKELY(pipeline->flush_from != NEVER)) {

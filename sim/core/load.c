@@ -40,13 +40,13 @@ static void replay_later(struct pipeline *pipeline, struct entry *load, const st
     struct operation *operation = &load->operation;
     pipeline->counters[COUNTER_LOAD_REPLAYS]++;
 
+    begin_waiting(operation, pipeline->cycle + 1);
     if (!half->conflict_covers) {
-        push_operation(&store->drain_waiters, operation);
+        wait_in(operation, &store->drain_waiters);
     } else if (store->data_cycle == NEVER) {
-        push_operation(&store->data_waiters, operation);
+        wait_in(operation, &store->data_waiters);
     } else {
-        operation->ready_cycle = store->data_cycle;
-        schedule(pipeline, operation);
+        wheel_insert(&pipeline->wheel, operation, pipeline->cycle);
     }
 }
 
@@ -137,7 +137,7 @@ void issue_load(struct pipeline *pipeline, struct entry *load, uint64_t port)
     if (tail) {
         take_from(pipeline, load, tail, tail_source);
     }
-    if (UNLIKELY(load->operation.awaits_store_addresses)) {
+    if (UNLIKELY(load->awaits_store_addresses)) {
         review_waiting(pipeline, load, tail);
     }
 

@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "core/dispatch.h"
 #include "core/helios.h"
 
 /* Room to take records in worthwhile batches even when every queue is full. */
@@ -19,7 +20,7 @@ static void init_window(struct window *window, struct arena *arena, const struct
 {
     uint64_t queued = 2 * (settings->rob_entries + settings->decode_queue_entries);
     uint64_t fetching = settings->fetch_width * (settings->l1i.latency_cycles + 2);
-    uint64_t capacity = round_up_to_power_of_two(KEPT_ENTRIES + queued + fetching + SUPPLY_ENTRIES);
+    uint64_t capacity = ready_ring_capacity(KEPT_ENTRIES + queued + fetching + SUPPLY_ENTRIES);
 
     /* Sequence numbers start at 1, so that 0 can stand for an instruction long gone. */
     *window = (struct window){
@@ -31,6 +32,14 @@ static void init_window(struct window *window, struct arena *arena, const struct
         .fetched = 1,
         .supplied = 1,
     };
+
+    struct ready_word *words = ready_ring_create(arena, capacity);
+    for (uint64_t index = 0; !arena->exhausted && index < capacity; index++) {
+        struct entry *entry = &window->entries[index];
+        operation_init(&entry->operation, words, index);
+        entry->operation.entry = entry;
+        entry->following = window_entry(window, index + 1);
+    }
 }
 
 static void init_pipeline(struct pipeline *pipeline, struct arena *arena,
@@ -45,7 +54,7 @@ static void init_pipeline(struct pipeline *pipeline, struct arena *arena,
         1 + settings->misprediction_cycles - front_end_depth_cycles(settings);
 
     init_window(&pipeline->window, arena, settings);
-    scheduler_init(&pipeline->scheduler, arena, settings->rob_entries);
+    forget_producers_before(pipeline, NEVER);
     ports_init(&pipeline->ports, settings);
     store_queue_init(&pipeline->stores, arena, settings->sq_entries);
     hierarchy_init(&pipeline->caches, arena, settings, pipeline->counters);
@@ -91,7 +100,7 @@ static uint64_t next_event_cycle(const struct pipeline *pipeline)
     const struct store_queue *stores = &pipeline->stores;
     uint64_t cycle = pipeline->cycle;
 
-    uint64_t next = min_u64(scheduler_next_wake(&pipeline->scheduler, cycle),
+    uint64_t next = min_u64(wheel_next_cycle(&pipeline->wheel, cycle),
                             ports_next_free_divider(&pipeline->ports, cycle));
     next = earlier_event(next, pipeline->front_end.resume_cycle, cycle);
     if (window->decoded < window->fetched) {
@@ -147,14 +156,25 @@ static bool step(struct pipeline *pipeline, struct diagnostic *error)
     return LIKELY(!pipeline->settings.check_invariants) || check_invariants(pipeline, error);
 }
 
-static size_t supply(struct window *window, const struct record *records, size_t count)
+static size_t supply(struct pipeline *pipeline, const struct record *records, size_t count)
 {
-    uint64_t room = window->index_mask + 1 - KEPT_ENTRIES - (window->supplied - window->committed);
-    size_t taken = min_u64(count, room);
-    for (size_t index = 0; index < taken; index++) {
-        window_entry(window, window->supplied + index)->record = records[index];
+    struct window *window = &pipeline->window;
+    uint64_t capacity = window->index_mask + 1;
+    size_t taken = min_u64(count, capacity - KEPT_ENTRIES - (window->supplied - window->committed));
+
+    /* The rename table must not point at an entry that is about to be reused. */
+    if (window->supplied + taken > pipeline->oldest_producer + capacity) {
+        forget_producers_before(pipeline, window->committed);
     }
+
+    struct entry *entry = window_entry(window, window->supplied);
+    uint64_t sequence = window->supplied;
     window->supplied += taken;
+    for (const struct record *record = records; record != records + taken; record++) {
+        entry->record = *record;
+        entry->sequence = sequence++;
+        entry = entry->following;
+    }
     return taken;
 }
 
@@ -163,7 +183,7 @@ bool pipeline_consume(struct pipeline *pipeline, const struct record *records, s
 {
     struct window *window = &pipeline->window;
     for (size_t taken = 0; taken < count;) {
-        taken += supply(window, records + taken, count - taken);
+        taken += supply(pipeline, records + taken, count - taken);
 
         /* A cycle needs a whole fetch group, and the instruction after it for the last outcome. */
         while (window->supplied - window->fetched > pipeline->settings.fetch_width) {

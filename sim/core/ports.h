@@ -8,7 +8,7 @@
 #define CORE_PORTS_H
 
 #include "config/settings.h"
-#include "core/window.h"
+#include "core/scheduler.h"
 
 enum {
     PORT_LIMIT = 64

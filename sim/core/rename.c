@@ -4,16 +4,15 @@
  * A serializing instruction runs alone. It waits here until everything older has committed and
  * reached the cache, and everything younger waits here until it has committed.
  */
+#include "core/dispatch.h"
 #include "core/helios.h"
 
-static enum counter find_obstacle(const struct pipeline *pipeline, const struct entry *entry)
+static inline enum counter find_obstacle(const struct pipeline *pipeline, const struct entry *entry)
 {
     const struct settings *settings = &pipeline->settings;
     const struct occupancy *used = &pipeline->used;
-    uint64_t stores = store_queue_size(&pipeline->stores);
 
-    if (pipeline->serializer >= pipeline->window.committed ||
-        (is_serializing(entry) && used->rob + stores > 0)) {
+    if (UNLIKELY(is_serializing(entry)) && used->rob + store_queue_size(&pipeline->stores) > 0) {
         return COUNTER_STALL_SERIALIZING;
     }
     if (used->rob == settings->rob_entries) {
@@ -22,76 +21,87 @@ static enum counter find_obstacle(const struct pipeline *pipeline, const struct 
     if (entry_unit(entry) == RISCV_UNIT_LOAD && used->lq == settings->lq_entries) {
         return COUNTER_STALL_LQ;
     }
-    if (entry_unit(entry) == RISCV_UNIT_STORE && stores == settings->sq_entries) {
+    if (entry_unit(entry) == RISCV_UNIT_STORE &&
+        store_queue_size(&pipeline->stores) == settings->sq_entries) {
         return COUNTER_STALL_SQ;
     }
     return used->iq == settings->iq_entries ? COUNTER_STALL_IQ : COUNTER_NONE;
 }
 
 /* Places one instruction, alone or half of a pair, in the order of memory accesses. */
-static void order_access(struct pipeline *pipeline, struct entry *half)
+static inline void order_access(struct pipeline *pipeline, struct entry *half)
 {
     if (entry_unit(half) == RISCV_UNIT_LOAD) {
         store_queue_find_conflict(&pipeline->stores, half);
-    } else if (entry_unit(half) == RISCV_UNIT_STORE) {
+    } else {
         store_queue_add_write(&pipeline->stores, half);
     }
 }
 
-static void allocate_entries(struct pipeline *pipeline, struct entry *entry)
+/* Returns the last instruction that it took. */
+static inline struct entry *rename_access(struct pipeline *pipeline, struct entry *entry)
 {
     if (entry_unit(entry) == RISCV_UNIT_LOAD) {
+        pipeline->used.lq++;
         pipeline->counters[COUNTER_LQ_WRITES]++;
-    } else if (entry_unit(entry) == RISCV_UNIT_STORE) {
-        pipeline->counters[COUNTER_SQ_WRITES]++;
+    } else {
         store_queue_allocate(&pipeline->stores, entry);
-    } else if (is_serializing(entry)) {
-        pipeline->serializer = entry->sequence;
+        pipeline->counters[COUNTER_SQ_WRITES]++;
     }
-}
 
-static void rename_one(struct pipeline *pipeline, struct entry *entry)
-{
-    pipeline->window.renamed++;
-    pipeline->used.decode_queue--;
-    entry->rename_cycle = pipeline->cycle;
-    entry->done_cycle = NEVER;
-
-    if (entry->role != ROLE_DISTANT_TAIL) {
-        allocate_entries(pipeline, entry);
-    }
     order_access(pipeline, entry);
-    if (entry->role == ROLE_HEAD) {
-        struct entry *tail = window_entry(&pipeline->window, pipeline->window.renamed++);
-        tail->rename_cycle = pipeline->cycle;
-        order_access(pipeline, tail);
+    dispatch_access(pipeline, entry);
+    if (entry->role != ROLE_HEAD) {
+        return entry;
     }
-    dispatch(pipeline, entry);
+
+    entry->following->rename_cycle = pipeline->cycle;
+    order_access(pipeline, entry->following);
+    return entry->following;
 }
 
-/* Renames the next operation, or tells why it cannot. */
-static enum counter fill_slot(struct pipeline *pipeline)
+/* Returns the last instruction that it took. */
+static inline struct entry *rename_operation(struct pipeline *pipeline, struct entry *entry)
 {
-    const struct window *window = &pipeline->window;
-    if (window->renamed == window->decoded) {
-        return COUNTER_STALL_FRONT_END;
-    }
+    pipeline->used.rob++;
+    pipeline->used.iq++;
+    entry->done_cycle = NEVER;
+    entry->waiters = NULL;
 
-    struct entry *entry = window_entry(window, window->renamed);
+    if (is_plain_access(&entry->record.instruction)) {
+        return rename_access(pipeline, entry);
+    }
+    dispatch_computation(pipeline, entry);
+    return entry;
+}
+
+/* Renames the operation at `*next` and moves on, or tells why it cannot. */
+static inline enum counter fill_slot(struct pipeline *pipeline, struct entry **next)
+{
+    struct entry *entry = *next;
     bool concerns_helios = pipeline->helios.open_mask != 0 || entry->role == ROLE_DISTANT_HEAD;
-    if (concerns_helios) {
+    if (UNLIKELY(concerns_helios)) {
         helios_screen(pipeline, entry);
     }
 
-    enum counter obstacle =
-        entry->role == ROLE_DISTANT_TAIL ? COUNTER_NONE : find_obstacle(pipeline, entry);
-    if (obstacle == COUNTER_NONE) {
-        if (concerns_helios) {
-            helios_track(pipeline, entry);
-        }
-        rename_one(pipeline, entry);
+    bool only_completes_pair = concerns_helios && entry->role == ROLE_DISTANT_TAIL;
+    enum counter obstacle = only_completes_pair ? COUNTER_NONE : find_obstacle(pipeline, entry);
+    if (obstacle != COUNTER_NONE) {
+        return obstacle;
     }
-    return obstacle;
+
+    entry->rename_cycle = pipeline->cycle;
+    if (UNLIKELY(concerns_helios)) {
+        helios_track(pipeline, entry);
+    }
+    if (only_completes_pair) {
+        order_access(pipeline, entry);
+        dispatch_distant_tail(pipeline, entry);
+    } else {
+        entry = rename_operation(pipeline, entry);
+    }
+    *next = entry->following;
+    return COUNTER_NONE;
 }
 
 static enum counter blame_for_lost_slots(const struct pipeline *pipeline, enum counter stall)
@@ -111,18 +121,47 @@ static enum counter blame_for_lost_slots(const struct pipeline *pipeline, enum c
     return queue_full || behind_access ? COUNTER_SLOTS_MEMORY : COUNTER_SLOTS_CORE;
 }
 
-uint64_t rename_stage(struct pipeline *pipeline)
+/* Fills up to `slots` slots, and returns how many. */
+static uint64_t fill_slots(struct pipeline *pipeline, uint64_t slots, enum counter *stall)
 {
-    for (uint64_t slot = 0; slot < pipeline->settings.rename_width; slot++) {
-        enum counter stall = fill_slot(pipeline);
-        if (stall != COUNTER_NONE) {
-            pipeline->rename_stall = stall;
-            pipeline->lost_slots_cause = blame_for_lost_slots(pipeline, stall);
-            return slot;
+    struct entry *first = window_entry(&pipeline->window, pipeline->window.renamed);
+    struct entry *next = first;
+
+    uint64_t filled = 0;
+    for (; filled < slots; filled++) {
+        const struct entry *entry = next;
+        enum counter obstacle = fill_slot(pipeline, &next);
+        if (obstacle != COUNTER_NONE) {
+            *stall = obstacle;
+            break;
+        }
+        if (UNLIKELY(is_serializing(entry))) {
+            pipeline->serializer = entry->sequence;
+            *stall = filled + 1 < slots ? COUNTER_STALL_SERIALIZING : *stall;
+            slots = filled + 1;
         }
     }
 
-    pipeline->rename_stall = COUNTER_NONE;
-    pipeline->lost_slots_cause = COUNTER_NONE;
-    return pipeline->settings.rename_width;
+    pipeline->window.renamed += window_distance(&pipeline->window, first, next);
+    pipeline->used.decode_queue -= filled;
+    return filled;
+}
+
+uint64_t rename_stage(struct pipeline *pipeline)
+{
+    uint64_t width = pipeline->settings.rename_width;
+    uint64_t slots = min_u64(width, pipeline->used.decode_queue);
+    enum counter stall = slots < width ? COUNTER_STALL_FRONT_END : COUNTER_NONE;
+
+    uint64_t filled = 0;
+    if (slots > 0 && UNLIKELY(pipeline->serializer >= pipeline->window.committed)) {
+        stall = COUNTER_STALL_SERIALIZING;
+    } else if (slots > 0) {
+        filled = fill_slots(pipeline, slots, &stall);
+    }
+
+    pipeline->rename_stall = stall;
+    pipeline->lost_slots_cause =
+        stall == COUNTER_NONE ? COUNTER_NONE : blame_for_lost_slots(pipeline, stall);
+    return filled;
 }

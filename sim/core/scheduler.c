@@ -2,37 +2,44 @@
 
 #include <string.h>
 
-void scheduler_init(struct scheduler *scheduler, struct arena *arena, uint64_t rob_entries)
+struct ready_word *ready_ring_create(struct arena *arena, uint64_t capacity)
 {
-    /* A store has two ages, and the ring's two ends must never share a word. */
-    uint64_t words = round_up_to_power_of_two(2 * (rob_entries + 1) / AGES_PER_WORD + 3);
-    *scheduler = (struct scheduler){
-        .words = ARENA_NEW(arena, struct ready_word, words),
-        .word_mask = words - 1,
-    };
+    uint64_t count = capacity / OPERATIONS_PER_WORD;
+    struct ready_word *words = ARENA_NEW(arena, struct ready_word, count);
+    for (uint64_t index = 0; words && index < count; index++) {
+        words[index].following = &words[(index + 1) % count];
+    }
+    return words;
 }
 
-void scheduler_clear(struct scheduler *scheduler)
+void ready_ring_clear(struct ready_word *first)
 {
-    memset(scheduler->wheel, 0, sizeof scheduler->wheel);
-    scheduler->occupied_buckets = 0;
-    scheduler->oldest_age = scheduler->next_age;
-
-    for (uint32_t index = 0; index <= scheduler->word_mask; index++) {
-        struct ready_word *word = &scheduler->words[index];
+    struct ready_word *word = first;
+    do {
         word->any = 0;
         memset(word->by_unit, 0, sizeof word->by_unit);
+        word = word->following;
+    } while (word != first);
+}
+
+void operation_init(struct operation *operation, struct ready_word *ring, uint64_t position)
+{
+    operation->word = &ring[position / OPERATIONS_PER_WORD];
+    operation->bit = UINT64_C(1) << position % OPERATIONS_PER_WORD;
+    operation->word->operations[position % OPERATIONS_PER_WORD] = operation;
+    for (unsigned index = 0; index < MOST_LINKS; index++) {
+        operation->links[index].operation = operation;
     }
 }
 
-uint64_t scheduler_next_wake(const struct scheduler *scheduler, uint64_t cycle)
+uint64_t wheel_next_cycle(const struct wheel *wheel, uint64_t cycle)
 {
-    uint64_t occupied = scheduler->occupied_buckets;
-    if (occupied == 0) {
+    if (wheel->occupied == 0) {
         return NEVER;
     }
 
     unsigned start = (cycle + 1) % WHEEL_CYCLES;
-    uint64_t from_next_cycle = occupied >> start | occupied << (-start % WHEEL_CYCLES);
+    uint64_t from_next_cycle = wheel->occupied >> start | wheel->occupied
+                                                              << (-start % WHEEL_CYCLES);
     return cycle + 1 + __builtin_ctzll(from_next_cycle);
 }

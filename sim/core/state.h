@@ -54,9 +54,13 @@ struct pipeline {
     struct occupancy used;
     struct front_end front_end;
 
-    uint64_t producers[RISCV_REGISTER_COUNT]; /* The rename table: each register's last writer. */
-    uint64_t serializer;                      /* The last serializing instruction renamed. */
-    enum counter rename_stall;                /* Why rename stopped short in this cycle. */
+    /* The rename table: each register's last writer, or `long_done`. */
+    struct entry *producers[RISCV_REGISTER_COUNT];
+    struct entry long_done;
+    uint64_t oldest_producer; /* None in the table is older. */
+
+    uint64_t serializer;       /* The last serializing instruction renamed. */
+    enum counter rename_stall; /* Why rename stopped short in this cycle. */
     enum counter lost_slots_cause;
     uint64_t commit_awaits_cycle; /* When what held commit up will be done. */
     uint64_t flush_from;          /* What issue found must be flushed, or NEVER. */
@@ -66,7 +70,7 @@ struct pipeline {
 
     struct settings settings;
     uint64_t counters[COUNTER_ARRAY_SIZE];
-    struct scheduler scheduler;
+    struct wheel wheel;
     struct ports ports;
     struct hierarchy caches;
     struct dependence_predictor dependences;
@@ -83,12 +87,6 @@ uint64_t rename_stage(struct pipeline *pipeline); /* The slots that it filled. *
 bool issue_stage(struct pipeline *pipeline);
 bool commit_stage(struct pipeline *pipeline);
 bool write_stage(struct pipeline *pipeline);
-
-/* Enters a renamed instruction in the rename table and the queues, as far as it has not issued. */
-void dispatch(struct pipeline *pipeline, struct entry *entry);
-
-/* Lets a distant head issue, with the sources that it has by now. */
-void dispatch_release(struct pipeline *pipeline, struct entry *head);
 
 /* Throws away everything from `sequence` on, and fetches it again. */
 void flush(struct pipeline *pipeline, uint64_t sequence);

@@ -7,7 +7,7 @@ enum {
 
 void store_queue_init(struct store_queue *queue, struct arena *arena, uint64_t entries)
 {
-    uint64_t capacity = round_up_to_power_of_two(entries);
+    uint64_t capacity = ready_ring_capacity(entries);
     *queue = (struct store_queue){
         .stores = ARENA_NEW(arena, struct store, capacity),
         .index_mask = capacity - 1,
@@ -20,6 +20,12 @@ void store_queue_init(struct store_queue *queue, struct arena *arena, uint64_t e
         .oldest_write = 1,
         .next_write = 1,
     };
+
+    struct ready_word *words = ready_ring_create(arena, capacity);
+    for (uint64_t index = 0; !arena->exhausted && index < capacity; index++) {
+        operation_init(&queue->stores[index].data, words, index);
+        queue->stores[index].data.unit = UNIT_STORE_DATA;
+    }
 }
 
 static void forget_waiters(struct store *store)

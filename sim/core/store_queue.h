@@ -25,9 +25,9 @@ struct store {
     uint64_t first_write;
     unsigned writes_left; /* After commit: one for each line. */
 
-    struct operation *address_waiters; /* For its address and all older ones. */
-    struct operation *data_waiters;
-    struct operation *drain_waiters;
+    struct link *address_waiters; /* For its address and all older ones. */
+    struct link *data_waiters;
+    struct link *drain_waiters;
 };
 
 /* One store instruction's bytes, chained to earlier ones in the same bucket. */

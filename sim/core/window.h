@@ -11,29 +11,8 @@
 #ifndef CORE_WINDOW_H
 #define CORE_WINDOW_H
 
+#include "core/scheduler.h"
 #include "report/event.h"
-
-/* A store issues twice: its address as RISCV_UNIT_STORE, its data as this. */
-enum {
-    UNIT_STORE_DATA = RISCV_UNIT_COUNT,
-    UNIT_COUNT
-};
-
-enum {
-    MOST_PRODUCERS = 3
-};
-
-/* What waits in the issue queue and takes a port. */
-struct operation {
-    struct operation *next; /* In the one list where it waits. */
-    struct entry *entry;
-    uint64_t ready_cycle;               /* As far as is known so far. */
-    uint64_t producers[MOST_PRODUCERS]; /* Sequence numbers not yet seen to have issued. */
-    uint32_t age;
-    uint8_t producer_count;
-    uint8_t unit;
-    bool awaits_store_addresses;
-};
 
 enum role {
     ROLE_ALONE,
@@ -46,7 +25,8 @@ enum role {
 struct entry {
     struct record record;
     struct operation operation;
-    struct operation *waiters; /* For its result. */
+    struct link *waiters; /* For its result. */
+    struct entry *following;
     uint64_t sequence;
 
     uint64_t fetch_cycle;
@@ -55,9 +35,10 @@ struct entry {
     uint64_t issue_cycle;
     uint64_t done_cycle; /* NEVER until it has issued. */
 
-    uint64_t store_number;   /* A store's own; for a load, that of the youngest older store. */
-    uint64_t conflict_store; /* A load's youngest older store to any of its bytes, or 0. */
-    bool conflict_covers;    /* That store writes all of them. */
+    uint64_t store_number;       /* A store's own; for a load, that of the youngest older store. */
+    uint64_t conflict_store;     /* A load's youngest older store to any of its bytes, or 0. */
+    bool awaits_store_addresses; /* A load that is predicted to have a conflict. */
+    bool conflict_covers;        /* That store writes all of them. */
 
     uint8_t role;            /* enum role */
     uint8_t refusal;         /* enum refusal */
@@ -81,6 +62,13 @@ struct window {
 static inline struct entry *window_entry(const struct window *window, uint64_t sequence)
 {
     return &window->entries[sequence & window->index_mask];
+}
+
+/* How many instructions lie from `first` up to `end`, which need not hold one yet. */
+static inline uint64_t window_distance(const struct window *window, const struct entry *first,
+                                       const struct entry *end)
+{
+    return (uint64_t)(end - first) & window->index_mask;
 }
 
 static inline bool is_head(const struct entry *entry)
