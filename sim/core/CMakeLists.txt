@@ -1,18 +1,22 @@
-target_sources(fusesim_objects PRIVATE
+# The stages are compiled as one unit, so that a cycle makes no calls between them.
+add_library(stage_objects OBJECT
     commit.c
     decode.c
     dispatch.c
-    events.c
     fetch.c
+    issue.c
+    load.c
+    pipeline.c
+    rename.c
+    store.c
+    store_queue.c)
+set_target_properties(stage_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+
+target_sources(fusesim_objects PRIVATE
+    events.c
     flush.c
     helios_catalyst.c
     helios_speculation.c
     invariants.c
-    issue.c
-    load.c
-    pipeline.c
     ports.c
-    rename.c
-    scheduler.c
-    store.c
-    store_queue.c)
+    scheduler.c)

@@ -32,9 +32,11 @@ static void release(struct pipeline *pipeline, struct operation *operation, stru
         return;
     }
 
+    /* Nothing else may move in this cycle, and only the wheel keeps the next from being skipped. */
     operation->ready_cycle = max_u64(operation->ready_cycle, producer->done_cycle);
-    operation->lacking--;
-    schedule(pipeline, operation);
+    if (--operation->lacking == 0) {
+        wheel_insert(&pipeline->wheel, operation, pipeline->cycle);
+    }
 }
 
 static inline void hold_or_schedule(struct pipeline *pipeline, const struct entry *entry,

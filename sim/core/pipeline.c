@@ -134,7 +134,7 @@ static void advance_clock(struct pipeline *pipeline, uint64_t cycles, uint64_t f
 }
 
 /* The stages run from last to first, so that each sees what the one before it did a cycle ago. */
-static bool step(struct pipeline *pipeline, struct diagnostic *error)
+static inline bool step(struct pipeline *pipeline, struct diagnostic *error)
 {
     bool moved = write_stage(pipeline);
     moved |= commit_stage(pipeline);
@@ -152,8 +152,10 @@ static bool step(struct pipeline *pipeline, struct diagnostic *error)
         next_cycle = pipeline->cycle + 1;
     }
 
-    advance_clock(pipeline, next_cycle - pipeline->cycle, filled_slots);
-    return LIKELY(!pipeline->settings.check_invariants) || check_invariants(pipeline, error);
+    /* An audit skips nothing, so comparing it with a plain run also checks the skipping. */
+    bool audits = pipeline->settings.check_invariants;
+    advance_clock(pipeline, UNLIKELY(audits) ? 1 : next_cycle - pipeline->cycle, filled_slots);
+    return LIKELY(!audits) || check_invariants(pipeline, error);
 }
 
 static size_t supply(struct pipeline *pipeline, const struct record *records, size_t count)
@@ -178,6 +180,19 @@ static size_t supply(struct pipeline *pipeline, const struct record *records, si
     return taken;
 }
 
+/* Steps until `cursor` reaches `goal`. This is the hot loop, and every stage is inlined into it. */
+__attribute__((flatten, noinline)) static bool run_until(struct pipeline *pipeline,
+                                                         const uint64_t *cursor, uint64_t goal,
+                                                         struct diagnostic *error)
+{
+    while (*cursor < goal) {
+        if (!step(pipeline, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool pipeline_consume(struct pipeline *pipeline, const struct record *records, size_t count,
                       struct diagnostic *error)
 {
@@ -186,10 +201,9 @@ bool pipeline_consume(struct pipeline *pipeline, const struct record *records, s
         taken += supply(pipeline, records + taken, count - taken);
 
         /* A cycle needs a whole fetch group, and the instruction after it for the last outcome. */
-        while (window->supplied - window->fetched > pipeline->settings.fetch_width) {
-            if (!step(pipeline, error)) {
-                return false;
-            }
+        uint64_t held_back = min_u64(window->supplied, pipeline->settings.fetch_width);
+        if (!run_until(pipeline, &window->fetched, window->supplied - held_back, error)) {
+            return false;
         }
     }
     return true;
@@ -197,12 +211,7 @@ bool pipeline_consume(struct pipeline *pipeline, const struct record *records, s
 
 bool pipeline_drain(struct pipeline *pipeline, struct diagnostic *error)
 {
-    while (pipeline->window.committed < pipeline->window.supplied) {
-        if (!step(pipeline, error)) {
-            return false;
-        }
-    }
-    return true;
+    return run_until(pipeline, &pipeline->window.committed, pipeline->window.supplied, error);
 }
 
 void pipeline_observe(struct pipeline *pipeline, event_observer *observer, void *context)

@@ -2,6 +2,8 @@
 #ifndef PREDICT_COUNTER_H
 #define PREDICT_COUNTER_H
 
+#include <stdlib.h>
+
 #include "support/common.h"
 
 /* Steps a two's-complement counter of `bits` bits. Zero and above mean "yes". */
@@ -16,10 +18,13 @@ static inline void counter_step(int8_t *counter, bool up, unsigned bits)
     *counter = (int8_t)counter_stepped(*counter, up, bits);
 }
 
-/* How far a counter is from undecided: 1, 3, 5 and so on. */
+/*
+ * How far a counter is from undecided: 1, 3, 5 and so on. Written with a conditional instead of
+ * abs, it gives wrong results in TAGE under GCC 12's partial redundancy elimination.
+ */
 static inline int counter_strength(int counter)
 {
-    return counter >= 0 ? 2 * counter + 1 : -2 * counter - 1;
+    return abs(2 * counter + 1);
 }
 
 static inline uint32_t next_random(uint32_t *state)

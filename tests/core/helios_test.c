@@ -210,6 +210,20 @@ START_TEST(rename_unfuses_an_illegal_pair_without_a_flush)
 }
 END_TEST
 
+static void fence_behind_a_waiting_head(struct program *program, unsigned trip)
+{
+    emit_access(program, RISCV_OP_SD, A, 0, BASE, line_of(trip));
+    emit(program, RISCV_OP_FENCE, X0, X0, X0);
+    emit_access(program, RISCV_OP_SD, B, 8, BASE, line_of(trip));
+    emit(program, RISCV_OP_FENCE, X0, X0, X0);
+}
+
+START_TEST(a_head_that_is_unfused_in_an_idle_cycle_goes_on)
+{
+    assert_rate(run_loop(fence_behind_a_waiting_head, HELIOS), FUSION_UNFUSED, 1, 1);
+}
+END_TEST
+
 static void dependence_is_overwritten(struct program *program, unsigned trip)
 {
     emit_access(program, RISCV_OP_LD, OTHER_BASE, 0, BASE, line_of(trip));
@@ -427,6 +441,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_pair_commits_only_with_its_whole_catalyst);
     add_table_test(tests, rename_unfuses_an_illegal_pair_without_a_flush, unfused_at_rename);
     tcase_add_test(tests, a_register_that_is_overwritten_no_longer_depends_on_the_head);
+    tcase_add_test(tests, a_head_that_is_unfused_in_an_idle_cycle_goes_on);
     tcase_add_test(tests, a_store_pair_needs_one_base_register);
     tcase_add_loop_test(tests, a_span_over_64_bytes_flushes_from_the_tail, 0, 2);
     tcase_add_test(tests, no_pair_spans_a_mispredicted_branch);
