@@ -62,6 +62,16 @@ typedef struct fusesim_guest_result {
 typedef void fusesim_warning_handler(void *context, const char *message);
 
 /**
+ * Is asked before each read or write that the host does for the guest, and again whenever a signal
+ * interrupts one that blocks. It lets a host share a terminal with its guest, and obey Ctrl-C.
+ * @param context As given with the handler.
+ * @param descriptor The host's descriptor.
+ * @param is_write Whether the guest writes to it.
+ * @return Whether to go on. If not, the guest is killed as if by `SIGINT`.
+ */
+typedef bool fusesim_transfer_handler(void *context, int descriptor, bool is_write);
+
+/**
  * Creates a guest without a program. Its standard streams are the host's.
  * @param config Its limits.
  * @param[out] guest Receives the handle, which the caller owns; NULL on failure.
@@ -103,6 +113,17 @@ FUSESIM_API fusesim_status fusesim_guest_set_stream(fusesim_guest *guest, int st
 FUSESIM_API fusesim_status fusesim_guest_set_warning_handler(fusesim_guest *guest,
                                                              fusesim_warning_handler *handler,
                                                              void *context);
+
+/**
+ * Chooses who is asked about transfers; by default nobody is. Call it before fusesim_guest_load().
+ * @param guest A handle.
+ * @param handler A function, or NULL.
+ * @param context Passed to it.
+ * @return ::FUSESIM_OK, ::FUSESIM_ERROR_ARGUMENT or ::FUSESIM_ERROR_STATE.
+ */
+FUSESIM_API fusesim_status fusesim_guest_set_transfer_handler(fusesim_guest *guest,
+                                                              fusesim_transfer_handler *handler,
+                                                              void *context);
 
 /**
  * Chooses where a dynamically linked program finds its interpreter and libraries. By default it is

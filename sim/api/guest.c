@@ -100,6 +100,16 @@ fusesim_status fusesim_guest_set_stream(fusesim_guest *guest, int stream, int de
     return FUSESIM_OK;
 }
 
+fusesim_status fusesim_guest_set_transfer_handler(fusesim_guest *guest,
+                                                  fusesim_transfer_handler *handler, void *context)
+{
+    fusesim_status status = require_no_program(guest);
+    if (status == FUSESIM_OK) {
+        guest->setup.gate = (struct transfer_gate){handler, context};
+    }
+    return status;
+}
+
 fusesim_status fusesim_guest_set_warning_handler(fusesim_guest *guest,
                                                  fusesim_warning_handler *handler, void *context)
 {

@@ -11,6 +11,7 @@
 static fusesim_status start(struct guest *guest, struct elf_file *file,
                             const struct guest_setup *setup)
 {
+    guest->gate = setup->gate;
     guest->warn = setup->warn;
     guest->warn_context = setup->warn_context;
     guest->instruction_limit = setup->instruction_limit ? setup->instruction_limit : UINT64_MAX;

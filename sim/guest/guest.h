@@ -8,6 +8,12 @@
 
 struct guest;
 
+/* Asked before each attempt at a read or write; false kills the guest. */
+struct transfer_gate {
+    bool (*allows)(void *context, int descriptor, bool is_write); /* May be NULL. */
+    void *context;
+};
+
 struct guest_folder {
     const char *path; /* Absolute, and free of symbolic links. */
     bool is_writable;
@@ -26,6 +32,7 @@ struct guest_setup {
     uint64_t instruction_limit;                       /* 0 for none. */
     void (*warn)(void *context, const char *message); /* May be NULL. */
     void *warn_context;
+    struct transfer_gate gate;
 };
 
 enum guest_state {

@@ -39,6 +39,7 @@ struct guest {
     void (*warn)(void *context, const char *message);
     void *warn_context;
     struct map warnings_given;
+    struct transfer_gate gate;
     struct arena arena;
 
     struct hart hart;

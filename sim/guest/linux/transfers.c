@@ -79,9 +79,9 @@ static int64_t read_batch(struct guest *guest, const struct descriptor *source,
         }
         return (int64_t)batch->bytes;
     }
-    return host_result(TEMP_FAILURE_RETRY(
-        offset == AT_FILE_POSITION ? readv(source->host, batch->pieces, batch->count)
-                                   : preadv(source->host, batch->pieces, batch->count, offset)));
+    return host_result(offset == AT_FILE_POSITION
+                           ? readv(source->host, batch->pieces, batch->count)
+                           : preadv(source->host, batch->pieces, batch->count, offset));
 }
 
 /*
@@ -97,9 +97,9 @@ static int64_t write_batch(struct guest *guest, const struct descriptor *sink,
     sigaddset(&broken_pipe, SIGPIPE);
     pthread_sigmask(SIG_BLOCK, &broken_pipe, &old_mask);
 
-    int64_t result = host_result(TEMP_FAILURE_RETRY(
-        offset == AT_FILE_POSITION ? writev(sink->host, batch->pieces, batch->count)
-                                   : pwritev(sink->host, batch->pieces, batch->count, offset)));
+    int64_t result = host_result(offset == AT_FILE_POSITION
+                                     ? writev(sink->host, batch->pieces, batch->count)
+                                     : pwritev(sink->host, batch->pieces, batch->count, offset));
 
     const struct timespec no_wait = {0};
     if (result != (int64_t)batch->bytes && sigtimedwait(&broken_pipe, NULL, &no_wait) == SIGPIPE) {
@@ -107,6 +107,22 @@ static int64_t write_batch(struct guest *guest, const struct descriptor *sink,
     }
     pthread_sigmask(SIG_SETMASK, &old_mask, NULL);
     return result;
+}
+
+/* A signal to the host is not the guest's to see: the transfer starts again, if the host agrees. */
+static int64_t move_batch(struct guest *guest, const struct descriptor *descriptor, bool is_write,
+                          const struct batch *batch, int64_t offset)
+{
+    const struct transfer_gate *gate = &guest->gate;
+    int64_t moved = -EINTR;
+    while (moved == -EINTR) {
+        if (gate->allows && !gate->allows(gate->context, descriptor->host, is_write)) {
+            process_stop(guest, GUEST_KILLED, SIGINT, "interrupted");
+            break;
+        }
+        moved = (is_write ? write_batch : read_batch)(guest, descriptor, batch, offset);
+    }
+    return moved;
 }
 
 /* As in the kernel, an error is reported only if nothing was moved before it. */
@@ -124,8 +140,7 @@ static int64_t perform(struct guest *guest, const struct descriptor *descriptor,
         int64_t moved = batch.met_bad_address ? access_error(guest) : 0;
         if (batch.bytes > 0 || !batch.met_bad_address) {
             int64_t offset = transfer.offset + (transfer.offset == AT_FILE_POSITION ? 0 : total);
-            moved =
-                (transfer.is_write ? write_batch : read_batch)(guest, descriptor, &batch, offset);
+            moved = move_batch(guest, descriptor, transfer.is_write, &batch, offset);
         }
         if (moved < 0) {
             return total > 0 ? total : moved;
