@@ -8,6 +8,7 @@
 #ifndef FUSESIM_CONFIG_H
 #define FUSESIM_CONFIG_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -16,6 +17,9 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+/** The newest format of core file that fusesim_config_load() reads. It reads all older ones. */
+#define FUSESIM_CORE_FILE_VERSION 1
 
 /** A value for every parameter. */
 typedef struct fusesim_config fusesim_config;
@@ -30,6 +34,7 @@ typedef struct fusesim_parameter_info {
     uint64_t maximum;       /**< The highest value. */
     /** The names of the values 0 to `maximum`, then NULL; or NULL if the value is a number. */
     const char *const *choices;
+    bool describes_core; /**< Whether presets and core files set it; if not, it belongs to a run. */
 } fusesim_parameter_info;
 
 /**
@@ -53,10 +58,13 @@ FUSESIM_API void fusesim_config_destroy(fusesim_config *config);
 FUSESIM_API const char *fusesim_config_error(const fusesim_config *config);
 
 /**
- * Sets every parameter to that of a preset core. On failure nothing changes.
+ * Sets every parameter that describes the core, `fusion` among them. Those that belong to a run,
+ * such as `functional` and the guest's limits, stay as they are. On failure nothing changes.
  * @param config A handle.
- * @param core The preset: `"gracemont"`.
- * @return ::FUSESIM_OK, ::FUSESIM_ERROR_ARGUMENT or ::FUSESIM_ERROR_PARAMETER.
+ * @param core A preset, `"gracemont"` or `"golden-cove"`; or else the path of a core file.
+ * @return ::FUSESIM_OK; ::FUSESIM_ERROR_PARAMETER for an unknown name, a bad value or an impossible
+ *         core; ::FUSESIM_ERROR_FORMAT for a malformed file; ::FUSESIM_ERROR_UNSUPPORTED for one of
+ *         a later version; ::FUSESIM_ERROR_IO, ::FUSESIM_ERROR_ARGUMENT or ::FUSESIM_ERROR_MEMORY.
  */
 FUSESIM_API fusesim_status fusesim_config_load(fusesim_config *config, const char *core);
 

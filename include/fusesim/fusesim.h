@@ -13,5 +13,6 @@
 #include <fusesim/profile.h>
 #include <fusesim/region.h>
 #include <fusesim/status.h>
+#include <fusesim/trace.h>
 
 #endif

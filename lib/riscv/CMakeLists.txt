@@ -2,4 +2,5 @@ target_sources(shared_objects PRIVATE
     compressed.c
     decode.c
     disassemble.c
-    opcodes.c)
+    opcodes.c
+    privileged.c)

@@ -154,7 +154,10 @@ void riscv_disassemble(const struct riscv_instruction *instruction, uint64_t pc,
     const uint32_t fence_tso = 0x8330000f;
 
     struct line line = {""};
-    if (instruction->encoding == fence_tso) {
+    const char *privileged = riscv_privileged_mnemonic(instruction->encoding);
+    if (privileged) {
+        append(&line, "%s", privileged);
+    } else if (instruction->encoding == fence_tso) {
         append(&line, "fence.tso");
     } else {
         append_instruction(&line, instruction, pc);

@@ -56,4 +56,7 @@ uint32_t riscv_expand(uint16_t compressed);
 /* Whether an encoding belongs to the vector extension, which riscv_decode does not know. */
 bool riscv_is_vector(uint32_t encoding);
 
+/* The name of a privileged instruction, which riscv_decode does not know either; else NULL. */
+const char *riscv_privileged_mnemonic(uint32_t encoding);
+
 #endif

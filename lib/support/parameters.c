@@ -9,7 +9,7 @@
 
 const char *const parameter_switch[3] = {"off", "on", NULL};
 
-static void store(const struct parameter *parameter, void *settings, uint64_t value)
+void parameter_store(const struct parameter *parameter, void *settings, uint64_t value)
 {
     memcpy((char *)settings + parameter->offset, &value, sizeof value);
 }
@@ -24,7 +24,7 @@ uint64_t parameter_value(const struct parameter *parameter, const void *settings
 void parameters_reset(const struct parameter_table *table, void *settings)
 {
     for (size_t index = 0; index < table->count; index++) {
-        store(&table->entries[index], settings, table->entries[index].default_value);
+        parameter_store(&table->entries[index], settings, table->entries[index].default_value);
     }
 }
 
@@ -130,6 +130,6 @@ bool parameters_set(const struct parameter_table *table, void *settings, const c
         explain_refusal(parameter, text, error);
         return false;
     }
-    store(parameter, settings, value);
+    parameter_store(parameter, settings, value);
     return true;
 }

@@ -43,4 +43,7 @@ bool parameters_set(const struct parameter_table *table, void *settings, const c
 
 uint64_t parameter_value(const struct parameter *parameter, const void *settings);
 
+/* Does not check the bounds. */
+void parameter_store(const struct parameter *parameter, void *settings, uint64_t value);
+
 #endif

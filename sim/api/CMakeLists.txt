@@ -2,4 +2,5 @@ target_sources(fusesim_objects PRIVATE
     config.c
     core.c
     guest.c
-    status.c)
+    status.c
+    trace.c)

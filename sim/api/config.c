@@ -1,8 +1,11 @@
 /* The public face of the parameter table. */
+#include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "api/handles.h"
-#include "support/spelling.h"
+#include "config/core_file.h"
+#include "config/presets.h"
 
 fusesim_status fusesim_config_create(fusesim_config **config)
 {
@@ -27,6 +30,23 @@ const char *fusesim_config_error(const fusesim_config *config)
     return config ? config->error.message : "";
 }
 
+static fusesim_status load_file(fusesim_config *config, const char *path,
+                                const struct diagnostic *no_preset)
+{
+    FILE *file = fopen(path, "re");
+    if (!file && errno == ENOENT && !strpbrk(path, "./")) {
+        return FAIL(&config->error, FUSESIM_ERROR_PARAMETER, "%s", no_preset->message);
+    }
+    if (!file) {
+        return FAIL(&config->error, errno == ENOMEM ? FUSESIM_ERROR_MEMORY : FUSESIM_ERROR_IO,
+                    "%s: %s", path, strerror(errno));
+    }
+
+    fusesim_status status = core_file_read(file, path, &config->settings, &config->error);
+    fclose(file);
+    return status;
+}
+
 fusesim_status fusesim_config_load(fusesim_config *config, const char *core)
 {
     if (!config) {
@@ -35,11 +55,13 @@ fusesim_status fusesim_config_load(fusesim_config *config, const char *core)
     if (!core) {
         return FAIL(&config->error, FUSESIM_ERROR_ARGUMENT, "no core was named");
     }
-    if (!names_match(core, "gracemont")) {
-        return FAIL(&config->error, FUSESIM_ERROR_PARAMETER,
-                    "unknown core '%s'; the preset is gracemont", core);
+
+    struct diagnostic no_preset;
+    const struct preset *preset = preset_find(core, &no_preset);
+    if (!preset) {
+        return load_file(config, core, &no_preset);
     }
-    parameters_reset(&settings_table, &config->settings);
+    preset_apply(preset, &config->settings);
     return FUSESIM_OK;
 }
 
@@ -93,6 +115,7 @@ fusesim_status fusesim_parameter_describe(size_t index, fusesim_parameter_info *
         .minimum = parameter->minimum,
         .maximum = parameter->maximum,
         .choices = parameter->choices,
+        .describes_core = describes_core(parameter),
     };
     return FUSESIM_OK;
 }

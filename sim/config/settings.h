@@ -34,6 +34,9 @@ enum {
 
 struct settings {
     uint64_t functional;
+    uint64_t check_invariants;
+
+    /* The fields from here to `sq_energy` describe the core; the others belong to a run. */
     uint64_t fusion; /* enum fusion_mode */
     uint64_t pair_span_bytes;
     uint64_t helios_distance;
@@ -45,7 +48,6 @@ struct settings {
 
     uint64_t perfect_branches;
     uint64_t perfect_caches;
-    uint64_t check_invariants;
 
     uint64_t fetch_width;
     uint64_t decode_width;
@@ -110,6 +112,13 @@ struct settings {
 };
 
 extern const struct parameter_table settings_table;
+
+/* Whether presets and core files set it. */
+static inline bool describes_core(const struct parameter *parameter)
+{
+    return parameter->offset >= offsetof(struct settings, fusion) &&
+           parameter->offset < offsetof(struct settings, sq_energy) + sizeof(struct queue_energy);
+}
 
 /* Whether the values, each within its own bounds, also fit together. */
 bool settings_check(const struct settings *settings, struct diagnostic *error);
