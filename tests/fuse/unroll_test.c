@@ -51,6 +51,7 @@ static const struct shape refused[] = {
     {"", "%v = load i64, ptr %at", "%more = icmp ne i64 %next, %v", NO_HINT, "'loop-not-counted'"},
     /* With the largest bound, this counter wraps and goes on. */
     {"", STORE, "%more = icmp ule i64 %next, %n", NO_HINT, "'loop-not-counted'"},
+    {"", STORE, "%more = icmp sle i64 %next, %n", NO_HINT, "'loop-not-counted'"},
     {"", STORE, "%more = icmp sgt i64 %next, %n", NO_HINT, "'loop-not-counted'"},
 };
 
@@ -111,6 +112,30 @@ START_TEST(a_loop_that_may_be_cut_short_keeps_its_counter)
     outcome_release(&outcome);
 }
 
+/* The cycle has two entries, so it is no inner loop, but it may never reach the latch. */
+START_TEST(a_loop_that_may_spin_inside_keeps_its_counter)
+{
+    struct shape shape = {"",
+                          STORE " br i1 %flag, label %left, label %right  left: br label %right "
+                                "right: br i1 %flag, label %left, label %latch  latch:",
+                          UNTIL_N, NO_HINT, NULL};
+    struct outcome outcome = optimize(parse(&shape), NULL, NULL);
+    ck_assert_uint_eq(outcome.counts.loops_unrolled, 1);
+    assert_contains(outcome.after, "br i1 %more");
+    outcome_release(&outcome);
+}
+
+/* With a stride, the address after the last iteration may lie well outside the object. */
+START_TEST(the_end_address_is_not_promised_to_be_in_bounds)
+{
+    struct shape shape = {
+        "", "%row = getelementptr inbounds [4 x i64], ptr %p, i64 %i  store i64 %i, ptr %row",
+        UNTIL_N, NO_HINT, NULL};
+    struct outcome outcome = optimize(parse(&shape), NULL, NULL);
+    assert_contains(outcome.after, "getelementptr [4 x i64], ptr %p, i64 %n");
+    outcome_release(&outcome);
+}
+
 /* The second load passes the first store by its type. The back end must not move a store so. */
 START_TEST(a_doubled_loop_uses_the_types_of_its_stores_and_then_drops_them)
 {
@@ -138,5 +163,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, an_unrolled_loop_keeps_its_hints_and_is_not_unrolled_again);
     tcase_add_test(tests, a_known_even_trip_count_needs_no_peeled_iteration);
     tcase_add_test(tests, a_loop_that_may_be_cut_short_keeps_its_counter);
+    tcase_add_test(tests, a_loop_that_may_spin_inside_keeps_its_counter);
+    tcase_add_test(tests, the_end_address_is_not_promised_to_be_in_bounds);
     tcase_add_test(tests, a_doubled_loop_uses_the_types_of_its_stores_and_then_drops_them);
 }
