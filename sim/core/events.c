@@ -1,5 +1,8 @@
 /* Describes an instruction that leaves the pipeline to whoever is watching. */
+#include <string.h>
+
 #include "core/helios.h"
+#include "core/pipeline.h"
 
 static void add_pairing(const struct pipeline *pipeline, const struct entry *entry,
                         struct event *event)
@@ -53,4 +56,19 @@ void report_event(const struct pipeline *pipeline, const struct entry *entry, en
         add_execution(pipeline, entry, &event);
     }
     pipeline->observer(pipeline->observer_context, &event);
+}
+
+void pipeline_snapshot(const struct pipeline *pipeline, uint64_t counters[COUNTER_ARRAY_SIZE])
+{
+    memcpy(counters, pipeline_counters(pipeline), COUNTER_ARRAY_SIZE * sizeof *counters);
+
+    for (uint64_t sequence = counters[COUNTER_INSTRUCTIONS] + 1;
+         sequence < pipeline->front_end.predicted; sequence++) {
+        const struct entry *entry = window_entry(&pipeline->window, sequence);
+        if (is_control_transfer(&entry->record.instruction)) {
+            counters[COUNTER_BRANCHES]--;
+            counters[COUNTER_BRANCH_MISPREDICTIONS] -= entry->prediction == PREDICTION_WRONG;
+            counters[COUNTER_BRANCH_LATE_TARGETS] -= entry->prediction == PREDICTION_LATE_TARGET;
+        }
+    }
 }

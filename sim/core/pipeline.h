@@ -27,4 +27,7 @@ void pipeline_observe(struct pipeline *pipeline, event_observer *observer, void 
 /* Indexed by enum counter. */
 const uint64_t *pipeline_counters(const struct pipeline *pipeline);
 
+/* Copies the counters, less the branches that have been predicted and have yet to commit. */
+void pipeline_snapshot(const struct pipeline *pipeline, uint64_t counters[COUNTER_ARRAY_SIZE]);
+
 #endif
