@@ -5,7 +5,7 @@ pkg_check_modules(INIH REQUIRED IMPORTED_TARGET GLOBAL inih)
 
 add_library(fusesim_objects OBJECT)
 target_link_libraries(fusesim_objects PRIVATE PkgConfig::INIH)
-foreach(folder api cache config core fusion guest predict report trace)
+foreach(folder api cache config core fusion guest measure predict report trace)
     add_subdirectory(${folder})
 endforeach()
 

@@ -54,7 +54,8 @@ FUSESIM_API const char *fusesim_core_error(const fusesim_core *core);
  * Lets every instruction in flight commit, so that the statistics cover them all.
  * fusesim_guest_run() does this when its guest stops. More instructions may follow.
  * @param core A handle.
- * @return ::FUSESIM_OK, ::FUSESIM_ERROR_ARGUMENT or ::FUSESIM_ERROR_INTERNAL.
+ * @return ::FUSESIM_OK, ::FUSESIM_ERROR_ARGUMENT, ::FUSESIM_ERROR_MEMORY or
+ *         ::FUSESIM_ERROR_INTERNAL.
  */
 FUSESIM_API fusesim_status fusesim_core_finish(fusesim_core *core);
 
@@ -64,7 +65,8 @@ FUSESIM_API fusesim_status fusesim_core_finish(fusesim_core *core);
  * @param name The statistic, such as `"cycles"` or `"pairs.sbr_contiguous"`.
  * @param[out] value Receives it.
  * @return ::FUSESIM_OK; ::FUSESIM_ERROR_STATE for one that this core does not measure, such as
- *         cycles when it is functional; ::FUSESIM_ERROR_ARGUMENT for an unknown name.
+ *         cycles when it is functional, or for any while its region has given nothing;
+ *         ::FUSESIM_ERROR_ARGUMENT for an unknown name.
  */
 FUSESIM_API fusesim_status fusesim_core_statistic(fusesim_core *core, const char *name,
                                                   double *value);

@@ -56,7 +56,7 @@ typedef struct fusesim_event {
     bool is_flushed;      /**< If so, it will come again under the same number. */
     bool is_mispredicted; /**< A branch or jump with a wrong direction or target. */
     fusesim_pair_kind pair_kind; /**< Set in both halves of a pair. */
-    fusesim_reason reason;       /**< Under `cons` and `helios`, why an access is not a tail. */
+    fusesim_reason reason;       /**< Under `cons` and `helios`, why an access is not fused. */
     uint64_t partner_number;     /**< The other half, or 0. The head has the lower number. */
     uint64_t fetch_cycle;        /**< When it was fetched. */
     uint64_t decode_cycle;       /**< When it entered the decode queue. */

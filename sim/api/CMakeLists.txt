@@ -1,6 +1,9 @@
 target_sources(fusesim_objects PRIVATE
     config.c
     core.c
+    event.c
     guest.c
+    profile.c
+    region.c
     status.c
     trace.c)

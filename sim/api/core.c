@@ -2,17 +2,7 @@
 #include <stdlib.h>
 
 #include "api/handles.h"
-#include "core/pipeline.h"
-#include "fusion/ideal_decoder.h"
 #include "report/statistics.h"
-
-struct fusesim_core {
-    struct settings settings;
-    struct pipeline *pipeline; /* NULL when functional. */
-    struct ideal_decoder decoder;
-    uint64_t functional_counters[COUNTER_ARRAY_SIZE];
-    struct diagnostic error;
-};
 
 static fusesim_core *allocate_core(const struct settings *settings)
 {
@@ -22,8 +12,7 @@ static fusesim_core *allocate_core(const struct settings *settings)
     }
 
     core->settings = *settings;
-    core->pipeline = settings->functional ? NULL : pipeline_create(settings);
-    if (!settings->functional && !core->pipeline) {
+    if (!front_init(&core->front, &core->settings, &core->error)) {
         free(core);
         return NULL;
     }
@@ -49,7 +38,7 @@ fusesim_status fusesim_core_create(fusesim_config *config, fusesim_core **core)
 void fusesim_core_destroy(fusesim_core *core)
 {
     if (core) {
-        pipeline_destroy(core->pipeline);
+        front_release(&core->front);
         free(core);
     }
 }
@@ -59,24 +48,26 @@ const char *fusesim_core_error(const fusesim_core *core)
     return core ? core->error.message : "";
 }
 
-fusesim_status core_consume(fusesim_core *core, const struct record *records, size_t count)
-{
-    if (!core->pipeline) {
-        ideal_decoder_count(&core->decoder, &core->settings, records, count,
-                            core->functional_counters);
-        return FUSESIM_OK;
-    }
-    return pipeline_consume(core->pipeline, records, count, &core->error) ? FUSESIM_OK
-                                                                          : FUSESIM_ERROR_INTERNAL;
-}
-
-fusesim_status fusesim_core_finish(fusesim_core *core)
+fusesim_status core_require_unused(fusesim_core *core, const char *addition)
 {
     if (!core) {
         return FUSESIM_ERROR_ARGUMENT;
     }
-    bool drained = !core->pipeline || pipeline_drain(core->pipeline, &core->error);
-    return drained ? FUSESIM_OK : FUSESIM_ERROR_INTERNAL;
+    if (core->front.seen_instructions > 0) {
+        return FAIL(&core->error, FUSESIM_ERROR_STATE,
+                    "%s must come before the core's first instruction", addition);
+    }
+    return FUSESIM_OK;
+}
+
+fusesim_status core_consume(fusesim_core *core, const struct record *records, size_t count)
+{
+    return front_consume(&core->front, records, count);
+}
+
+fusesim_status fusesim_core_finish(fusesim_core *core)
+{
+    return core ? front_finish(&core->front) : FUSESIM_ERROR_ARGUMENT;
 }
 
 fusesim_status fusesim_core_statistic(fusesim_core *core, const char *name, double *value)
@@ -93,16 +84,17 @@ fusesim_status fusesim_core_statistic(fusesim_core *core, const char *name, doub
     if (!statistic) {
         return FUSESIM_ERROR_ARGUMENT;
     }
-    if (statistic->needs_timing && !core->pipeline) {
+    if (statistic->needs_timing && core->settings.functional) {
         return FAIL(&core->error, FUSESIM_ERROR_STATE, "a functional core does not measure %s",
                     statistic->name);
     }
 
-    struct measurement measured = {
-        .counters = core->pipeline ? pipeline_counters(core->pipeline) : core->functional_counters,
-        .settings = &core->settings,
-    };
-    *value = statistic_value(statistic, &measured);
+    uint64_t counters[COUNTER_ARRAY_SIZE];
+    fusesim_coverage coverage = front_read(&core->front, counters);
+    if (core->front.has_region && coverage.measured_instructions == 0) {
+        return core_explain_nothing_measured(core, &coverage);
+    }
+    *value = statistic_value(statistic, &(struct measurement){counters, &core->settings});
     return FUSESIM_OK;
 }
 

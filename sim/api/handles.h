@@ -4,12 +4,24 @@
 
 #include "config/settings.h"
 #include "fusesim/core.h"
-#include "trace/record.h"
+#include "measure/front.h"
 
 struct fusesim_config {
     struct settings settings;
     struct diagnostic error;
 };
+
+struct fusesim_core {
+    struct settings settings;
+    struct front front;
+    struct diagnostic error;
+};
+
+/* Fails for NULL, and for a core that has had an instruction: too late for the `addition`. */
+fusesim_status core_require_unused(fusesim_core *core, const char *addition);
+
+/* Fails, with the reason why a core's region has given nothing so far. */
+fusesim_status core_explain_nothing_measured(fusesim_core *core, const fusesim_coverage *coverage);
 
 /* Gives a core the next executed instructions. */
 fusesim_status core_consume(fusesim_core *core, const struct record *records, size_t count);

@@ -1,2 +1,6 @@
 target_sources(fusesim_objects PRIVATE
+    audience.c
+    observation.c
+    pipeline_log.c
+    profiler.c
     statistics.c)
