@@ -63,7 +63,7 @@ void emit_transfer(struct program *program, enum riscv_opcode opcode, unsigned d
     program->pc = next_pc;
 }
 
-static struct settings parse_settings(const char *text)
+struct settings parse_settings(const char *text)
 {
     struct settings settings = {0};
     struct diagnostic error;

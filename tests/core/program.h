@@ -7,6 +7,7 @@
 #ifndef CORE_PROGRAM_H
 #define CORE_PROGRAM_H
 
+#include "config/settings.h"
 #include "report/counters.h"
 #include "riscv/opcodes.h"
 #include "support/vector.h"
@@ -60,7 +61,10 @@ struct tally {
     uint64_t of[COUNTER_ARRAY_SIZE];
 };
 
-/* Times the program and frees it. `settings` is "name=value name=value", on top of the defaults. */
+/* `text` is "name=value name=value", on top of the defaults. */
+struct settings parse_settings(const char *text);
+
+/* Times the program under those settings, and frees it. */
 struct tally run_program(struct program *program, const char *settings);
 
 typedef void loop_body(struct program *program, unsigned trip);
