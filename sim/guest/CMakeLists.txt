@@ -4,6 +4,7 @@ target_sources(fusesim_objects PRIVATE
     guest.c
     loader.c
     memory.c
+    modules.c
     process.c
     regions.c
     symbols.c
@@ -22,10 +23,14 @@ target_sources(fusesim_objects PRIVATE
     linux/calls.c
     linux/clocks.c
     linux/descriptors.c
+    linux/entries.c
     linux/files.c
     linux/identity.c
+    linux/limits.c
     linux/mappings.c
+    linux/mounts.c
     linux/paths.c
+    linux/processor.c
     linux/signals.c
     linux/transfers.c)
 

@@ -5,7 +5,6 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "guest/memory.h"
@@ -62,20 +61,17 @@ fusesim_status elf_read(struct elf_file *file, struct arena *arena, uint64_t off
     return FUSESIM_OK;
 }
 
-static fusesim_status open_regular_file(struct elf_file *file)
+static fusesim_status check_regular_file(struct elf_file *file)
 {
-    /* Without O_NONBLOCK, opening a FIFO would wait for a writer. */
-    struct stat status;
-    file->descriptor = open(file->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
-    if (file->descriptor < 0 || fstat(file->descriptor, &status) != 0) {
+    if (file->descriptor < 0 || fstat(file->descriptor, &file->status) != 0) {
         return elf_host_error(file, errno);
     }
-    if (!S_ISREG(status.st_mode)) {
+    if (!S_ISREG(file->status.st_mode)) {
         return reject(file, FUSESIM_ERROR_IO,
-                      S_ISDIR(status.st_mode) ? "is a directory, not a program"
-                                              : "is not a regular file");
+                      S_ISDIR(file->status.st_mode) ? "is a directory, not a program"
+                                                    : "is not a regular file");
     }
-    file->size_bytes = status.st_size;
+    file->size_bytes = file->status.st_size;
     return FUSESIM_OK;
 }
 
@@ -140,7 +136,7 @@ static fusesim_status check_target(struct elf_file *file)
         return reject(file, FUSESIM_ERROR_FORMAT, "is built for another system, not for Linux");
     }
     if (header->e_type == ET_REL) {
-        return reject(file, FUSESIM_ERROR_FORMAT, "is an object file; link it with -static");
+        return reject(file, FUSESIM_ERROR_FORMAT, "is an object file; link it first");
     }
     if (header->e_type != ET_EXEC && header->e_type != ET_DYN) {
         return reject(file, FUSESIM_ERROR_FORMAT, "is an ELF file, but not an executable");
@@ -163,28 +159,15 @@ static fusesim_status read_segment_headers(struct elf_file *file)
     return status;
 }
 
-static fusesim_status check_static(struct elf_file *file)
-{
-    for (size_t index = 0; index < file->header.e_phnum; index++) {
-        if (file->segments[index].p_type == PT_INTERP) {
-            return reject(file, FUSESIM_ERROR_UNSUPPORTED,
-                          "is dynamically linked; link it with -static");
-        }
-    }
-    if (file->header.e_type == ET_DYN) {
-        return reject(file, FUSESIM_ERROR_UNSUPPORTED,
-                      "is a shared library or position-independent; link a program with -static");
-    }
-    return FUSESIM_OK;
-}
-
 static fusesim_status check_segment(const struct elf_file *file, const Elf64_Phdr *segment,
                                     uint64_t previous_end)
 {
     if (segment->p_filesz > segment->p_memsz) {
         return elf_damaged(file, "a segment is larger in the file than in memory");
     }
-    if (!fits_address_space(segment->p_vaddr, segment->p_memsz)) {
+    uint64_t start = file->header.e_type == ET_DYN ? max_u64(segment->p_vaddr, ADDRESS_SPACE_START)
+                                                   : segment->p_vaddr;
+    if (!fits_address_space(start, segment->p_memsz)) {
         return elf_damaged(file, "a segment lies outside the address space");
     }
     if (segment->p_vaddr < previous_end) {
@@ -197,8 +180,6 @@ static fusesim_status check_segment(const struct elf_file *file, const Elf64_Phd
 
 static fusesim_status check_segments(struct elf_file *file)
 {
-    uint64_t entry = file->header.e_entry;
-    bool has_entry = false;
     uint64_t end = 0;
     for (size_t index = 0; index < file->header.e_phnum; index++) {
         const Elf64_Phdr *segment = &file->segments[index];
@@ -211,11 +192,35 @@ static fusesim_status check_segments(struct elf_file *file)
             return status;
         }
         end = segment->p_vaddr + segment->p_memsz;
-        has_entry |= segment->p_flags & PF_X && entry >= segment->p_vaddr && entry < end;
     }
-    return has_entry && entry % 2 == 0
-               ? FUSESIM_OK
-               : elf_damaged(file, "the entry point is not an instruction of the program");
+    return FUSESIM_OK;
+}
+
+fusesim_status elf_check_entry(const struct elf_file *file)
+{
+    uint64_t entry = file->header.e_entry;
+    if (file->header.e_type == ET_DYN && entry == 0) {
+        return reject(file, FUSESIM_ERROR_FORMAT, "is a shared library, not a program");
+    }
+
+    for (size_t index = 0; index < file->header.e_phnum && entry % 2 == 0; index++) {
+        const Elf64_Phdr *segment = &file->segments[index];
+        if (segment->p_type == PT_LOAD && segment->p_flags & PF_X &&
+            entry - segment->p_vaddr < segment->p_memsz) {
+            return FUSESIM_OK;
+        }
+    }
+    return elf_damaged(file, "the entry point is not an instruction of the program");
+}
+
+const Elf64_Phdr *elf_find_segment(const struct elf_file *file, uint32_t type)
+{
+    for (size_t index = 0; index < file->header.e_phnum; index++) {
+        if (file->segments[index].p_type == type) {
+            return &file->segments[index];
+        }
+    }
+    return NULL;
 }
 
 static fusesim_status read_section_headers(struct elf_file *file)
@@ -236,19 +241,33 @@ static fusesim_status read_section_headers(struct elf_file *file)
     return status;
 }
 
-fusesim_status elf_open(struct elf_file *file, const char *path, struct diagnostic *error)
+/* Takes over a descriptor; or -1, with errno set. */
+static fusesim_status adopt(struct elf_file *file, const char *path, int descriptor,
+                            struct diagnostic *error)
 {
     static fusesim_status (*const stages[])(struct elf_file *) = {
-        open_regular_file, read_header,    check_target,         read_segment_headers,
-        check_static,      check_segments, read_section_headers,
+        check_regular_file,   read_header,    check_target,
+        read_segment_headers, check_segments, read_section_headers,
     };
 
-    *file = (struct elf_file){.path = path, .error = error, .descriptor = -1};
+    *file = (struct elf_file){.path = path, .error = error, .descriptor = descriptor};
     fusesim_status status = FUSESIM_OK;
     for (size_t index = 0; index < COUNT_OF(stages) && status == FUSESIM_OK; index++) {
         status = stages[index](file);
     }
     return status;
+}
+
+fusesim_status elf_open(struct elf_file *file, const char *path, struct diagnostic *error)
+{
+    /* Without O_NONBLOCK, opening a FIFO would wait for a writer. */
+    return adopt(file, path, open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY), error);
+}
+
+fusesim_status elf_open_descriptor(struct elf_file *file, const char *path, int descriptor,
+                                   struct diagnostic *error)
+{
+    return adopt(file, path, fcntl(descriptor, F_DUPFD_CLOEXEC, 0), error);
 }
 
 void elf_close(struct elf_file *file)

@@ -1,11 +1,12 @@
 /*
- * An RV64 Linux executable, opened and checked. Once it is open, its program and section headers
- * are in memory, and every loadable segment lies inside both the file and the address space.
+ * An RV64 Linux executable or library, opened and checked. Once it is open, its program and section
+ * headers are in memory, and every loadable segment lies in the file and fits the address space.
  */
 #ifndef GUEST_ELF_FILE_H
 #define GUEST_ELF_FILE_H
 
 #include <elf.h>
+#include <sys/stat.h>
 
 #include "fusesim/status.h"
 #include "support/arena.h"
@@ -16,6 +17,7 @@ struct elf_file {
     struct diagnostic *error; /* Every message starts with the path. */
     struct arena arena;
     int descriptor;
+    struct stat status;
     uint64_t size_bytes;
     Elf64_Ehdr header;
     const Elf64_Phdr *segments; /* header.e_phnum of them. */
@@ -24,7 +26,17 @@ struct elf_file {
 
 /* Whether or not this succeeds, the file needs elf_close. */
 fusesim_status elf_open(struct elf_file *file, const char *path, struct diagnostic *error);
+
+/* The same for a file that is already open, and stays the caller's. `path` only names it. */
+fusesim_status elf_open_descriptor(struct elf_file *file, const char *path, int descriptor,
+                                   struct diagnostic *error);
 void elf_close(struct elf_file *file);
+
+/* Turns away a file that has nowhere to start. */
+fusesim_status elf_check_entry(const struct elf_file *file);
+
+/* The first segment of a type, or NULL. */
+const Elf64_Phdr *elf_find_segment(const struct elf_file *file, uint32_t type);
 
 /* Reads a part, which messages call `what`, into `arena`. A zero byte follows it. */
 fusesim_status elf_read(struct elf_file *file, struct arena *arena, uint64_t offset, uint64_t bytes,

@@ -40,7 +40,8 @@ static void explain_access(const struct hart *hart, struct fault *fault)
                                           memory->failed_address};
 
     const char *kind = is_mapped ? words[hart->trap].forbidden : "unmapped";
-    if (is_mapped && !regions_find(&memory->regions, memory->failed_address)->protection) {
+    if (is_mapped &&
+        !(regions_find(&memory->regions, memory->failed_address)->protection & ANY_ACCESS)) {
         kind = "inaccessible";
     }
     diagnostic_set(&fault->text, "%s: %s %s address 0x%" PRIx64,

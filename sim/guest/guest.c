@@ -16,17 +16,13 @@ static fusesim_status start(struct guest *guest, struct elf_file *file,
     guest->warn_context = setup->warn_context;
     guest->instruction_limit = setup->instruction_limit ? setup->instruction_limit : UINT64_MAX;
     descriptors_initialize(&guest->descriptors, setup->streams);
+    limits_initialize(guest);
 
-    int number = paths_initialize(&guest->paths, setup->path);
-    if (number != 0) {
-        return elf_host_error(file, number);
-    }
-    if (!hart_initialize(&guest->hart, setup->memory_limit_bytes)) {
+    if (!paths_initialize(&guest->paths, setup) ||
+        !hart_initialize(&guest->hart, setup->memory_limit_bytes)) {
         return elf_host_error(file, ENOMEM);
     }
-
-    fusesim_status status = symbols_read(&guest->symbols, file);
-    return status == FUSESIM_OK ? process_load(guest, file, setup) : status;
+    return process_load(guest, file, setup);
 }
 
 fusesim_status guest_create(const struct guest_setup *setup, struct guest **guest,
@@ -54,7 +50,7 @@ void guest_destroy(struct guest *guest)
         hart_release(&guest->hart);
         descriptors_release(&guest->descriptors);
         paths_release(&guest->paths);
-        symbols_release(&guest->symbols);
+        modules_release(&guest->modules);
         arena_release(&guest->arena);
         free(guest);
     }
@@ -84,22 +80,4 @@ size_t guest_execute(struct guest *guest, struct record *records, size_t capacit
 const struct guest_outcome *guest_outcome(const struct guest *guest)
 {
     return &guest->outcome;
-}
-
-static bool copy_symbol(const struct guest_symbol *found, struct guest_symbol *symbol)
-{
-    if (found) {
-        *symbol = *found;
-    }
-    return found != NULL;
-}
-
-bool guest_symbol_at(const struct guest *guest, uint64_t address, struct guest_symbol *symbol)
-{
-    return copy_symbol(symbols_find_address(&guest->symbols, address), symbol);
-}
-
-bool guest_symbol_named(const struct guest *guest, const char *name, struct guest_symbol *symbol)
-{
-    return copy_symbol(symbols_find_name(&guest->symbols, name), symbol);
 }

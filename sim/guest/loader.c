@@ -1,5 +1,6 @@
-/* Does what execve does: maps a program's segments, and builds the stack that it starts on. */
+/* Does what execve does: maps a program and its interpreter, and builds the stack they start on. */
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -18,6 +19,7 @@ enum {
 
 /* What the start-up code is told about a loaded file. */
 struct image {
+    uint64_t interpreter_base; /* 0 if it has none. */
     uint64_t entry;
     uint64_t segment_headers;
     uint64_t segment_count;
@@ -43,10 +45,13 @@ static int protection_of(const Elf64_Phdr *segment)
 
 /* Protecting rather than mapping keeps the bytes of a neighbour that shares a page. */
 static fusesim_status load_segment(struct memory *memory, const struct elf_file *file,
-                                   const Elf64_Phdr *segment)
+                                   const Elf64_Phdr *segment, uint64_t address)
 {
-    uint64_t start = page_floor(segment->p_vaddr);
-    uint64_t end = page_ceiling(segment->p_vaddr + segment->p_memsz);
+    uint64_t start = page_floor(address);
+    uint64_t end = page_ceiling(address + segment->p_memsz);
+    if (!fits_address_space(start, end - start)) {
+        return elf_damaged(file, "a segment lies outside the address space");
+    }
     if (start < FIRST_MAPPING && end > STACK_GUARD) {
         return elf_damaged(file, "a segment overlaps the stack");
     }
@@ -54,19 +59,19 @@ static fusesim_status load_segment(struct memory *memory, const struct elf_file 
         return elf_host_error(file, ENOMEM);
     }
 
-    int number = memory_fill_from_file(memory, segment->p_vaddr, segment->p_filesz,
-                                       file->descriptor, segment->p_offset);
+    int number = memory_fill_from_file(memory, address, segment->p_filesz, file->descriptor,
+                                       segment->p_offset);
     if (number == ENOMEM) {
         return out_of_memory(memory, file);
     }
     return number == 0 ? FUSESIM_OK : elf_host_error(file, number);
 }
 
-static fusesim_status load_image(struct memory *memory, const struct elf_file *file,
-                                 struct image *image)
+static fusesim_status load_segments(struct memory *memory, const struct elf_file *file,
+                                    uint64_t bias, struct image *image)
 {
     const Elf64_Ehdr *header = &file->header;
-    *image = (struct image){.entry = header->e_entry,
+    *image = (struct image){.entry = bias + header->e_entry,
                             .segment_count = header->e_phnum,
                             .stack_protection = MAY_READ | MAY_WRITE};
 
@@ -79,16 +84,75 @@ static fusesim_status load_image(struct memory *memory, const struct elf_file *f
             continue;
         }
 
-        fusesim_status status = load_segment(memory, file, segment);
+        uint64_t address = bias + segment->p_vaddr;
+        fusesim_status status = load_segment(memory, file, segment, address);
         if (status != FUSESIM_OK) {
             return status;
         }
         if (header->e_phoff - segment->p_offset < segment->p_filesz) {
-            image->segment_headers = segment->p_vaddr + (header->e_phoff - segment->p_offset);
+            image->segment_headers = address + (header->e_phoff - segment->p_offset);
         }
-        image->end = page_ceiling(segment->p_vaddr + segment->p_memsz);
+        image->end = page_ceiling(address + segment->p_memsz);
     }
     return FUSESIM_OK;
+}
+
+/* `base` is for a file that may lie anywhere. */
+static fusesim_status load_image(struct guest *guest, struct elf_file *file, uint64_t base,
+                                 struct image *image)
+{
+    uint64_t bias = file->header.e_type == ET_DYN ? base : 0;
+    fusesim_status status = elf_check_entry(file);
+    if (status == FUSESIM_OK) {
+        status = load_segments(&guest->hart.memory, file, bias, image);
+    }
+    if (status != FUSESIM_OK) {
+        return status;
+    }
+    guest->hart.pc = image->entry;
+    return modules_add(&guest->modules, file, bias);
+}
+
+static fusesim_status find_interpreter(struct guest *guest, struct elf_file *program,
+                                       const Elf64_Phdr *request, struct place *place)
+{
+    const void *name;
+    fusesim_status status = elf_read(program, &program->arena, request->p_offset, request->p_filesz,
+                                     "the interpreter's name", &name);
+    if (status != FUSESIM_OK ||
+        (path_walk(guest, AT_FDCWD, name, LINK_FOLLOW, place) == 0 && place->kind == PLACE_FILE)) {
+        return status;
+    }
+
+    const char *sysroot = guest->paths.mounts.table.items[0].host;
+    return FAIL(program->error, FUSESIM_ERROR_IO,
+                "%s: needs the interpreter %s, %s%s; choose a sysroot that has it, or link with "
+                "-static",
+                program->path, (const char *)name,
+                sysroot ? "which is not in the sysroot " : "but there is no sysroot",
+                sysroot ? sysroot : "");
+}
+
+/* A dynamically linked program starts in its interpreter, which maps the libraries itself. */
+static fusesim_status load_interpreter(struct guest *guest, struct elf_file *program,
+                                       const Elf64_Phdr *request, struct image *image)
+{
+    struct place place;
+    fusesim_status status = find_interpreter(guest, program, request, &place);
+    if (status != FUSESIM_OK) {
+        return status;
+    }
+
+    struct elf_file file;
+    status = elf_open(&file, place.host, program->error);
+    if (status == FUSESIM_OK) {
+        image->interpreter_base = max_u64(FIRST_MAPPING, image->end);
+        status = file.header.e_type == ET_DYN
+                     ? load_image(guest, &file, image->interpreter_base, &(struct image){0})
+                     : elf_damaged(&file, "an interpreter must be position-independent");
+    }
+    elf_close(&file);
+    return status;
 }
 
 /* Writes upwards through the stack, and remembers whether any write failed. */
@@ -126,7 +190,7 @@ static void put_auxiliary_vector(struct cursor *words, const struct image *image
         {AT_PHENT, sizeof(Elf64_Phdr)},
         {AT_PHNUM, image->segment_count},
         {AT_PAGESZ, PAGE_BYTES},
-        {AT_BASE, 0},
+        {AT_BASE, image->interpreter_base},
         {AT_FLAGS, 0},
         {AT_ENTRY, image->entry},
         {AT_UID, USER_ID},
@@ -196,13 +260,17 @@ fusesim_status process_load(struct guest *guest, struct elf_file *file,
                             const struct guest_setup *setup)
 {
     struct memory *memory = &guest->hart.memory;
-    struct image image;
-    fusesim_status status = load_image(memory, file, &image);
+    struct image image = {0};
+    const Elf64_Phdr *request = elf_find_segment(file, PT_INTERP);
+    fusesim_status status = load_image(guest, file, MOVABLE_PROGRAM_BASE, &image);
+    if (status == FUSESIM_OK && request) {
+        status = load_interpreter(guest, file, request, &image);
+    }
     if (status != FUSESIM_OK) {
         return status;
     }
 
-    guest->hart.pc = image.entry;
+    guest->stack_bottom = STACK_BOTTOM;
     guest->break_start = image.end;
     guest->break_end = image.end;
     if (!memory_map(memory, STACK_GUARD, PAGE_BYTES, MAY_NOT_ACCESS) ||

@@ -53,6 +53,18 @@ static uint64_t current_pc(const struct hart *hart)
     return hart->trap == TRAP_SYSTEM_CALL ? hart->trap_value : hart->pc;
 }
 
+/* The function; or else the file, and the address that a disassembly of it shows. */
+static void append_location(const struct guest *guest, uint64_t pc, struct diagnostic *text)
+{
+    struct guest_symbol symbol;
+    const struct module *module = modules_find(&guest->modules, pc);
+    if (guest_symbol_at(guest, pc, &symbol)) {
+        diagnostic_append(text, " (%s+0x%" PRIx64 ")", symbol.name, pc - symbol.address);
+    } else if (module && module->bias != 0) {
+        diagnostic_append(text, " (0x%" PRIx64 " in %s)", pc - module->bias, module->name);
+    }
+}
+
 void process_stop(struct guest *guest, enum guest_state state, int signal_number,
                   const char *format, ...)
 {
@@ -70,12 +82,8 @@ void process_stop(struct guest *guest, enum guest_state state, int signal_number
     outcome->signal_number = signal_number;
 
     uint64_t pc = current_pc(&guest->hart);
-    const struct guest_symbol *symbol = symbols_find_address(&guest->symbols, pc);
     diagnostic_set(&outcome->cause, "%s at pc 0x%" PRIx64, message, pc);
-    if (symbol) {
-        diagnostic_append(&outcome->cause, " (%s+0x%" PRIx64 ")", symbol->name,
-                          pc - symbol->address);
-    }
+    append_location(guest, pc, &outcome->cause);
 }
 
 void process_stop_out_of_memory(struct guest *guest)

@@ -7,10 +7,11 @@
 #include "guest/linux/descriptors.h"
 #include "guest/linux/paths.h"
 #include "guest/linux/signals.h"
-#include "guest/symbols.h"
+#include "guest/modules.h"
 #include "support/map.h"
 
-/* The layout is qemu-riscv64's, so that addresses can be compared with its logs. */
+/* A static program's layout is qemu-riscv64's, so that addresses can be compared with its logs. */
+#define MOVABLE_PROGRAM_BASE UINT64_C(0x2000000000)
 #define STACK_GUARD UINT64_C(0x4000000000)
 #define STACK_BOTTOM (STACK_GUARD + PAGE_BYTES)
 #define STACK_BYTES (UINT64_C(8) << 20)
@@ -25,12 +26,32 @@ enum {
     CLOCK_TICKS_PER_SECOND = 100,
 };
 
+enum {
+    RESOURCE_COUNT = 16
+};
+
+/* RV64's struct rlimit. */
+struct resource_limit {
+    uint64_t soft;
+    uint64_t hard;
+};
+
+/* As the program registered it; zeroed if it has not. */
+struct rseq_area {
+    uint64_t address;
+    uint32_t bytes;
+    uint32_t signature;
+};
+
 struct guest {
     struct guest_outcome outcome;
-    struct symbols symbols;
+    struct modules modules;
     struct descriptors descriptors;
     struct paths paths;
     struct signals signals;
+    struct resource_limit limits[RESOURCE_COUNT];
+    struct rseq_area rseq;
+    uint64_t stack_bottom;
     uint64_t break_start;
     uint64_t break_end;
     uint64_t random_state;
@@ -45,7 +66,7 @@ struct guest {
     struct hart hart;
 };
 
-/* Maps the program and its stack, and points the hart at the entry. */
+/* Maps the program, its interpreter and its stack, and points the hart at the entry. */
 fusesim_status process_load(struct guest *guest, struct elf_file *file,
                             const struct guest_setup *setup);
 

@@ -9,13 +9,16 @@
 
 #include "support/common.h"
 
-/* The values are those of Linux's PROT_ flags. */
+/* The MAY_ values are those of Linux's PROT_ flags. The IS_ ones say how a region was mapped. */
 enum protection {
     UNMAPPED = -1,
     MAY_NOT_ACCESS = 0,
     MAY_READ = 1,
     MAY_WRITE = 2,
     MAY_EXECUTE = 4,
+    ANY_ACCESS = MAY_READ | MAY_WRITE | MAY_EXECUTE,
+    IS_FROM_FILE = 8,
+    IS_SHARED = 16,
 };
 
 struct region {

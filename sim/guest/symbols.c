@@ -130,14 +130,22 @@ static fusesim_status read_table(struct symbols *symbols, struct elf_file *file,
                    strings->sh_size);
 }
 
-fusesim_status symbols_read(struct symbols *symbols, struct elf_file *file)
+static const Elf64_Shdr *find_section(const struct elf_file *file, uint32_t type)
 {
     for (size_t index = 0; index < file->header.e_shnum; index++) {
-        if (file->sections[index].sh_type == SHT_SYMTAB) {
-            return read_table(symbols, file, &file->sections[index]);
+        if (file->sections[index].sh_type == type) {
+            return &file->sections[index];
         }
     }
-    return FUSESIM_OK;
+    return NULL;
+}
+
+/* A stripped library still names what it exports. */
+fusesim_status symbols_read(struct symbols *symbols, struct elf_file *file)
+{
+    const Elf64_Shdr *table = find_section(file, SHT_SYMTAB);
+    table = table ? table : find_section(file, SHT_DYNSYM);
+    return table ? read_table(symbols, file, table) : FUSESIM_OK;
 }
 
 void symbols_release(struct symbols *symbols)

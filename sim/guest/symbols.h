@@ -1,4 +1,5 @@
-/* The names of a program's code. A zeroed table is empty, as that of a stripped program is. */
+/* The names of one file's code, at the addresses that it was linked for. A zeroed table is empty.
+ */
 #ifndef GUEST_SYMBOLS_H
 #define GUEST_SYMBOLS_H
 

@@ -15,7 +15,7 @@ function(guest_program name compiler)
     target_sources(guest_programs PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/programs/${name})
 endfunction()
 
-foreach(name hello files mappings signals machine)
+foreach(name hello files mappings signals machine sandbox startup)
     guest_program(${name} ${CAIF_CROSS_CC} SOURCES ${name}.c FLAGS -static -lm)
 endforeach()
 guest_program(library ${CAIF_CROSS_CXX} SOURCES library.cpp FLAGS -static)
@@ -24,12 +24,19 @@ guest_program(faults ${CAIF_CROSS_CC} SOURCES faults.S FLAGS -static)
 guest_program(loop ${CAIF_CROSS_CC} SOURCES loop.S FLAGS -static -nostdlib)
 guest_program(dynamic ${CAIF_CROSS_CC} SOURCES hello.c)
 guest_program(object ${CAIF_CROSS_CC} SOURCES hello.c FLAGS -c)
-guest_program(shared ${CAIF_CROSS_CC} SOURCES hello.c FLAGS -shared -fPIC)
+guest_program(dynamic_fixed ${CAIF_CROSS_CC} SOURCES hello.c FLAGS -no-pie)
+guest_program(dynamic_library ${CAIF_CROSS_CXX} SOURCES library.cpp)
+guest_program(linking ${CAIF_CROSS_CC} SOURCES linking.c)
+guest_program(plugin ${CAIF_CROSS_CC} SOURCES plugin.c FLAGS -shared -fPIC)
+guest_program(movable ${CAIF_CROSS_CC} SOURCES movable.c
+    FLAGS -nostdlib -fPIE -pie -Wl,--no-dynamic-linker,--no-relax)
 
 add_library(guest_harness STATIC run.c operands.c)
 target_link_libraries(guest_harness PUBLIC test_harness fusesim_internal)
-target_compile_definitions(guest_harness PUBLIC PROGRAMS="${CMAKE_CURRENT_BINARY_DIR}/programs/")
+target_compile_definitions(guest_harness PUBLIC PROGRAMS="${CMAKE_CURRENT_BINARY_DIR}/programs/"
+    SYSROOT="${CAIF_GUEST_SYSROOT}")
 add_dependencies(guest_harness guest_programs)
 
 find_package(Threads REQUIRED)
-caif_add_suites(elf execute faults instructions programs LINK guest_harness Threads::Threads)
+caif_add_suites(elf execute faults instructions linking programs sandbox
+    LINK guest_harness Threads::Threads)

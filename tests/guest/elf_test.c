@@ -40,10 +40,8 @@ static const struct {
     {PROGRAMS, FUSESIM_ERROR_IO, "is a directory, not a program"},
     {"/dev/null", FUSESIM_ERROR_IO, "is not a regular file"},
     {"programs/hello.c", FUSESIM_ERROR_FORMAT, "is not an ELF executable"},
-    {PROGRAMS "object", FUSESIM_ERROR_FORMAT, "is an object file; link it with -static"},
-    {PROGRAMS "dynamic", FUSESIM_ERROR_UNSUPPORTED, "is dynamically linked; link it with -static"},
-    {PROGRAMS "shared", FUSESIM_ERROR_UNSUPPORTED,
-     "is a shared library or position-independent; link a program with -static"},
+    {PROGRAMS "object", FUSESIM_ERROR_FORMAT, "is an object file; link it first"},
+    {PROGRAMS "plugin", FUSESIM_ERROR_FORMAT, "is a shared library, not a program"},
     {PROGRAMS "hello", FUSESIM_ERROR_MEMORY, "does not fit in the memory limit of 65536 bytes"},
 };
 

@@ -94,6 +94,19 @@ START_TEST(a_refusal_says_why)
 }
 END_TEST
 
+/* The loop takes 410 instructions, and its last one exits. */
+START_TEST(the_instruction_limit_is_exact)
+{
+    struct run run = {.program = "loop", .instruction_limit = 409 + _i};
+    const struct guest_outcome *outcome = run_to_end(&run);
+    const char *cause = "the program reached its limit of 409 instructions at pc 0x";
+    ck_assert_uint_eq(run.instructions, run.instruction_limit);
+    ck_assert_int_eq(outcome->state, _i == 0 ? GUEST_LIMITED : GUEST_EXITED);
+    ck_assert_int_eq(strstr(outcome->cause.message, cause) != NULL, _i == 0);
+    run_release(&run);
+}
+END_TEST
+
 START_TEST(an_unknown_call_fails_and_warns_once)
 {
     struct run run = {.program = "machine", .argument = "unknown"};
@@ -126,6 +139,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, data_cannot_be_executed);
     tcase_add_test(tests, the_faulting_instruction_leaves_no_record);
     add_table_test(tests, a_refusal_says_why, refusals);
+    tcase_add_loop_test(tests, the_instruction_limit_is_exact, 0, 2);
     tcase_add_test(tests, an_unknown_call_fails_and_warns_once);
     tcase_add_test(tests, a_closed_pipe_kills_the_guest_and_spares_the_host);
 }

@@ -10,7 +10,9 @@ static const struct {
     const char *program;
     int status;
 } programs[] = {
-    {"hello", 42}, {"files", 0}, {"mappings", 0}, {"signals", 128 + SIGABRT}, {"library", 3},
+    {"hello", 42},  {"files", 0},    {"mappings", 0},       {"signals", 128 + SIGABRT},
+    {"library", 3}, {"dynamic", 42}, {"dynamic_fixed", 42}, {"dynamic_library", 3},
+    {"linking", 0}, {"movable", 7},
 };
 
 static int status_of(const struct guest_outcome *outcome)
@@ -65,6 +67,15 @@ START_TEST(mappings_follow_linux_where_qemu_does_not)
 }
 END_TEST
 
+START_TEST(start_up_calls_follow_the_kernel)
+{
+    struct run run = {.program = "startup"};
+    ck_assert_int_eq(status_of(run_to_end(&run)), 0);
+    ck_assert_str_eq(run.warnings.message, "");
+    run_release(&run);
+}
+END_TEST
+
 START_TEST(time_and_randomness_repeat)
 {
     struct diagnostic outputs[2];
@@ -110,6 +121,7 @@ void add_tests(TCase *tests)
     add_table_test(tests, a_program_behaves_as_on_qemu, programs);
     tcase_add_test(tests, start_up_takes_as_many_instructions_as_on_qemu);
     tcase_add_test(tests, mappings_follow_linux_where_qemu_does_not);
+    tcase_add_test(tests, start_up_calls_follow_the_kernel);
     tcase_add_test(tests, time_and_randomness_repeat);
     tcase_add_test(tests, the_host_keeps_its_directory_and_descriptors);
 }

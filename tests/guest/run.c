@@ -1,5 +1,6 @@
 #include "guest/run.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -33,12 +34,18 @@ void run_start(struct run *run)
     char path[1024];
     snprintf(path, sizeof path, PROGRAMS "%s", run->program);
     prepare_streams(run);
+    char folder[PATH_MAX];
+    ck_assert_ptr_nonnull(realpath(PROGRAMS, folder));
 
     const struct guest_setup setup = {
         .path = path,
         .arguments = (const char *[]){path, run->argument, NULL},
         .environment = (const char *[]){"COLOUR=green", NULL},
         .streams = {run->input ? fileno(run->input) : -1, fileno(run->output), STDERR_FILENO},
+        .sysroot = SYSROOT,
+        .folders = &(struct guest_folder){folder, false},
+        .folder_count = 1,
+        .instruction_limit = run->instruction_limit,
         .memory_limit_bytes = run->memory_limit_bytes ? run->memory_limit_bytes : 1 << 28,
         .warn = note_warning,
         .warn_context = &run->warnings,
@@ -69,7 +76,8 @@ int run_on_qemu(struct run *run, const char *options)
 {
     char command[2048];
     snprintf(command, sizeof command,
-             "exec env -i COLOUR=green \"$(command -v qemu-riscv64)\" %s '" PROGRAMS "%s' %s",
+             "exec env -i COLOUR=green \"$(command -v qemu-riscv64)\" -L '" SYSROOT
+             "' %s '" PROGRAMS "%s' %s",
              options, run->program, run->argument ? run->argument : "");
     prepare_streams(run);
 

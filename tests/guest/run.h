@@ -14,6 +14,7 @@ struct run {
     FILE *input;
     FILE *output; /* By default, a new temporary file. */
     uint64_t memory_limit_bytes;
+    uint64_t instruction_limit;
 
     struct guest *guest;
     uint64_t instructions;

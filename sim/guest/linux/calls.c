@@ -65,11 +65,8 @@ static linux_call *const calls[] = {[94] = linux_exit,             /* exit_group
                                     [177] = linux_getuid,          /* getegid */
                                     [122] = linux_do_nothing,      /* sched_setaffinity */
                                     [124] = linux_do_nothing,      /* sched_yield */
-                                    [227] = linux_do_nothing,      /* msync */
                                     [71] = linux_decline_quietly,  /* sendfile */
                                     [99] = linux_decline_quietly,  /* set_robust_list */
-                                    [258] = linux_decline_quietly, /* riscv_hwprobe */
-                                    [293] = linux_decline_quietly, /* rseq */
                                     [435] = linux_decline_quietly, /* clone3 */
                                     LINUX_CALLS(X)};
 #undef X

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/ioctl.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "guest/linux/calls.h"
@@ -56,7 +57,7 @@ void descriptors_initialize(struct descriptors *descriptors, const int streams[3
     }
 }
 
-static int64_t close_descriptor(struct descriptor *descriptor)
+int64_t descriptor_close(struct descriptor *descriptor)
 {
     bool is_ours = descriptor->is_open && !descriptor->is_borrowed;
     descriptor->is_open = false;
@@ -66,7 +67,7 @@ static int64_t close_descriptor(struct descriptor *descriptor)
 void descriptors_release(struct descriptors *descriptors)
 {
     for (size_t number = 0; number < MAX_DESCRIPTORS; number++) {
-        close_descriptor(&descriptors->items[number]);
+        descriptor_close(&descriptors->items[number]);
     }
 }
 
@@ -86,36 +87,70 @@ int descriptor_host(struct descriptors *descriptors, uint32_t number)
 static int64_t install(struct guest *guest, struct descriptor descriptor, uint32_t lowest)
 {
     descriptor.is_open = true;
-    for (uint32_t number = lowest; number < MAX_DESCRIPTORS; number++) {
+    for (uint32_t number = lowest; number < guest->limits[RLIMIT_NOFILE].soft; number++) {
         if (!guest->descriptors.items[number].is_open) {
             guest->descriptors.items[number] = descriptor;
             return number;
         }
     }
-    close_descriptor(&descriptor);
+    descriptor_close(&descriptor);
     return -EMFILE;
+}
+
+/* Opening a stream by name grants nothing that the stream did not. */
+static int64_t check_reopening(const struct descriptor *stream, int flags)
+{
+    int held = fcntl(stream->host, F_GETFL) & O_ACCMODE;
+    bool truncates_input = held == O_RDONLY && flags & O_TRUNC;
+    return held == O_RDWR || (held == (flags & O_ACCMODE) && !truncates_input) ? 0 : -EACCES;
+}
+
+static int64_t check_opening(const struct place *place, int flags)
+{
+    bool writes = (flags & O_ACCMODE) != O_RDONLY || flags & O_TRUNC;
+    bool is_device = place->mount->kind == MOUNT_DEVICE || place->mount->kind == MOUNT_RANDOM;
+    switch (place->kind) {
+    case PLACE_MISSING:
+        return !(flags & O_CREAT) ? -ENOENT : place->is_writable ? 0 : -EROFS;
+    case PLACE_FILE:
+        return !writes || place->is_writable || is_device ? 0 : -EROFS;
+    case PLACE_STREAM:
+        return check_reopening(place->stream, flags);
+    case PLACE_LINK:
+        return -ELOOP;
+    default:
+        return -ENOENT;
+    }
 }
 
 LINUX_CALL(openat)
 {
-    struct host_path path;
-    int64_t error = path_resolve(guest, argument[0], argument[1], &path);
+    int flags = host_flags(argument[2]) | O_CLOEXEC | O_NOCTTY;
+    bool keeps_link = flags & O_NOFOLLOW || (flags & O_CREAT && flags & O_EXCL);
+    struct place place;
+    int64_t error =
+        path_resolve(guest, argument[0], argument[1], keeps_link ? LINK_KEEP : LINK_FOLLOW, &place);
+    error = error ? error : check_opening(&place, flags);
     if (error) {
         return error;
     }
 
-    int flags = host_flags(argument[2]) | O_CLOEXEC | O_NOCTTY;
+    bool is_stream = place.kind == PLACE_STREAM;
     mode_t mode = creation_mode(&guest->paths, argument[3]);
-    int host = TEMP_FAILURE_RETRY(openat(path.directory, path.text, flags, mode));
     struct descriptor descriptor = {
-        .host = host, .is_random = path.is_random, .closes_on_exec = argument[2] & GUEST_O_CLOEXEC};
-    return host < 0 ? -errno : install(guest, descriptor, 0);
+        .mount = is_stream ? NULL : place.mount,
+        .host = TEMP_FAILURE_RETRY(open(place.host, flags | (is_stream ? 0 : O_NOFOLLOW), mode)),
+        .is_writable = place.is_writable,
+        .is_random = place.mount->kind == MOUNT_RANDOM,
+        .closes_on_exec = argument[2] & GUEST_O_CLOEXEC,
+    };
+    return descriptor.host < 0 ? -errno : install(guest, descriptor, 0);
 }
 
 LINUX_CALL(close)
 {
     struct descriptor *descriptor = descriptor_find(&guest->descriptors, argument[0]);
-    return descriptor ? close_descriptor(descriptor) : -EBADF;
+    return descriptor ? descriptor_close(descriptor) : -EBADF;
 }
 
 LINUX_CALL(pipe2)
@@ -136,7 +171,7 @@ LINUX_CALL(pipe2)
         numbers[1] < 0 ? numbers[1] : copy_out(guest, argument[0], numbers, sizeof numbers);
     for (size_t end = 0; error && end < 2; end++) {
         if (numbers[end] >= 0) {
-            close_descriptor(&guest->descriptors.items[numbers[end]]);
+            descriptor_close(&guest->descriptors.items[numbers[end]]);
         }
     }
     return error;
@@ -149,9 +184,10 @@ static int64_t duplicate(struct guest *guest, uint32_t number, uint32_t lowest, 
         return -EBADF;
     }
 
-    struct descriptor copy = {.host = fcntl(original->host, F_DUPFD_CLOEXEC, 0),
-                              .is_random = original->is_random,
-                              .closes_on_exec = closes_on_exec};
+    struct descriptor copy = *original;
+    copy.host = fcntl(original->host, F_DUPFD_CLOEXEC, 0);
+    copy.is_borrowed = false;
+    copy.closes_on_exec = closes_on_exec;
     return copy.host < 0 ? -errno : install(guest, copy, lowest);
 }
 
@@ -167,11 +203,11 @@ LINUX_CALL(dup3)
     if (from == to || (uint32_t)argument[2] & ~(uint32_t)GUEST_O_CLOEXEC) {
         return -EINVAL;
     }
-    if (to >= MAX_DESCRIPTORS || !descriptor_find(&guest->descriptors, from)) {
+    if (to >= guest->limits[RLIMIT_NOFILE].soft || !descriptor_find(&guest->descriptors, from)) {
         return -EBADF;
     }
 
-    close_descriptor(&guest->descriptors.items[to]);
+    descriptor_close(&guest->descriptors.items[to]);
     return duplicate(guest, from, to, argument[2] & GUEST_O_CLOEXEC);
 }
 
@@ -197,7 +233,7 @@ LINUX_CALL(fcntl)
         return 0;
     case F_GETFL: {
         int flags = fcntl(descriptor->host, F_GETFL);
-        return flags < 0 ? -errno : guest_flags(flags);
+        return flags < 0 ? -errno : guest_flags(flags & ~O_NOFOLLOW);
     }
     case F_SETFL:
         return host_result(fcntl(descriptor->host, F_SETFL, host_flags(argument[2])));

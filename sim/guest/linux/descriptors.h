@@ -8,10 +8,14 @@ enum {
     MAX_DESCRIPTORS = 1024
 };
 
+struct mount;
+
 struct descriptor {
+    const struct mount *mount; /* Where it was opened; NULL for a standard stream or a pipe. */
     int host;
     bool is_open;
     bool is_borrowed;    /* The caller's stream, which we never close. */
+    bool is_writable;    /* It lies where the guest may change files, however it was opened. */
     bool is_random;      /* Reads come from the guest's generator. */
     bool closes_on_exec; /* Only remembered: there is no exec. */
 };
@@ -23,6 +27,9 @@ struct descriptors {
 /* `descriptors` must be zeroed. A negative stream starts closed. */
 void descriptors_initialize(struct descriptors *descriptors, const int streams[3]);
 void descriptors_release(struct descriptors *descriptors);
+
+/* Does nothing if it is not open. Returns 0 or -errno. */
+int64_t descriptor_close(struct descriptor *descriptor);
 
 /* NULL if it is not open. As in the kernel, only the low 32 bits of a number count. */
 struct descriptor *descriptor_find(struct descriptors *descriptors, uint32_t number);

@@ -1,7 +1,6 @@
-/* The calls that describe, create, rename and remove files. AT_ flags are alike on every host. */
+/* The calls that describe a file, or change its size or mode. AT_ flags are alike on every host. */
 #include <fcntl.h>
-#include <stdio.h>
-#include <sys/stat.h>
+#include <sys/sysmacros.h>
 #include <unistd.h>
 
 #include "guest/linux/calls.h"
@@ -32,6 +31,11 @@ enum {
     BLOCK_BYTES = 4096
 };
 
+static uint32_t guest_id(uint32_t owner, uint32_t own)
+{
+    return owner == own ? USER_ID : owner;
+}
+
 static int64_t copy_stat_out(struct guest *guest, uint64_t address, const struct stat *host)
 {
     struct guest_stat status = {
@@ -39,8 +43,8 @@ static int64_t copy_stat_out(struct guest *guest, uint64_t address, const struct
         .inode = host->st_ino,
         .mode = host->st_mode,
         .links = host->st_nlink,
-        .user = host->st_uid == geteuid() ? USER_ID : host->st_uid,
-        .group = host->st_gid == getegid() ? USER_ID : host->st_gid,
+        .user = guest_id(host->st_uid, geteuid()),
+        .group = guest_id(host->st_gid, getegid()),
         .represented_device = host->st_rdev,
         .size_bytes = host->st_size,
         .block_bytes = BLOCK_BYTES,
@@ -59,45 +63,90 @@ LINUX_CALL(fstat)
     return error ? error : copy_stat_out(guest, argument[1], &status);
 }
 
-LINUX_CALL(newfstatat)
+/* `argument` holds a directory and a path. */
+static int64_t find_status(struct guest *guest, const uint64_t *argument, int flags,
+                           struct stat *status)
 {
-    struct host_path path;
-    struct stat status;
-    int64_t error = path_resolve(guest, argument[0], argument[1], &path);
+    char text[PATH_MAX];
+    int directory = (int)argument[0];
+    int64_t error = copy_text_in(guest, text, argument[1], sizeof text);
     if (error) {
         return error;
     }
-    if (fstatat(path.directory, path.text, &status, (int)argument[3]) != 0) {
-        return -errno;
+
+    bool is_for_directory = !text[0] && flags & AT_EMPTY_PATH;
+    if (is_for_directory && directory != AT_FDCWD) {
+        return host_result(fstat(descriptor_host(&guest->descriptors, directory), status));
     }
-    return copy_stat_out(guest, argument[2], &status);
+
+    struct place place;
+    error = path_walk(guest, directory, is_for_directory ? "." : text,
+                      flags & AT_SYMLINK_NOFOLLOW ? LINK_KEEP : LINK_FOLLOW, &place);
+    if (error || place.kind == PLACE_MISSING) {
+        return error ? error : -ENOENT;
+    }
+    *status = place.status;
+    return 0;
+}
+
+LINUX_CALL(newfstatat)
+{
+    struct stat status;
+    int64_t error = find_status(guest, argument, (int)argument[3], &status);
+    return error ? error : copy_stat_out(guest, argument[2], &status);
+}
+
+static struct statx_timestamp timestamp(struct timespec time)
+{
+    return (struct statx_timestamp){.tv_sec = time.tv_sec, .tv_nsec = time.tv_nsec};
 }
 
 /* Unlike stat, statx has one layout on every architecture. */
 LINUX_CALL(statx)
 {
-    struct host_path path;
-    struct statx status = {0};
-    int64_t error = path_resolve(guest, argument[0], argument[1], &path);
+    struct stat host;
+    int64_t error = find_status(guest, argument, (int)argument[2], &host);
     if (error) {
         return error;
     }
-    if (statx(path.directory, path.text, (int)argument[2], argument[3], &status) != 0) {
-        return -errno;
-    }
 
-    status.stx_uid = status.stx_uid == geteuid() ? USER_ID : status.stx_uid;
-    status.stx_gid = status.stx_gid == getegid() ? USER_ID : status.stx_gid;
-    status.stx_blksize = BLOCK_BYTES;
+    const struct statx status = {
+        .stx_mask = STATX_BASIC_STATS,
+        .stx_blksize = BLOCK_BYTES,
+        .stx_nlink = host.st_nlink,
+        .stx_uid = guest_id(host.st_uid, geteuid()),
+        .stx_gid = guest_id(host.st_gid, getegid()),
+        .stx_mode = host.st_mode,
+        .stx_ino = host.st_ino,
+        .stx_size = host.st_size,
+        .stx_blocks = host.st_blocks,
+        .stx_atime = timestamp(host.st_atim),
+        .stx_ctime = timestamp(host.st_ctim),
+        .stx_mtime = timestamp(host.st_mtim),
+        .stx_rdev_major = major(host.st_rdev),
+        .stx_rdev_minor = minor(host.st_rdev),
+        .stx_dev_major = major(host.st_dev),
+        .stx_dev_minor = minor(host.st_dev),
+    };
     return copy_out(guest, argument[4], &status, sizeof status);
 }
 
 static int64_t check_access(struct guest *guest, const uint64_t *argument, int flags)
 {
-    struct host_path path;
-    int64_t error = path_resolve(guest, argument[0], argument[1], &path);
-    return error ? error
-                 : host_result(faccessat(path.directory, path.text, (int)argument[2], flags));
+    struct place place;
+    int mode = (int)argument[2];
+    int64_t error = path_resolve(guest, argument[0], argument[1],
+                                 flags & AT_SYMLINK_NOFOLLOW ? LINK_KEEP : LINK_FOLLOW, &place);
+    if (error || S_ISLNK(place.status.st_mode)) {
+        return error;
+    }
+    if (place.kind == PLACE_PASSAGE) {
+        return mode & (R_OK | W_OK) ? -ENOENT : 0;
+    }
+
+    bool is_read_only =
+        place.kind == PLACE_FILE && !place.is_writable && !S_ISCHR(place.status.st_mode);
+    return mode & W_OK && is_read_only ? -EROFS : host_result(access(place.host, mode));
 }
 
 LINUX_CALL(faccessat)
@@ -110,97 +159,37 @@ LINUX_CALL(faccessat2)
     return check_access(guest, argument, (int)argument[3]);
 }
 
-LINUX_CALL(mkdirat)
+static int64_t resolve_writable(struct guest *guest, uint64_t directory, uint64_t address,
+                                struct place *place)
 {
-    struct host_path path;
-    mode_t mode = creation_mode(&guest->paths, argument[2]);
-    int64_t error = path_resolve(guest, argument[0], argument[1], &path);
-    return error ? error : host_result(mkdirat(path.directory, path.text, mode));
-}
-
-/* /proc/self/exe stands for the program, but removing or renaming the link must not reach it. */
-static int64_t resolve_entry(struct guest *guest, const uint64_t *argument, struct host_path *path)
-{
-    int64_t error = path_resolve(guest, argument[0], argument[1], path);
-    return !error && path->is_executable_link ? -EPERM : error;
-}
-
-LINUX_CALL(unlinkat)
-{
-    struct host_path path;
-    int64_t error = resolve_entry(guest, argument, &path);
-    return error ? error : host_result(unlinkat(path.directory, path.text, (int)argument[2]));
-}
-
-static int64_t resolve_both(struct guest *guest, const uint64_t *argument, struct host_path *from,
-                            struct host_path *to)
-{
-    int64_t error = resolve_entry(guest, &argument[0], from);
-    return error ? error : resolve_entry(guest, &argument[2], to);
-}
-
-LINUX_CALL(renameat2)
-{
-    struct host_path from;
-    struct host_path to;
-    int64_t error = resolve_both(guest, argument, &from, &to);
-    if (error) {
-        return error;
+    int64_t error = path_resolve(guest, directory, address, LINK_FOLLOW, place);
+    if (error || place->kind == PLACE_MISSING) {
+        return error ? error : -ENOENT;
     }
-    return host_result(renameat2(from.directory, from.text, to.directory, to.text, argument[4]));
-}
-
-LINUX_CALL(linkat)
-{
-    struct host_path from;
-    struct host_path to;
-    int64_t error = resolve_both(guest, argument, &from, &to);
-    if (error) {
-        return error;
-    }
-    return host_result(linkat(from.directory, from.text, to.directory, to.text, (int)argument[4]));
-}
-
-/* The target is only text until someone follows the link. */
-LINUX_CALL(symlinkat)
-{
-    char target[PATH_MAX];
-    struct host_path path;
-    int64_t error = copy_text_in(guest, target, argument[0], sizeof target);
-    if (error) {
-        return error;
-    }
-    error = path_resolve(guest, argument[1], argument[2], &path);
-    return error ? error : host_result(symlinkat(target, path.directory, path.text));
+    return place->is_writable ? 0 : -EROFS;
 }
 
 LINUX_CALL(truncate)
 {
-    struct host_path path;
-    int64_t error = path_resolve(guest, AT_FDCWD, argument[0], &path);
-    if (error) {
-        return error;
-    }
-
-    int host = openat(path.directory, path.text, O_WRONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
-    if (host < 0) {
-        return -errno;
-    }
-    error = host_result(ftruncate(host, (off_t)argument[1]));
-    close(host);
-    return error;
+    struct place place;
+    int64_t error = resolve_writable(guest, AT_FDCWD, argument[0], &place);
+    return error ? error : host_result(truncate(place.host, (off_t)argument[1]));
 }
 
 LINUX_CALL(fchmod)
 {
-    return host_result(fchmod(descriptor_host(&guest->descriptors, argument[0]), argument[1]));
+    const struct descriptor *descriptor = descriptor_find(&guest->descriptors, argument[0]);
+    if (!descriptor) {
+        return -EBADF;
+    }
+    return descriptor->is_writable ? host_result(fchmod(descriptor->host, argument[1])) : -EROFS;
 }
 
 LINUX_CALL(fchmodat)
 {
-    struct host_path path;
-    int64_t error = path_resolve(guest, argument[0], argument[1], &path);
-    return error ? error : host_result(fchmodat(path.directory, path.text, argument[2], 0));
+    struct place place;
+    int64_t error = resolve_writable(guest, argument[0], argument[1], &place);
+    return error ? error : host_result(chmod(place.host, argument[2]));
 }
 
 LINUX_CALL(umask)

@@ -1,6 +1,5 @@
-/* The process and its machine: one thread on one processor, described alike on every host. */
+/* The process and its machine: one thread, described alike on every host. */
 #include <sched.h>
-#include <sys/resource.h>
 
 #include "guest/linux/calls.h"
 
@@ -42,23 +41,6 @@ LINUX_CALL(uname)
     return copy_out(guest, argument[0], fields, sizeof fields);
 }
 
-LINUX_CALL(sched_getaffinity)
-{
-    const uint64_t first_processor = 1;
-    if ((uint32_t)argument[1] < sizeof first_processor) {
-        return -EINVAL;
-    }
-    int64_t error = copy_out(guest, argument[2], &first_processor, sizeof first_processor);
-    return error ? error : (int64_t)sizeof first_processor;
-}
-
-LINUX_CALL(getcpu)
-{
-    const uint32_t first = 0;
-    int64_t error = copy_out_if_asked(guest, argument[0], &first, sizeof first);
-    return error ? error : copy_out_if_asked(guest, argument[1], &first, sizeof first);
-}
-
 LINUX_CALL(sysinfo)
 {
     const struct memory *memory = &guest->hart.memory;
@@ -79,36 +61,4 @@ LINUX_CALL(sysinfo)
         .unit_bytes = 1,
     };
     return copy_out(guest, argument[0], &information, sizeof information);
-}
-
-static uint64_t resource_limit(uint32_t resource)
-{
-    switch (resource) {
-    case RLIMIT_STACK:
-        return STACK_BYTES;
-    case RLIMIT_NOFILE:
-        return MAX_DESCRIPTORS;
-    case RLIMIT_CORE:
-        return 0;
-    default:
-        return UINT64_MAX;
-    }
-}
-
-LINUX_CALL(prlimit64)
-{
-    uint32_t resource = argument[1];
-    if ((uint32_t)argument[0] != 0 && (uint32_t)argument[0] != PROCESS_ID) {
-        return -ESRCH;
-    }
-    if (resource >= RLIM_NLIMITS) {
-        return -EINVAL;
-    }
-    if (argument[2]) {
-        process_warn(guest, "resource limits are fixed; setrlimit fails with EPERM");
-        return -EPERM;
-    }
-
-    const uint64_t soft_and_hard[2] = {resource_limit(resource), resource_limit(resource)};
-    return copy_out_if_asked(guest, argument[3], soft_and_hard, sizeof soft_and_hard);
 }

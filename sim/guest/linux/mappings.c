@@ -1,7 +1,7 @@
 /* The calls that shape the address space. A file's mapping is a copy, taken when it is made. */
 #include <fcntl.h>
 #include <inttypes.h>
-#include <sys/stat.h>
+#include <string.h>
 
 #include "guest/linux/calls.h"
 
@@ -15,7 +15,7 @@ enum {
     REMAP_MAY_MOVE = 0x1,
     REMAP_FIXED = 0x2,
     ADVICE_DO_NOT_NEED = 4,
-    ANY_PROTECTION = MAY_READ | MAY_WRITE | MAY_EXECUTE,
+    PROTECT_DOWNWARDS = 0x1000000,
 };
 
 /* Rounded up to pages; a size that cannot fit stays too large instead of wrapping to zero. */
@@ -81,6 +81,13 @@ LINUX_CALL(brk)
     return (int64_t)guest->break_end;
 }
 
+/* Our copy of the file would take the writes, and lose them. */
+static int64_t refuse_shared_writing(struct guest *guest, int64_t error)
+{
+    process_warn(guest, "writing to a file through a shared mapping is not simulated");
+    return error;
+}
+
 static int64_t check_mappable(struct guest *guest, int host, uint64_t flags, int protection)
 {
     struct stat status;
@@ -92,9 +99,7 @@ static int64_t check_mappable(struct guest *guest, int host, uint64_t flags, int
         return -EACCES;
     }
     if (flags & MAPPING_SHARED && (mode & O_ACCMODE) == O_RDWR && protection & MAY_WRITE) {
-        process_warn(guest, "writing to a file through a shared mapping is not simulated; "
-                            "mmap fails with ENODEV");
-        return -ENODEV;
+        return refuse_shared_writing(guest, -ENODEV);
     }
     if (flags & MAPPING_SHARED && protection & MAY_WRITE) {
         return -EACCES;
@@ -109,7 +114,7 @@ static int64_t place_mapping(const struct memory *memory, uint64_t start, uint64
         return choose_address(memory, start, bytes);
     }
     if (!is_page_range(start, bytes)) {
-        return start % PAGE_BYTES != 0 ? -EINVAL : -ENOMEM;
+        return start % PAGE_BYTES != 0 ? -EINVAL : start == 0 ? -EPERM : -ENOMEM;
     }
     bool is_taken = flags & MAPPING_FIXED_NO_REPLACE && !is_free(memory, start, bytes);
     return is_taken ? -EEXIST : (int64_t)start;
@@ -130,36 +135,58 @@ static int64_t fill_mapping(struct guest *guest, uint64_t start, uint64_t bytes,
     return memory_map(memory, start, bytes, UNMAPPED) ? -number : -ENOMEM;
 }
 
+static bool is_zero_device(const struct descriptor *file)
+{
+    return file && file->mount && strcmp(file->mount->guest, "/dev/zero") == 0;
+}
+
+static void note_code(struct guest *guest, const struct descriptor *file, uint64_t offset,
+                      uint64_t start)
+{
+    char path[PATH_MAX];
+    if (path_of_descriptor(file, path) == 0) {
+        modules_note_mapping(&guest->modules, path, file->host, offset, start);
+    }
+}
+
 LINUX_CALL(mmap)
 {
     struct memory *memory = &guest->hart.memory;
     uint64_t bytes = whole_pages(argument[1]);
-    int protection = (int)(argument[2] & ANY_PROTECTION);
+    int protection = (int)(argument[2] & ANY_ACCESS);
     uint64_t flags = argument[3];
-    int host = descriptor_host(&guest->descriptors, argument[4]);
+    const struct descriptor *file = descriptor_find(&guest->descriptors, argument[4]);
+    bool is_from_file = !(flags & MAPPING_ANONYMOUS) && !is_zero_device(file);
     uint64_t offset = argument[5];
     if (bytes == 0 || offset % PAGE_BYTES != 0 || !(flags & (MAPPING_SHARED | MAPPING_PRIVATE))) {
         return -EINVAL;
     }
+    if (is_from_file && !file) {
+        return -EBADF;
+    }
 
-    int64_t error = flags & MAPPING_ANONYMOUS ? 0 : check_mappable(guest, host, flags, protection);
+    int64_t error = is_from_file ? check_mappable(guest, file->host, flags, protection) : 0;
     int64_t start = error ? error : place_mapping(memory, argument[0], bytes, flags);
     if (start < 0) {
         return start;
     }
 
+    protection |= (is_from_file ? IS_FROM_FILE : 0) | (flags & MAPPING_SHARED ? IS_SHARED : 0);
     bool reserves = protection & MAY_WRITE && !(flags & MAPPING_NO_RESERVE);
     if ((reserves && !is_affordable(guest, bytes)) ||
         !memory_map(memory, start, bytes, protection)) {
         return -ENOMEM;
     }
-    return flags & MAPPING_ANONYMOUS ? start : fill_mapping(guest, start, bytes, host, offset);
+    if (is_from_file && protection & MAY_EXECUTE) {
+        note_code(guest, file, offset, start);
+    }
+    return is_from_file ? fill_mapping(guest, start, bytes, file->host, offset) : start;
 }
 
 LINUX_CALL(munmap)
 {
     uint64_t bytes = whole_pages(argument[1]);
-    if (bytes == 0 || !is_page_range(argument[0], bytes)) {
+    if (bytes == 0 || argument[0] % PAGE_BYTES != 0 || argument[0] > ADDRESS_SPACE_END - bytes) {
         return -EINVAL;
     }
     return memory_map(&guest->hart.memory, argument[0], bytes, UNMAPPED) ? 0 : -ENOMEM;
@@ -170,40 +197,80 @@ static int64_t check_mapped(const struct memory *memory, uint64_t start, uint64_
     if (start % PAGE_BYTES != 0) {
         return -EINVAL;
     }
-    bool is_mapped =
-        fits_address_space(start, bytes) && regions_cover(&memory->regions, start, start + bytes);
+    bool is_mapped = bytes == 0 || (fits_address_space(start, bytes) &&
+                                    regions_cover(&memory->regions, start, start + bytes));
     return is_mapped ? 0 : -ENOMEM;
+}
+
+/* As much of a mapped range as lies in its first region. */
+static struct region first_piece(const struct memory *memory, uint64_t start, uint64_t end)
+{
+    const struct region *region = regions_find(&memory->regions, start);
+    return (struct region){start, min_u64(region->end, end), region->protection};
 }
 
 LINUX_CALL(mprotect)
 {
     struct memory *memory = &guest->hart.memory;
-    uint64_t bytes = whole_pages(argument[1]);
-    int64_t error = argument[2] & ~(uint64_t)ANY_PROTECTION
+    uint64_t start = argument[0];
+    uint64_t end = start + whole_pages(argument[1]);
+    int access = (int)(argument[2] & ANY_ACCESS);
+    int64_t error = argument[2] & ~(uint64_t)(ANY_ACCESS | PROTECT_DOWNWARDS)
                         ? -EINVAL
-                        : check_mapped(memory, argument[0], bytes);
-    if (error) {
-        return error;
-    }
-    return memory_protect(memory, argument[0], bytes, (int)argument[2]) ? 0 : -ENOMEM;
-}
+                        : check_mapped(memory, start, end - start);
 
-LINUX_CALL(madvise)
-{
-    uint64_t bytes = whole_pages(argument[1]);
-    int64_t error = check_mapped(&guest->hart.memory, argument[0], bytes);
-    if (!error && (int)argument[2] == ADVICE_DO_NOT_NEED) {
-        memory_discard(&guest->hart.memory, argument[0], bytes);
+    /* This is how the interpreter makes the stack executable for a library that needs it. */
+    if (!error && argument[2] & PROTECT_DOWNWARDS) {
+        bool is_in_stack = start >= guest->stack_bottom && start < end && end <= STACK_TOP;
+        start = guest->stack_bottom;
+        error = is_in_stack ? check_mapped(memory, start, end - start) : -EINVAL;
+    }
+    if (!error && access & MAY_WRITE && start < end &&
+        regions_touch(&memory->regions, start, end, IS_FROM_FILE | IS_SHARED)) {
+        return refuse_shared_writing(guest, -EACCES);
+    }
+
+    while (!error && start < end) {
+        struct region piece = first_piece(memory, start, end);
+        int protection = (piece.protection & ~ANY_ACCESS) | access;
+        error = memory_protect(memory, start, piece.end - start, protection) ? 0 : -ENOMEM;
+        start = piece.end;
     }
     return error;
+}
+
+/* Only private, anonymous pages come back as zeros. */
+LINUX_CALL(madvise)
+{
+    struct memory *memory = &guest->hart.memory;
+    uint64_t start = argument[0];
+    uint64_t end = start + whole_pages(argument[1]);
+    int64_t error = check_mapped(memory, start, end - start);
+    while (!error && (int)argument[2] == ADVICE_DO_NOT_NEED && start < end) {
+        struct region piece = first_piece(memory, start, end);
+        if (!(piece.protection & (IS_FROM_FILE | IS_SHARED))) {
+            memory_discard(memory, start, piece.end - start);
+        }
+        start = piece.end;
+    }
+    return error;
+}
+
+LINUX_CALL(msync)
+{
+    return check_mapped(&guest->hart.memory, argument[0], whole_pages(argument[1]));
 }
 
 static int64_t resize_in_place(struct memory *memory, struct region old, uint64_t bytes)
 {
     uint64_t end = old.start + bytes;
-    bool resized = end <= old.end ? memory_map(memory, end, old.end - end, UNMAPPED)
-                                  : is_free(memory, old.end, end - old.end) &&
-                                        memory_map(memory, old.end, end - old.end, old.protection);
+    if (end == old.end) {
+        return (int64_t)old.start;
+    }
+
+    bool resized = end < old.end ? memory_map(memory, end, old.end - end, UNMAPPED)
+                                 : is_free(memory, old.end, end - old.end) &&
+                                       memory_map(memory, old.end, end - old.end, old.protection);
     return resized ? (int64_t)old.start : -ENOMEM;
 }
 
@@ -237,6 +304,10 @@ LINUX_CALL(mremap)
         return -EFAULT;
     }
     struct region old = {start, start + old_bytes, region->protection};
+    if (bytes > old_bytes && old.protection & IS_FROM_FILE) {
+        process_warn(guest, "growing a file's mapping is not simulated; mremap fails with ENOMEM");
+        return -ENOMEM;
+    }
     if (bytes > old_bytes && old.protection & MAY_WRITE && !is_affordable(guest, bytes)) {
         return -ENOMEM;
     }

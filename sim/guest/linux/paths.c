@@ -1,4 +1,4 @@
-/* Path resolution, and the calls that give paths back or move the working directory. */
+/* Path resolution, one name at a time. */
 #include "guest/linux/paths.h"
 
 #include <fcntl.h>
@@ -9,146 +9,285 @@
 
 #include "guest/linux/calls.h"
 
-#define DIRECTORY_FLAGS (O_PATH | O_DIRECTORY | O_CLOEXEC)
+enum {
+    MAX_LINKS = 40, /* As in Linux. */
+    DEFAULT_UMASK = 022,
+};
 
-int paths_initialize(struct paths *paths, const char *executable)
+struct walk {
+    struct guest *guest;
+    struct place *place; /* How far it has come. */
+    enum last_link last;
+    unsigned links;
+    const char *rest; /* What is left of `text`. */
+    char text[PATH_MAX];
+};
+
+static int64_t join(char text[PATH_MAX], const char *first, const char *second)
 {
-    /* A program that is only an open file, such as /dev/fd/3, has no better name. */
-    if (!realpath(executable, paths->executable)) {
-        snprintf(paths->executable, sizeof paths->executable, "%s", executable);
-    }
+    return snprintf(text, PATH_MAX, "%s%s", first, second) < PATH_MAX ? 0 : -ENAMETOOLONG;
+}
 
-    paths->umask = 022;
-    paths->working_directory = open(".", DIRECTORY_FLAGS);
-    return paths->working_directory >= 0 ? 0 : errno;
+static int64_t append(char text[PATH_MAX], const char *more, size_t bytes)
+{
+    size_t length = strlen(text);
+    if (length + bytes >= PATH_MAX) {
+        return -ENAMETOOLONG;
+    }
+    memcpy(text + length, more, bytes);
+    text[length + bytes] = '\0';
+    return 0;
+}
+
+bool paths_initialize(struct paths *paths, const struct guest_setup *setup)
+{
+    paths->umask = DEFAULT_UMASK;
+    return mounts_initialize(&paths->mounts, setup) &&
+           join(paths->working_text, paths->mounts.start, "") == 0;
 }
 
 void paths_release(struct paths *paths)
 {
-    if (paths->working_directory >= 0) {
-        close(paths->working_directory);
-    }
+    descriptor_close(&paths->working_directory);
+    mounts_release(&paths->mounts);
 }
 
-/* What follows `prefix` in `text`; NULL if it does not start so. */
-static const char *after_prefix(const char *text, const char *prefix)
+static void name_on_host(const struct descriptor *descriptor, char text[PATH_MAX])
 {
-    size_t length = strlen(prefix);
-    return strncmp(text, prefix, length) == 0 ? text + length : NULL;
+    snprintf(text, PATH_MAX, "/proc/self/fd/%d", descriptor->host);
 }
 
-/* Whether a path such as /dev/stdout or /dev/fd/3 names one of the guest's own descriptors. */
-static bool names_descriptor(const char *text, uint32_t *number)
+static int64_t read_host_link(const char *link, char target[PATH_MAX])
 {
-    static const char *const streams[] = {"/dev/stdin", "/dev/stdout", "/dev/stderr"};
-    for (*number = 0; *number < COUNT_OF(streams); ++*number) {
-        if (strcmp(text, streams[*number]) == 0) {
-            return true;
-        }
-    }
-
-    const char *digits = after_prefix(text, "/dev/fd/");
-    digits = digits ? digits : after_prefix(text, "/proc/self/fd/");
-    if (!digits) {
-        return false;
-    }
-
-    char *end;
-    uint64_t value = strtoull(digits, &end, 10);
-    *number = end > digits && *end == '\0' ? min_u64(value, MAX_DESCRIPTORS) : MAX_DESCRIPTORS;
-    return true;
+    int64_t length = host_result(readlink(link, target, PATH_MAX - 1));
+    target[length < 0 ? 0 : length] = '\0';
+    return length < 0 ? length : 0;
 }
 
-static void name_host_descriptor(struct host_path *path, int host)
+int64_t path_of_descriptor(const struct descriptor *descriptor, char text[PATH_MAX])
 {
-    snprintf(path->text, sizeof path->text, "/proc/self/fd/%d", host);
-}
-
-/* Some names would reach the simulator's own process, or describe the host, or vary by chance. */
-static int64_t redirect(struct guest *guest, struct host_path *path)
-{
-    path->is_executable_link = strcmp(path->text, "/proc/self/exe") == 0;
-    path->is_random =
-        strcmp(path->text, "/dev/urandom") == 0 || strcmp(path->text, "/dev/random") == 0;
-
-    uint32_t number;
-    if (path->is_executable_link) {
-        memcpy(path->text, guest->paths.executable, sizeof path->text);
-    } else if (names_descriptor(path->text, &number)) {
-        name_host_descriptor(path, descriptor_host(&guest->descriptors, number));
-    } else if (after_prefix(path->text, "/proc/") || after_prefix(path->text, "/sys/")) {
+    char host[PATH_MAX];
+    struct stat status;
+    name_on_host(descriptor, text);
+    if (!descriptor->mount || fstat(descriptor->host, &status) != 0 || status.st_nlink == 0 ||
+        read_host_link(text, host) != 0) {
         return -ENOENT;
     }
+
+    const char *rest = path_within(host, descriptor->mount->host);
+    return rest ? join(text, descriptor->mount->guest, strcmp(rest, "/") == 0 ? "" : rest)
+                : -ENOENT;
+}
+
+int64_t path_of_working_directory(const struct paths *paths, char text[PATH_MAX])
+{
+    return paths->working_directory.is_open ? path_of_descriptor(&paths->working_directory, text)
+                                            : join(text, paths->working_text, "");
+}
+
+int64_t place_read_link(const struct place *place, char target[PATH_MAX])
+{
+    if (!S_ISLNK(place->status.st_mode)) {
+        return place->kind == PLACE_MISSING ? -ENOENT : -EINVAL;
+    }
+    return place->kind == PLACE_LINK ? join(target, place->host[0] ? place->host : "/", "")
+                                     : read_host_link(place->host, target);
+}
+
+static int64_t invent(struct place *place, enum place_kind kind)
+{
+    place->kind = kind;
+    place->status.st_mode = kind == PLACE_LINK ? S_IFLNK | 0777 : S_IFDIR | 0111;
+    place->status.st_nlink = 1;
     return 0;
 }
 
-int64_t path_resolve(struct guest *guest, uint64_t directory, uint64_t address,
-                     struct host_path *path)
+/* An entry of /proc/self/fd is a link to the descriptor's path, if it has one. */
+static int64_t look_at_descriptor(struct guest *guest, const char *digits, struct place *place)
 {
-    path->directory = (int)directory == AT_FDCWD ? guest->paths.working_directory
-                                                 : descriptor_host(&guest->descriptors, directory);
-    int64_t error = copy_text_in(guest, path->text, address, sizeof path->text);
-    return error ? error : redirect(guest, path);
+    char *end;
+    uint32_t number = min_u64(strtoull(digits, &end, 10), MAX_DESCRIPTORS);
+    const struct descriptor *descriptor = descriptor_find(&guest->descriptors, number);
+    if (*end || !descriptor) {
+        return -ENOENT;
+    }
+    if (descriptor->mount) {
+        invent(place, PLACE_LINK);
+        return path_of_descriptor(descriptor, place->host);
+    }
+
+    place->kind = PLACE_STREAM;
+    place->stream = descriptor;
+    name_on_host(descriptor, place->host);
+    bool is_usable = fstat(descriptor->host, &place->status) == 0;
+    return is_usable && !S_ISDIR(place->status.st_mode) ? 0 : -ENOENT;
 }
 
-LINUX_CALL(readlinkat)
+static int64_t look_on_host(struct mounts *mounts, struct mount *mount, struct place *place)
 {
-    struct host_path path;
-    int capacity = (int)argument[3];
-    int64_t error = capacity > 0 ? path_resolve(guest, argument[0], argument[1], &path) : -EINVAL;
+    const char *rest = path_within(place->guest, mount->guest);
+    int64_t error = mount->host ? 0 : mounts_make_temporary(mounts, mount);
+    error = error ? error : join(place->host, mount->host, mount->host[0] || rest[0] ? rest : "/");
     if (error) {
         return error;
     }
 
-    char buffer[PATH_MAX];
-    const char *target = path.is_executable_link ? path.text : buffer;
-    ssize_t length = path.is_executable_link
-                         ? (ssize_t)strlen(target)
-                         : readlinkat(path.directory, path.text, buffer, sizeof buffer);
-    if (length < 0) {
-        return -errno;
+    error = host_result(lstat(place->host, &place->status));
+    if (error && mounts_lie_below(mounts, place->guest)) {
+        return invent(place, PLACE_PASSAGE);
     }
 
-    length = length < capacity ? length : capacity;
-    error = copy_out(guest, argument[2], target, length);
-    return error ? error : length;
+    bool is_executable = !error && place->status.st_ino == mounts->executable.st_ino &&
+                         place->status.st_dev == mounts->executable.st_dev;
+    place->kind = error ? PLACE_MISSING : PLACE_FILE;
+    place->is_pinned =
+        mounts_rest_on(mounts, place->host) || mounts_lie_below(mounts, place->guest);
+    place->is_writable =
+        (mount->kind == MOUNT_WRITABLE || mount->kind == MOUNT_TEMPORARY) && !is_executable;
+
+    /* What the sysroot lacks is outside every mount, so it cannot be made either. */
+    return error == -ENOENT && mount->kind != MOUNT_SYSROOT ? 0 : error;
 }
 
-LINUX_CALL(getcwd)
+/* Fills in a place from its guest path. */
+static int64_t look(struct guest *guest, struct place *place, bool is_last)
 {
-    struct host_path link;
-    char text[PATH_MAX + 1];
-    name_host_descriptor(&link, guest->paths.working_directory);
-    ssize_t length = readlink(link.text, text, PATH_MAX);
-    if (length < 0) {
-        return -errno;
+    struct mounts *mounts = &guest->paths.mounts;
+    struct mount *mount = mounts_find(mounts, place->guest);
+    place->mount = mount;
+    place->status = (struct stat){0};
+    place->is_writable = false;
+    place->is_pinned = true;
+
+    const char *number = path_within(place->guest, "/proc/self/fd");
+    if (number && number[0]) {
+        return look_at_descriptor(guest, number + 1, place);
+    }
+    if (mount->kind == MOUNT_LINK) {
+        invent(place, PLACE_LINK);
+        return join(place->host, mount->host, "");
     }
 
-    text[length++] = '\0';
-    int64_t error =
-        (uint64_t)length > argument[1] ? -ERANGE : copy_out(guest, argument[0], text, length);
-    return error ? error : length;
-}
-
-static int64_t change_directory(struct paths *paths, int directory, const char *text)
-{
-    int opened = openat(directory, text, DIRECTORY_FLAGS);
-    if (opened < 0) {
-        return -errno;
+    bool is_on_the_way = mounts_lie_below(mounts, place->guest);
+    if (mount->kind == MOUNT_EMPTY) {
+        return is_on_the_way ? invent(place, PLACE_PASSAGE) : -ENOENT;
     }
-    close(paths->working_directory);
-    paths->working_directory = opened;
-    return 0;
+
+    /* Passing through /tmp to a folder is no reason to make the private one. */
+    bool only_passes = mount->kind == MOUNT_TEMPORARY && is_on_the_way && !is_last;
+    return only_passes ? invent(place, PLACE_PASSAGE) : look_on_host(mounts, mount, place);
 }
 
-LINUX_CALL(chdir)
+static void go_up(struct place *place)
 {
-    struct host_path path;
-    int64_t error = path_resolve(guest, AT_FDCWD, argument[0], &path);
-    return error ? error : change_directory(&guest->paths, path.directory, path.text);
+    char *slash = strrchr(place->guest, '/');
+    if (slash) {
+        *slash = '\0';
+    }
 }
 
-LINUX_CALL(fchdir)
+/* Puts a link's target in the place of its name. */
+static int64_t follow_link(struct walk *walk)
 {
-    return change_directory(&guest->paths, descriptor_host(&guest->descriptors, argument[0]), ".");
+    char target[PATH_MAX];
+    int64_t error = ++walk->links > MAX_LINKS ? -ELOOP : place_read_link(walk->place, target);
+    error = error ? error : append(target, walk->rest, strlen(walk->rest));
+    if (error) {
+        return error;
+    }
+
+    go_up(walk->place);
+    if (target[0] == '/') {
+        walk->place->guest[0] = '\0';
+    }
+    walk->rest = walk->text;
+    return join(walk->text, target, "");
+}
+
+/* The host knows best what a final dot or slash means to each call, so it gets to see them. */
+static int64_t finish(const struct walk *walk, bool ends_in_dots)
+{
+    struct place *place = walk->place;
+    if (walk->last == LINK_ENTRY && ends_in_dots) {
+        return append(place->host, "/.", 2);
+    }
+    if (!walk->rest[0] || S_ISDIR(place->status.st_mode)) {
+        return 0;
+    }
+    bool is_for_host = walk->last == LINK_ENTRY || place->kind == PLACE_MISSING;
+    return is_for_host ? append(place->host, "/", 1) : -ENOTDIR;
+}
+
+/* Moves on by one name; an empty one, as in "/", counts as a dot. Sets `rest` to NULL at the end.
+ */
+static int64_t take_name(struct walk *walk)
+{
+    struct place *place = walk->place;
+    const char *name = walk->rest + strspn(walk->rest, "/");
+    size_t bytes = strcspn(name, "/");
+    walk->rest = name + bytes;
+    bool is_last = !walk->rest[strspn(walk->rest, "/")];
+    bool is_dots = bytes <= 2 && strspn(name, ".") == bytes;
+
+    int64_t error = 0;
+    if (!is_dots) {
+        error = append(place->guest, "/", 1);
+        error = error ? error : append(place->guest, name, bytes);
+    } else if (bytes == 2) {
+        go_up(place);
+    }
+    error = error ? error : look(walk->guest, place, is_last);
+    if (error) {
+        return error;
+    }
+
+    bool follows =
+        !is_last || walk->last == LINK_FOLLOW || (walk->last == LINK_KEEP && *walk->rest);
+    if (S_ISLNK(place->status.st_mode) && follows) {
+        return follow_link(walk);
+    }
+    if (is_last) {
+        error = finish(walk, is_dots);
+        walk->rest = NULL;
+    } else if (!S_ISDIR(place->status.st_mode)) {
+        error = place->kind == PLACE_MISSING ? -ENOENT : -ENOTDIR;
+    }
+    return error;
+}
+
+static int64_t path_of_directory(struct guest *guest, int directory, char text[PATH_MAX])
+{
+    if (directory == AT_FDCWD) {
+        return path_of_working_directory(&guest->paths, text);
+    }
+    const struct descriptor *descriptor = descriptor_find(&guest->descriptors, directory);
+    return descriptor ? path_of_descriptor(descriptor, text) : -EBADF;
+}
+
+int64_t path_walk(struct guest *guest, int directory, const char *text, enum last_link last,
+                  struct place *place)
+{
+    if (!text[0]) {
+        return -ENOENT;
+    }
+
+    /* Even a relative path is walked from the root: its start may have become a link since. */
+    struct walk walk = {.guest = guest, .place = place, .last = last};
+    int64_t error = text[0] == '/' ? 0 : path_of_directory(guest, directory, walk.text);
+    error = error ? error : append(walk.text, "/", 1);
+    error = error ? error : append(walk.text, text, strlen(text));
+
+    place->guest[0] = '\0';
+    for (walk.rest = walk.text; !error && walk.rest;) {
+        error = take_name(&walk);
+    }
+    return error;
+}
+
+int64_t path_resolve(struct guest *guest, uint64_t directory, uint64_t address, enum last_link last,
+                     struct place *place)
+{
+    char text[PATH_MAX];
+    int64_t error = copy_text_in(guest, text, address, sizeof text);
+    return error ? error : path_walk(guest, (int)directory, text, last, place);
 }

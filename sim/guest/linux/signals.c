@@ -88,7 +88,8 @@ bool signal_catch(struct guest *guest, struct signal_cause cause)
     struct signal_action *action = &signals->actions[cause.number];
     bool is_handled =
         action->handler > HANDLER_IGNORE && !(signals->blocked & SET_OF(cause.number));
-    uint64_t frame = is_handled ? push_frame(guest, cause, action->flags) : 0;
+    uint64_t frame =
+        is_handled && rseq_interrupt(guest) ? push_frame(guest, cause, action->flags) : 0;
     if (!frame) {
         return false;
     }

@@ -13,6 +13,13 @@ enum {
     AT_FILE_POSITION = -1,
 };
 
+/* The flags of getrandom. */
+enum {
+    RANDOM_NONBLOCK = 1,
+    RANDOM_BLOCKING_POOL = 2,
+    RANDOM_INSECURE = 4,
+};
+
 /* RV64's struct iovec. */
 struct buffer {
     uint64_t address;
@@ -210,6 +217,12 @@ LINUX_CALL(writev)
 
 LINUX_CALL(getrandom)
 {
+    uint32_t flags = argument[2];
+    if (flags > (RANDOM_NONBLOCK | RANDOM_BLOCKING_POOL | RANDOM_INSECURE) ||
+        (flags & RANDOM_BLOCKING_POOL && flags & RANDOM_INSECURE)) {
+        return -EINVAL;
+    }
+
     const struct descriptor generator = {.is_random = true};
     struct buffer buffer = {argument[0], argument[1]};
     return perform(guest, &generator, (struct transfer){false, &buffer, 1, AT_FILE_POSITION});

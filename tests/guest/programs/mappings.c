@@ -106,6 +106,23 @@ static void check_much_code(void)
     CHECK(count(count(0)) == 2 * blocks);
 }
 
+/* Only private, anonymous pages may be forgotten, and a shared file must not lose writes. */
+static void check_backing(void)
+{
+    int program = open("/proc/self/exe", O_RDONLY);
+    int zero = open("/dev/zero", O_RDWR);
+    char *file = mmap(NULL, PAGE, PROT_READ, MAP_SHARED, program, 0);
+    char *shared = mmap(NULL, PAGE, WRITABLE, MAP_SHARED, zero, 0);
+    CHECK(file != MAP_FAILED && shared != MAP_FAILED && shared[0]++ == 0);
+    CHECK(madvise(file, PAGE, MADV_DONTNEED) == 0 && memcmp(file, "\177ELF", 4) == 0);
+    CHECK(madvise(shared, PAGE, MADV_DONTNEED) == 0 && shared[0] == 1);
+    CHECK_FAILS(mprotect(file, PAGE, WRITABLE), EACCES);
+
+    CHECK(munmap(file, PAGE) == 0 && munmap(NULL, PAGE) == 0 && mprotect(file, 0, PROT_READ) == 0);
+    CHECK_FAILS(msync(file, PAGE, MS_SYNC), ENOMEM);
+    CHECK(mremap(shared, PAGE, PAGE, 0) == shared && shared[0] == 1);
+}
+
 static void check_linux_corners(void)
 {
     char *start = map(NULL, 1, 0);
@@ -136,6 +153,7 @@ int main(int count, char **arguments)
     check_generated_code();
     if (count > 1 && strcmp(arguments[1], "corners") == 0) {
         check_linux_corners();
+        check_backing();
         check_much_code();
     }
     puts("mapped");
