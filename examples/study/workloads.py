@@ -37,6 +37,11 @@ def _bundled(source: Path, *flags: str) -> Workload:
                     is_layer=source.parent.name == "layers")
 
 
+def own_program(name: str) -> Workload:
+    """One of the programs that need no harness and take their size as an argument."""
+    return Workload(name, (SOURCES / "programs" / f"{name}.c",), ("-D_GNU_SOURCE",))
+
+
 def _borrow(package: str, entry: str, headers: Path) -> bool:
     """Links one of the host's headers into `headers`.
 

@@ -1,0 +1,165 @@
+"""What the simulator costs: host instructions, MIPS, and growth with the length of a run."""
+import json
+import math
+import os
+import re
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+from tools import StudyError, find_command, map_in_parallel, run_tool
+from workloads import STOCK, Workload, build_program, bundled_workloads, own_program
+
+FUNCTIONAL, TIMED, HELIOS = "functional", "cons-sbr64", "helios"
+FLAGS = {FUNCTIONAL: ("--functional",), TIMED: (), HELIOS: ("--fusion", HELIOS)}
+
+# Host instructions per simulated one; for helios, as a multiple of cons-sbr64.
+MOST_FUNCTIONAL_COST = 40
+MOST_TIMED_COST = 700
+MOST_HELIOS_RATIO = 1.5
+
+# Of the longest run against the shortest: peak memory, and time per instruction.
+MOST_MEMORY_GROWTH = 1.1
+MOST_TIME_GROWTH = 1.3
+
+REPEATS_OF_A_SHORT_RUN = 3
+SHORT_SECONDS = 2
+
+
+@dataclass(frozen=True)
+class Usage:
+    setting: str
+    instructions: int
+    seconds: float
+    peak_kilobytes: int
+
+    @property
+    def mips(self) -> float:
+        return self.instructions / self.seconds / 1e6
+
+
+@dataclass(frozen=True)
+class Cost:
+    program: str
+    host_instructions: dict[str, float]
+    mips: dict[str, float]
+
+    @property
+    def helios_ratio(self) -> float:
+        return self.host_instructions[HELIOS] / self.host_instructions[TIMED]
+
+
+@dataclass(frozen=True)
+class Speed:
+    costs: list[Cost]
+    growth: dict[str, list[Usage]]
+
+
+@dataclass(frozen=True)
+class _Subject:
+    name: str
+    fusesim: Path
+    program: Path
+
+    def file(self, setting: str, suffix: str) -> Path:
+        return self.program.with_name(f"{setting}.{suffix}")
+
+    def command(self, setting: str, *arguments: str) -> list[str | Path]:
+        return [self.fusesim, "run", *FLAGS[setting], "--json", self.file(setting, "json"),
+                self.program, *arguments]
+
+    def instructions(self, setting: str) -> int:
+        return int(json.loads(self.file(setting, "json").read_text())["instructions"])
+
+
+def _host_instructions(task: tuple[_Subject, str]) -> float:
+    """Of the whole process, so loading and decoding count too."""
+    subject, setting = task
+    log = subject.file(setting, "log")
+    run_tool(f"profile {subject.name}", "valgrind", "--tool=callgrind", f"--log-file={log}",
+             f"--callgrind-out-file={subject.file(setting, 'out')}", *subject.command(setting))
+
+    collected = re.search(r"Collected : (\d+)", log.read_text())
+    if not collected:
+        raise StudyError(f"callgrind gave no total for {subject.name}")
+    return int(collected[1]) / subject.instructions(setting)
+
+
+def _run_once(subject: _Subject, setting: str, *arguments: str) -> Usage:
+    """GNU time reports the peak, because a child of this process would inherit Python's own."""
+    peak = subject.file(setting, "peak")
+    command: list[str | Path] = ["time", "-f", "%M", "-o", peak,
+                                 *subject.command(setting, *arguments)]
+    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL) as child:
+        _, status, usage = os.wait4(child.pid, 0)
+    if status != 0:
+        raise StudyError(f"cannot simulate {subject.name}")
+    return Usage(setting, subject.instructions(setting), usage.ru_utime + usage.ru_stime,
+                 int(peak.read_text()))
+
+
+def _usage(subject: _Subject, setting: str, *arguments: str) -> Usage:
+    runs = [_run_once(subject, setting, *arguments)]
+    while len(runs) < REPEATS_OF_A_SHORT_RUN and runs[0].seconds < SHORT_SECONDS:
+        runs.append(_run_once(subject, setting, *arguments))
+    return min(runs, key=lambda run: run.seconds)
+
+
+def _build_subjects(build: Path, scratch: Path, jobs: int) -> list[_Subject]:
+    def build_one(workload: Workload) -> _Subject:
+        program = build_program(build, workload, STOCK, scratch / workload.name)
+        return _Subject(workload.name, find_command(build, "fusesim"), program)
+
+    bundled = [workload for workload in bundled_workloads(scratch)
+               if workload.name in ("xxhash", "matmul", "convolution")]
+    return map_in_parallel(build_one, [own_program("words"), own_program("orbits"), *bundled], jobs)
+
+
+def _measure_costs(subjects: list[_Subject], jobs: int) -> list[Cost]:
+    tasks = [(subject, setting) for subject in subjects for setting in FLAGS]
+    counted = dict(zip(tasks, map_in_parallel(_host_instructions, tasks, jobs)))
+    return [Cost(subject.name, {setting: counted[subject, setting] for setting in FLAGS},
+                 {setting: _usage(subject, setting).mips for setting in FLAGS})
+            for subject in subjects]
+
+
+def _measure_growth(words: _Subject, lengths: list[int]) -> dict[str, list[Usage]]:
+    per_round = _run_once(words, FUNCTIONAL, "500").instructions
+    return {setting: [_usage(words, setting, "500", str(math.ceil(1.02 * length / per_round)))
+                      for length in lengths] for setting in (FUNCTIONAL, TIMED)}
+
+
+def measure_speed(build: Path, scratch: Path, jobs: int, full: bool) -> Speed:
+    subjects = _build_subjects(build, scratch, jobs)
+    lengths = [10 ** 7, 10 ** 8, 10 ** 9] if full else [10 ** 7, 10 ** 8]
+    return Speed(_measure_costs(subjects, jobs), _measure_growth(subjects[0], lengths))
+
+
+def find_missed_targets(speed: Speed) -> list[str]:
+    checks = []
+    for cost in speed.costs:
+        counted = cost.host_instructions
+        checks += [(f"{cost.program}: functional cost", counted[FUNCTIONAL], MOST_FUNCTIONAL_COST),
+                   (f"{cost.program}: timed cost", counted[TIMED], MOST_TIMED_COST),
+                   (f"{cost.program}: helios over {TIMED}", cost.helios_ratio, MOST_HELIOS_RATIO)]
+    for setting, (shortest, *_, longest) in speed.growth.items():
+        checks += [(f"{setting}: growth of memory",
+                    longest.peak_kilobytes / shortest.peak_kilobytes, MOST_MEMORY_GROWTH),
+                   (f"{setting}: growth of time per instruction", shortest.mips / longest.mips,
+                    MOST_TIME_GROWTH)]
+    return [f"{name} is {value:.2f}, over {most}" for name, value, most in checks if value > most]
+
+
+def format_speed(speed: Speed) -> str:
+    columns = "".join(f"{setting:>11}" for setting in FLAGS)
+    lines = [f"{'':12}{'host instructions per instruction':>33}{'':9}{'MIPS':>33}",
+             f"{'program':12}{columns}{'ratio':>9}{columns}"]
+    for cost in speed.costs:
+        counted = "".join(f"{value:11.1f}" for value in cost.host_instructions.values())
+        mips = "".join(f"{value:11.1f}" for value in cost.mips.values())
+        lines.append(f"{cost.program:12}{counted}{cost.helios_ratio:9.2f}{mips}")
+
+    lines += ["", f"{'words':12}{'instructions':>15}{'seconds':>9}{'MIPS':>8}{'peak MB':>9}"]
+    lines += [f"{run.setting:12}{run.instructions:15,}{run.seconds:9.2f}{run.mips:8.1f}"
+              f"{run.peak_kilobytes / 1024:9.1f}" for runs in speed.growth.values() for run in runs]
+    return "\n".join(lines)
