@@ -2,44 +2,52 @@
 
 #include "fusion/pair.h"
 
-/* Counts a run of loads and stores, and returns the first record after it. */
-static inline const struct record *count_run(const struct riscv_instruction **head,
-                                             const struct settings *settings,
-                                             const struct record *record, const struct record *end,
-                                             uint64_t *counters)
-{
-    for (; record != end && is_plain_access(&record->instruction); record++) {
-        const struct riscv_instruction *instruction = &record->instruction;
-        counters[instruction->unit == RISCV_UNIT_LOAD ? COUNTER_LOADS : COUNTER_STORES]++;
+/* Only neighbours with the same key can pair, which one comparison tells. */
+enum {
+    NO_KEY = 0
+};
 
-        enum pair_kind kind = *head ? classify_neighbours(*head, instruction, settings) : PAIR_NONE;
-        if (kind == PAIR_NONE) {
-            *head = instruction;
-        } else {
-            *head = NULL;
-            counters[kind]++;
-        }
-    }
-    return record;
+static inline unsigned key_of(const struct riscv_instruction *access)
+{
+    return 1 + access->unit + 2U * access->source1;
+}
+
+/* Counts the pair, if it is one, and returns the key of the next head. */
+static inline unsigned try_pair(const struct riscv_instruction *head,
+                                const struct riscv_instruction *tail,
+                                const struct settings *settings, uint64_t *counters)
+{
+    enum pair_kind kind = classify_same_base(head, tail, settings);
+    counters[kind]++;
+    return kind == PAIR_NONE ? key_of(tail) : NO_KEY;
 }
 
 void ideal_decoder_count(struct ideal_decoder *decoder, const struct settings *restrict settings,
                          const struct record *records, size_t count, uint64_t *restrict counters)
 {
-    const struct record *end = records + count;
-    const struct riscv_instruction *head = decoder->has_head ? &decoder->head : NULL;
+    const struct riscv_instruction *head = &decoder->head;
+    unsigned head_key = decoder->has_head ? key_of(head) : NO_KEY;
+    uint64_t accesses = 0;
+    uint64_t stores = 0;
 
-    for (const struct record *record = records;
-         (record = count_run(&head, settings, record, end, counters)) != end;) {
-        head = NULL;
-        do {
-            record++;
-        } while (record != end && !is_plain_access(&record->instruction));
+#pragma GCC unroll 4
+    for (const struct record *record = records; record != records + count; record++) {
+        const struct riscv_instruction *instruction = &record->instruction;
+        if (!is_plain_access(instruction)) {
+            head_key = NO_KEY;
+            continue;
+        }
+
+        accesses++;
+        stores += instruction->unit - RISCV_UNIT_LOAD;
+        unsigned key = key_of(instruction);
+        head_key = key == head_key ? try_pair(head, instruction, settings, counters) : key;
+        head = instruction;
     }
 
     counters[COUNTER_INSTRUCTIONS] += count;
-    decoder->has_head = head != NULL;
-    if (head) {
-        decoder->head = *head;
-    }
+    counters[COUNTER_LOADS] += accesses - stores;
+    counters[COUNTER_STORES] += stores;
+    decoder->has_head = head_key != NO_KEY;
+    decoder->head = *head;
 }

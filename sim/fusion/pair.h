@@ -30,13 +30,12 @@ static inline bool offsets_within_span(const struct riscv_instruction *head,
            head->immediate + head->access_bytes - tail->immediate <= limit;
 }
 
-/* `tail` is a plain load or store, and `head` is the instruction before it. */
-static inline enum pair_kind classify_neighbours(const struct riscv_instruction *head,
-                                                 const struct riscv_instruction *tail,
-                                                 const struct settings *settings)
+/* For two neighbouring loads, or two neighbouring stores, that name one base register. */
+static inline enum pair_kind classify_same_base(const struct riscv_instruction *head,
+                                                const struct riscv_instruction *tail,
+                                                const struct settings *settings)
 {
-    if (head->unit != tail->unit || head->source1 != tail->source1 ||
-        head->destination == tail->source1 || settings->fusion == FUSION_NONE) {
+    if (head->destination == tail->source1 || settings->fusion == FUSION_NONE) {
         return PAIR_NONE;
     }
 
@@ -47,6 +46,15 @@ static inline enum pair_kind classify_neighbours(const struct riscv_instruction 
     bool is_near =
         settings->fusion >= FUSION_CONS_SBR64 && offsets_within_span(head, tail, settings);
     return is_near ? PAIR_SBR_64B : PAIR_NONE;
+}
+
+/* `tail` is a plain load or store, and `head` is the instruction before it. */
+static inline enum pair_kind classify_neighbours(const struct riscv_instruction *head,
+                                                 const struct riscv_instruction *tail,
+                                                 const struct settings *settings)
+{
+    bool alike = head->unit == tail->unit && head->source1 == tail->source1;
+    return alike ? classify_same_base(head, tail, settings) : PAIR_NONE;
 }
 
 #endif
