@@ -9,16 +9,27 @@ enum {
 
 static const char byte_order_mark[] = "\xef\xbb\xbf";
 
-/* Every kind of line ending reads as '\n', and a fault as EOF. */
+static bool take(FILE *file, int wanted)
+{
+    int letter = getc(file);
+    if (letter != wanted) {
+        ungetc(letter, file);
+    }
+    return letter == wanted;
+}
+
+/*
+ * Every kind of line ending reads as '\n', and a fault as EOF. No value needs quotes, so they read
+ * as spaces, like the no-break spaces of text that was copied from a web page.
+ */
 static int next_letter(struct ini_lines *lines)
 {
     int letter = getc(lines->file);
     if (letter == '\r') {
-        int following = getc(lines->file);
-        if (following != '\n') {
-            ungetc(following, lines->file);
-        }
+        take(lines->file, '\n');
         letter = '\n';
+    } else if (letter == '"' || letter == '\'' || (letter == 0xc2 && take(lines->file, 0xa0))) {
+        letter = ' ';
     }
 
     if (letter != EOF && letter < ' ' && letter != '\n' && letter != '\t') {

@@ -2,59 +2,13 @@
 import json
 import os
 
-from harness.commands import CC, FUSESIM, ROOT, CommandTest
-
-OWN_ERROR = 125
-
-ECHO = r"""
-#include <stdio.h>
-int main(int count, char **arguments, char **environment)
-{
-    for (int index = 1; index < count; index++)
-        printf("[%s]", arguments[index]);
-    while (*environment)
-        printf("<%s>", *environment++);
-    for (int letter; (letter = getchar()) != EOF;)
-        putchar(letter);
-    fputs(NOISE, stderr);
-    return CODE;
-}
-"""
-
-# 1 + 1000 x 9 + 3 instructions. A trip has one contiguous pair, one nearby pair and a lone load.
-COUNTED = """
-    .globl _start
-_start:
-    li t0, 1000
-1:  ld a0, 0(sp)
-    ld a1, 8(sp)
-    ld a2, 16(sp)
-    sd a0, -64(sp)
-    sd a1, -8(sp)
-    nop
-    nop
-    addi t0, t0, -1
-    bnez t0, 1b
-    li a0, 0
-    li a7, 93
-    ecall
-"""
+from harness.commands import CC, FUSESIM, ROOT
+from harness.simulator import OWN_ERROR, FusesimTest
 
 CRASH = """
 __attribute__((noinline)) void crash(void) { BODY; }
 int main(void) { crash(); }
 """
-
-
-class FusesimTest(CommandTest):
-    def echo(self, name="echo", code=0, noise=""):
-        return self.build(ECHO, "-O1", f"-DCODE={code}", f'-DNOISE="{noise}"', name=name)
-
-    def counted(self, name="counted"):
-        return self.build(COUNTED, "-nostdlib", name=name, suffix=".s")
-
-    def statistics(self, *arguments):
-        return json.loads(self.output(FUSESIM, "run", "--json", "-", *arguments))
 
 
 class Run(FusesimTest):

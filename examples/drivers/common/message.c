@@ -3,17 +3,47 @@
 
 #include <errno.h>
 #include <stdarg.h>
-#include <stdio.h>
+#include <string.h>
 
 enum {
     MESSAGE_BYTES = 8192,
 };
+
+/* The length of the control character that starts the text, in ASCII or UTF-8; 0 if none does. */
+static size_t control_length(const char *text)
+{
+    const unsigned char *bytes = (const unsigned char *)text;
+    if (bytes[0] == 0xc2 && bytes[1] >= 0x80 && bytes[1] < 0xa0) {
+        return 2;
+    }
+    return bytes[0] < ' ' || bytes[0] == 0x7f;
+}
+
+void message_quote(FILE *stream, const char *text)
+{
+    while (*text != '\0') {
+        size_t length = control_length(text);
+        fputc(length > 0 ? '?' : *text, stream);
+        text += length > 0 ? length : 1;
+    }
+}
+
+/* A message may hold the user's text, which must not steer the terminal. */
+static void disarm(char *text)
+{
+    for (; *text != '\0'; text++) {
+        if (*text != '\n' && *text != '\t') {
+            memset(text, '?', control_length(text));
+        }
+    }
+}
 
 __attribute__((format(printf, 2, 0))) static void print(const char *severity, const char *format,
                                                         va_list arguments)
 {
     char text[MESSAGE_BYTES];
     vsnprintf(text, sizeof text, format, arguments);
+    disarm(text);
     fprintf(stderr, "%s: %s: %s\n", program_invocation_short_name, severity, text);
 }
 

@@ -1,50 +1,50 @@
-/* fusesim compare: several builds of one program on the same core, with the same input. */
+/* fusesim compare: several builds of one program on the same cores, with the same input. */
 #include <errno.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include "common/message.h"
+#include "sim/comparison.h"
 #include "sim/input.h"
-#include "sim/json.h"
+#include "sim/interrupt.h"
+#include "sim/program.h"
 #include "sim/subcommands.h"
 
-static const char help[] =
-    "usage: fusesim compare [OPTION...] PROGRAM PROGRAM... [-- ARG...]\n"
-    "\n"
-    "Runs each program with the same arguments and input, and prints the time saved against the\n"
-    "first row. Repeat --fusion to get a row for each mode. The exit code is 1 if the programs'\n"
-    "output or exit codes differ or one faults, and 125 for an error.\n"
-    "\n" HELP_CORE_OPTIONS HELP_SIMULATION_OPTIONS
-    "  --input FILE       what each program reads (default: stdin, unless it is a terminal)\n"
-    "\n"
-    "Example: fusesim compare --fusion none --fusion cons-sbr64 ./stock ./caif -- 100\n";
-
-struct contestant {
-    struct simulation simulation;
-    int output; /* What it wrote to stdout. */
-};
-
 struct comparison {
-    struct request *request;
+    const struct request *request;
     struct contestant *contestants;
-    size_t count; /* How many are set up, at least in part. */
+    size_t count;     /* How many are set up, at least in part. */
+    size_t run_count; /* How many have run; fewer after Ctrl-C. */
     const char **arguments;
     int input;
     struct output json;
 };
 
-static bool add_cores(struct request *request, struct simulation *simulation)
+/* An empty list offers one choice, the default. */
+static size_t choice_count(const struct word_list *list)
 {
-    for (size_t index = 0; index < request->modes.count; index++) {
-        if (!request_set(request, "fusion", request->modes.words[index]) ||
-            !simulation_add_core(simulation, request)) {
-            return false;
+    return list->count > 0 ? list->count : 1;
+}
+
+static const char *choice(const struct word_list *list, size_t index)
+{
+    return list->count > 0 ? list->words[index] : NULL;
+}
+
+static bool add_models(struct simulation *simulation)
+{
+    const struct word_list *cores = &simulation->request->cores;
+    const struct word_list *modes = &simulation->request->modes;
+    for (size_t core = 0; core < choice_count(cores); core++) {
+        for (size_t mode = 0; mode < choice_count(modes); mode++) {
+            if (!simulation_add_model(simulation, choice(cores, core), choice(modes, mode))) {
+                return false;
+            }
         }
     }
-    return simulation->core_count > 0 || simulation_add_core(simulation, request);
+    return true;
 }
 
 static bool add_contestant(struct comparison *comparison, struct contestant *contestant,
@@ -58,9 +58,10 @@ static bool add_contestant(struct comparison *comparison, struct contestant *con
 
     comparison->count++;
     contestant->output = output;
-    return add_cores(comparison->request, &contestant->simulation) &&
-           simulation_load(&contestant->simulation, comparison->request, program,
-                           comparison->arguments, comparison->input, output);
+    contestant->simulation.request = comparison->request;
+    contestant->simulation.source = program;
+    return add_models(&contestant->simulation) &&
+           program_load(&contestant->simulation, comparison->arguments, comparison->input, output);
 }
 
 /* Loads every program before any runs, so that a bad one is found at once. */
@@ -69,8 +70,8 @@ static bool prepare(struct comparison *comparison)
     const struct request *request = comparison->request;
     const struct word_list *programs = &request->operands;
     size_t count = programs->count;
-    if (count == 0 || (count == 1 && request->modes.count < 2)) {
-        message_error("needs two programs or two modes; see 'fusesim compare --help'");
+    if (count == 0 || (count == 1 && request->modes.count < 2 && request->cores.count < 2)) {
+        message_error("needs two programs, modes or cores; see 'fusesim compare --help'");
         return false;
     }
 
@@ -83,8 +84,9 @@ static bool prepare(struct comparison *comparison)
 
     /* All get the first one's name, which could otherwise show in their output. */
     comparison->arguments[0] = programs->words[0];
-    memcpy(comparison->arguments + 1, request->after_dashes.words,
-           request->after_dashes.count * sizeof *comparison->arguments);
+    for (size_t index = 0; index < request->after_dashes.count; index++) {
+        comparison->arguments[index + 1] = request->after_dashes.words[index];
+    }
 
     comparison->input = input_capture(request->input_path);
     bool ready = comparison->input >= 0;
@@ -96,12 +98,13 @@ static bool prepare(struct comparison *comparison)
 
 static bool run_all(struct comparison *comparison)
 {
-    for (size_t index = 0; index < comparison->count; index++) {
+    interrupt_catch();
+    do {
         lseek(comparison->input, 0, SEEK_SET);
-        if (!simulation_run(&comparison->contestants[index].simulation)) {
+        if (!program_run(&comparison->contestants[comparison->run_count++].simulation)) {
             return false;
         }
-    }
+    } while (comparison->run_count < comparison->count && interrupt_signal() == 0);
     return input_was_complete(comparison->request->input_path);
 }
 
@@ -125,91 +128,44 @@ static bool agrees(const struct contestant *contestant, const struct contestant 
 {
     const struct simulation *ours = &contestant->simulation;
     const struct simulation *theirs = &first->simulation;
-    if (ours->result.state != FUSESIM_GUEST_EXITED ||
-        theirs->result.state != FUSESIM_GUEST_EXITED) {
+    if (ours->ending != ENDING_COMPLETE || theirs->ending != ENDING_COMPLETE) {
         return false;
     }
-    if (ours->result.exit_code != theirs->result.exit_code) {
-        return message_error("%s exits with %d, but %s with %d", ours->program,
-                             ours->result.exit_code, theirs->program, theirs->result.exit_code);
+    if (ours->exit_code != theirs->exit_code) {
+        return message_error("%s exits with %d, but %s with %d", ours->source, ours->exit_code,
+                             theirs->source, theirs->exit_code);
     }
     return same_contents(contestant->output, first->output) ||
-           message_error("the output of %s differs from that of %s", ours->program,
-                         theirs->program);
+           message_error("the output of %s differs from that of %s", ours->source, theirs->source);
 }
 
 static bool all_agree(const struct comparison *comparison)
 {
-    bool agreed = true;
-    for (size_t index = 0; index < comparison->count; index++) {
+    bool agreed = comparison->run_count == comparison->count;
+    for (size_t index = 0; index < comparison->run_count; index++) {
         agreed &= agrees(&comparison->contestants[index], &comparison->contestants[0]);
     }
     return agreed;
 }
 
-/* In percent of the first row's cycles; NAN without timing. */
-static double time_saved(const struct comparison *comparison, fusesim_core *core)
-{
-    double baseline = statistic(comparison->contestants[0].simulation.cores[0], "cycles");
-    return baseline > 0 ? 100 * (1 - statistic(core, "cycles") / baseline) : NAN;
-}
-
-static void print_table(const struct comparison *comparison)
-{
-    bool timed = !isnan(statistic(comparison->contestants[0].simulation.cores[0], "cycles"));
-    printf("%-10s %14s %7s", "fusion", "instructions", "paired");
-    if (timed) {
-        printf(" %14s %5s %7s", "cycles", "IPC", "saved");
-    }
-    puts("  program");
-
-    for (size_t index = 0; index < comparison->count; index++) {
-        const struct simulation *simulation = &comparison->contestants[index].simulation;
-        for (size_t row = 0; row < simulation->core_count; row++) {
-            fusesim_core *core = simulation->cores[row];
-            printf("%-10s %14.0f %6.1f%%", simulation->modes[row], statistic(core, "instructions"),
-                   statistic(core, "paired_share"));
-            if (timed) {
-                printf(" %14.0f %5.2f %+6.1f%%", statistic(core, "cycles"), statistic(core, "ipc"),
-                       time_saved(comparison, core));
-            }
-            printf("  %s\n", simulation->program);
-        }
-    }
-}
-
-static bool add_json_rows(const struct comparison *comparison, const struct simulation *simulation,
-                          json_t *runs)
-{
-    for (size_t row = 0; row < simulation->core_count; row++) {
-        json_t *run = json_of_run(simulation, row, comparison->request->config);
-        double saved = time_saved(comparison, simulation->cores[row]);
-        if (json_array_append_new(runs, run) != 0 ||
-            (!isnan(saved) && json_object_set_new(run, "time_saved", json_real(saved)) != 0)) {
-            return false;
-        }
-    }
-    return true;
-}
-
 static json_t *json_of_comparison(const struct comparison *comparison, bool agreed)
 {
-    json_t *runs = json_array();
-    for (size_t index = 0; index < comparison->count; index++) {
-        if (!add_json_rows(comparison, &comparison->contestants[index].simulation, runs)) {
-            json_decref(runs);
-            return NULL;
-        }
+    bool is_partial = comparison->run_count < comparison->count;
+    for (size_t index = 0; index < comparison->run_count; index++) {
+        is_partial |= simulation_is_partial(&comparison->contestants[index].simulation);
     }
-    return json_pack("{s:i, s:b, s:o}", "schema", JSON_SCHEMA, "outputs_match", agreed, "runs",
-                     runs);
+
+    json_t *document = json_pack("{s:i, s:b, s:b}", "schema", JSON_SCHEMA, "partial", is_partial,
+                                 "outputs_match", agreed);
+    return json_with(document, "runs",
+                     json_of_rows(comparison->contestants, comparison->run_count));
 }
 
 static int report(struct comparison *comparison)
 {
     const char *json_path = comparison->request->json_path;
-    if (!json_path || strcmp(json_path, "-") != 0) {
-        print_table(comparison);
+    if (comparison->json.stream != stdout) {
+        comparison_print(comparison->contestants, comparison->run_count);
     }
 
     bool agreed = all_agree(comparison);
@@ -219,7 +175,7 @@ static int report(struct comparison *comparison)
     return agreed ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
-static int compare(struct request *request)
+static int compare(const struct request *request)
 {
     struct comparison comparison = {.request = request, .input = -1};
     int code = prepare(&comparison) && run_all(&comparison) ? report(&comparison) : EXIT_OWN_ERROR;
@@ -238,7 +194,17 @@ static int compare(struct request *request)
 }
 
 const struct subcommand compare_subcommand = {
-    "compare", "run several builds of a program, and print the time saved",
-    help,      OPTIONS_CORE | OPTIONS_SIMULATION | OPTIONS_COMPARISON,
-    compare,
+    .name = "compare",
+    .summary = "run several builds of a program, and print the time saved",
+    .usage = "[OPTION...] PROGRAM PROGRAM... [-- ARG...]",
+    .description =
+        "Runs each program with the same arguments and input, and prints its time and energy "
+        "against\n"
+        "the first row. Repeat --core or --fusion to get a row for each. The exit code is 1 if "
+        "the\n"
+        "programs' output or exit codes differ or one does not finish, and 125 for an error.\n",
+    .example = "--fusion none --fusion cons-sbr64 ./stock ./caif -- 100",
+    .options =
+        OPTIONS_CORE | OPTIONS_SIMULATION | OPTIONS_REGION | OPTIONS_GUEST | OPTIONS_COMPARISON,
+    .run = compare,
 };

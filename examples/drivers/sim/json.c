@@ -1,12 +1,37 @@
 #include "sim/json.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "common/message.h"
+#include "sim/profile.h"
 
-/* JSON is Unicode, and a file's name need not be: in such a name, '?' stands for the odd bytes. */
+json_t *json_with(json_t *object, const char *name, json_t *value)
+{
+    if (json_object_set_new(object, name, value) != 0) {
+        json_decref(object);
+        return NULL;
+    }
+    return object;
+}
+
+json_t *json_followed_by(json_t *array, json_t *value)
+{
+    if (json_array_append_new(array, value) != 0) {
+        json_decref(array);
+        return NULL;
+    }
+    return array;
+}
+
+static json_t *with_count(json_t *object, const char *name, uint64_t count)
+{
+    return json_with(object, name, json_integer((json_int_t)count));
+}
+
+/* JSON is Unicode, and the name of a file or symbol need not be: '?' stands for odd bytes. */
 static json_t *json_of_name(const char *name)
 {
     json_t *text = json_string(name);
@@ -40,52 +65,131 @@ static bool set_nested(json_t *object, const char *name, json_t *value)
     return json_object_set_new(object, name, value) == 0;
 }
 
-static bool add_statistics(json_t *object, fusesim_core *core)
+static bool add_statistics(json_t *object, const struct model *model)
 {
     fusesim_statistic_info info = {.size = sizeof info};
     for (size_t index = 0; fusesim_statistic_describe(index, &info) == FUSESIM_OK; index++) {
-        double value = statistic(core, info.name);
+        double value = model_statistic(model, info.name);
         if (!isnan(value) &&
             !set_nested(object, info.name,
-                        info.is_whole ? json_integer((json_int_t)value) : json_real(value))) {
+                        info.is_whole ? json_integer(llround(value)) : json_real(value))) {
             return false;
         }
     }
     return true;
 }
 
-static json_t *json_of_parameters(fusesim_config *config)
+static json_t *json_of_parameters(const struct model *model)
 {
     json_t *object = json_object();
     fusesim_parameter_info info = {.size = sizeof info};
     for (size_t index = 0; fusesim_parameter_describe(index, &info) == FUSESIM_OK; index++) {
-        uint64_t value = 0;
-        fusesim_config_get(config, info.name, &value);
-        json_t *member =
-            info.choices ? json_string(info.choices[value]) : json_integer((json_int_t)value);
-        if (json_object_set_new(object, info.name, member) != 0) {
-            json_decref(object);
-            return NULL;
-        }
+        uint64_t value = model_parameter(model, info.name);
+        object = info.choices ? json_with(object, info.name, json_string(info.choices[value]))
+                              : with_count(object, info.name, value);
     }
     return object;
 }
 
-json_t *json_of_run(const struct simulation *simulation, size_t core_index, fusesim_config *config)
+static json_t *json_of_coverage(const struct model *model)
 {
-    const char *mode = simulation->modes[core_index];
-    json_t *run =
-        json_pack("{s:i, s:o, s:s, s:i, s:i}", "schema", JSON_SCHEMA, "program",
-                  json_of_name(simulation->program), "fusion", mode, "exit_code",
-                  simulation->result.exit_code, "signal", simulation->result.signal_number);
+    fusesim_coverage coverage = model_coverage(model);
+    json_t *object = with_count(json_object(), "seen_instructions", coverage.seen_instructions);
+    object = with_count(object, "visits", coverage.visits);
+    object = with_count(object, "region_instructions", coverage.region_instructions);
+    object = with_count(object, "measured_instructions", coverage.measured_instructions);
+    object = with_count(object, "timed_instructions", coverage.timed_instructions);
+    object = with_count(object, "samples", coverage.samples);
+    object = json_with(object, "is_estimate", json_boolean(coverage.is_estimate));
 
-    if (!add_statistics(run, simulation->cores[core_index]) ||
-        fusesim_config_set(config, "fusion", mode) != FUSESIM_OK ||
-        json_object_set_new(run, "parameters", json_of_parameters(config)) != 0) {
+    /* JSON has no infinity. */
+    double error = coverage.cycles_error;
+    return json_with(object, "cycles_error", isfinite(error) ? json_real(error) : json_null());
+}
+
+/* A log, or a program that was stopped after its region, has no exit code to tell. */
+static json_t *with_ending(json_t *run, const struct simulation *simulation)
+{
+    if (simulation->guest && simulation->ending != ENDING_EARLY) {
+        run = with_count(run, "exit_code", simulation->exit_code);
+        run = with_count(run, "signal", simulation->signal_number);
+    }
+    return json_with(run, "partial", json_boolean(simulation_is_partial(simulation)));
+}
+
+json_t *json_of_run(const struct simulation *simulation, const struct model *model)
+{
+    json_t *run = with_count(json_object(), "schema", JSON_SCHEMA);
+    run = json_with(run, simulation->guest ? "program" : "log", json_of_name(simulation->source));
+    run = json_with(run, "core", json_of_name(model->name));
+    run = json_with(run, "fusion", json_string(model->mode));
+    run = with_ending(run, simulation);
+    if (!add_statistics(run, model)) {
         json_decref(run);
         return NULL;
     }
-    return run;
+
+    run = json_with(run, "coverage", json_of_coverage(model));
+    return json_with(run, "parameters", json_of_parameters(model));
+}
+
+/* An address is text, because many readers of JSON would round one above 2^53. */
+static json_t *json_of_place(const fusesim_profile_row *row, fusesim_profile_table table)
+{
+    json_t *place = json_with(json_object(), "pc", json_sprintf("0x%" PRIx64, row->pc));
+    place = json_with(place, "function", json_of_name(row->function));
+    if (table == FUSESIM_PROFILE_FUNCTIONS) {
+        return place;
+    }
+    place = with_count(place, "offset", row->function_offset);
+    return json_with(place, "text", json_string(row->text));
+}
+
+static json_t *json_of_table(const fusesim_profile *profile, fusesim_profile_table table,
+                             uint64_t most_rows)
+{
+    json_t *rows = json_array();
+    for (size_t index = 0; index < profile_shown_rows(profile, table, most_rows); index++) {
+        fusesim_profile_row row = profile_row(profile, table, index);
+        json_t *object = with_count(json_of_place(&row, table), "instructions", row.instructions);
+        object = with_count(object, "cycles", row.cycles);
+        object = with_count(object, "mem_ops", row.mem_ops);
+        object = with_count(object, "paired", row.paired);
+        object = with_count(object, "missed", row.missed);
+        rows = json_followed_by(rows, with_count(object, "mispredictions", row.mispredictions));
+    }
+    return rows;
+}
+
+static json_t *json_of_half(const fusesim_profile *profile, size_t index)
+{
+    fusesim_profile_row row = profile_row(profile, FUSESIM_PROFILE_INSTRUCTIONS, index);
+    return json_of_place(&row, FUSESIM_PROFILE_INSTRUCTIONS);
+}
+
+static json_t *json_of_missed_pairs(const fusesim_profile *profile, uint64_t most_rows)
+{
+    json_t *pairs = json_array();
+    size_t count = profile_shown_rows(profile, FUSESIM_PROFILE_MISSED_PAIRS, most_rows);
+    for (size_t index = 0; index < count; index++) {
+        fusesim_missed_pair pair = profile_missed_pair(profile, index);
+        json_t *object = with_count(json_object(), "count", pair.count);
+        object = json_with(object, "reason", json_string(fusesim_reason_text(pair.reason)));
+        object = with_count(object, "distance", pair.distance);
+        object = json_with(object, "head", json_of_half(profile, pair.head_row));
+        object = json_with(object, "tail", json_of_half(profile, pair.tail_row));
+        pairs = json_followed_by(pairs, object);
+    }
+    return pairs;
+}
+
+json_t *json_of_profile(const fusesim_profile *profile, uint64_t most_rows)
+{
+    json_t *tables = json_with(json_object(), "functions",
+                               json_of_table(profile, FUSESIM_PROFILE_FUNCTIONS, most_rows));
+    tables = json_with(tables, "instructions",
+                       json_of_table(profile, FUSESIM_PROFILE_INSTRUCTIONS, most_rows));
+    return json_with(tables, "missed_pairs", json_of_missed_pairs(profile, most_rows));
 }
 
 bool json_write(json_t *document, struct output *output)

@@ -3,14 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "common/message.h"
 #include "sim/subcommands.h"
-
-static bool has_no_operands(const struct request *request)
-{
-    return request->operands.count == 0 ||
-           message_error("unexpected argument '%s'", request->operands.words[0]);
-}
 
 static void print_parameter(const fusesim_parameter_info *info)
 {
@@ -27,9 +20,9 @@ static void print_parameter(const fusesim_parameter_info *info)
     printf(" | %s |\n", info->help);
 }
 
-static int list_parameters(struct request *request)
+static int list_parameters(const struct request *request)
 {
-    if (!has_no_operands(request)) {
+    if (!request_has_no_operands(request)) {
         return EXIT_OWN_ERROR;
     }
 
@@ -41,9 +34,9 @@ static int list_parameters(struct request *request)
     return EXIT_SUCCESS;
 }
 
-static int list_statistics(struct request *request)
+static int list_statistics(const struct request *request)
 {
-    if (!has_no_operands(request)) {
+    if (!request_has_no_operands(request)) {
         return EXIT_OWN_ERROR;
     }
 
@@ -56,21 +49,20 @@ static int list_statistics(struct request *request)
 }
 
 const struct subcommand parameters_subcommand = {
-    "parameters",
-    "list what --set can change",
-    "usage: fusesim parameters\n\n"
-    "Lists every parameter. A star marks a modelling choice rather than a published figure.\n\n"
-    "Example: fusesim parameters | grep l1d\n",
-    0,
-    list_parameters,
+    .name = "parameters",
+    .summary = "list what --set can change",
+    .usage = "",
+    .description =
+        "Lists every parameter. A star marks a modelling choice rather than a published figure.\n",
+    .example = "| grep l1d",
+    .run = list_parameters,
 };
 
 const struct subcommand statistics_subcommand = {
-    "statistics",
-    "list what --json holds",
-    "usage: fusesim statistics\n\n"
-    "Lists every statistic, with its unit and meaning.\n\n"
-    "Example: fusesim statistics | grep stalls\n",
-    0,
-    list_statistics,
+    .name = "statistics",
+    .summary = "list what --json holds",
+    .usage = "",
+    .description = "Lists every statistic, with its unit and meaning.\n",
+    .example = "| grep stalls",
+    .run = list_statistics,
 };

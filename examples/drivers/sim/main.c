@@ -4,10 +4,18 @@
 
 #include "common/message.h"
 #include "common/output.h"
+#include "sim/interrupt.h"
+#include "sim/options.h"
 #include "sim/subcommands.h"
 
 static const struct subcommand *const subcommands[] = {
-    &run_subcommand, &compare_subcommand, &parameters_subcommand, &statistics_subcommand, NULL,
+    &run_subcommand,
+    &compare_subcommand,
+    &trace_subcommand,
+    &core_subcommand,
+    &parameters_subcommand,
+    &statistics_subcommand,
+    NULL,
 };
 
 static int print_help(void)
@@ -27,11 +35,19 @@ static int print_version(void)
     return EXIT_SUCCESS;
 }
 
-static int carry_out(const struct subcommand *subcommand, struct request *request)
+static int print_subcommand_help(const struct subcommand *subcommand)
+{
+    printf("usage: fusesim %s%s%s\n\n%s", subcommand->name, *subcommand->usage ? " " : "",
+           subcommand->usage, subcommand->description);
+    options_print_help(subcommand->options);
+    printf("\nExample: fusesim %s %s\n", subcommand->name, subcommand->example);
+    return EXIT_SUCCESS;
+}
+
+static int carry_out(const struct subcommand *subcommand, const struct request *request)
 {
     if (request->wants_help) {
-        fputs(subcommand->help, stdout);
-        return EXIT_SUCCESS;
+        return print_subcommand_help(subcommand);
     }
     return request->wants_version ? print_version() : subcommand->run(request);
 }
@@ -72,5 +88,8 @@ static int dispatch(int count, char **arguments)
 int main(int count, char **arguments)
 {
     int code = dispatch(count - 1, arguments + 1);
-    return output_flush_stdout() ? code : EXIT_OWN_ERROR;
+    if (!output_flush_stdout()) {
+        code = EXIT_OWN_ERROR;
+    }
+    return interrupt_signal() != 0 ? EXIT_SIGNAL_BASE + interrupt_signal() : code;
 }

@@ -1,213 +1,198 @@
+/* Reads the command line into a request, as the table of options says. */
 #include "sim/request.h"
 
+#include <ctype.h>
+#include <errno.h>
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "common/message.h"
+#include "sim/options.h"
 
+/* What getopt_long returns. */
 enum {
-    OPERAND = 1, /* How getopt_long returns one when it keeps the order. */
-    OPTION_VERSION = 256,
-    OPTION_CORE,
-    OPTION_FUSION,
-    OPTION_SET,
-    OPTION_FUNCTIONAL,
-    OPTION_JSON,
-    OPTION_ENV,
-    OPTION_INPUT,
+    OPERAND = 1,
+    FIRST_OPTION = 256, /* Plus the index in the table. */
 };
 
-static const struct {
-    unsigned group;
-    struct option option;
-} known_options[] = {
-    {0, {"help", no_argument, NULL, 'h'}},
-    {0, {"version", no_argument, NULL, OPTION_VERSION}},
-    {OPTIONS_CORE, {"core", required_argument, NULL, OPTION_CORE}},
-    {OPTIONS_CORE, {"fusion", required_argument, NULL, OPTION_FUSION}},
-    {OPTIONS_CORE, {"set", required_argument, NULL, OPTION_SET}},
-    {OPTIONS_CORE, {"functional", no_argument, NULL, OPTION_FUNCTIONAL}},
-    {OPTIONS_SIMULATION, {"json", required_argument, NULL, OPTION_JSON}},
-    {OPTIONS_SIMULATION, {"env", required_argument, NULL, OPTION_ENV}},
-    {OPTIONS_COMPARISON, {"input", required_argument, NULL, OPTION_INPUT}},
-};
-
-enum {
-    KNOWN_OPTION_COUNT = sizeof known_options / sizeof *known_options
-};
+static void *field_of(struct request *request, const struct option_description *option)
+{
+    return (char *)request + option->offset;
+}
 
 static bool add_word(struct word_list *list, const char *word)
 {
-    list->words[list->count++] = word;
+    const char **words = reallocarray(list->words, list->count + 2, sizeof *words);
+    if (!words) {
+        return message_error("out of memory");
+    }
+
+    list->words = words;
+    words[list->count++] = word;
+    words[list->count] = NULL;
     return true;
 }
 
-static bool add_environment(struct request *request, const char *word)
+static bool add_variable(struct word_list *list, const char *word)
 {
     if (word[0] == '\0' || word[0] == '=') {
         return message_error("--env needs NAME or NAME=VALUE, not '%s'", word);
     }
     if (strchr(word, '=')) {
-        return add_word(&request->environment, word);
+        return add_word(list, word);
     }
 
     size_t length = strlen(word);
     for (char **variable = environ; *variable; variable++) {
         if (strncmp(*variable, word, length) == 0 && (*variable)[length] == '=') {
-            return add_word(&request->environment, *variable);
+            return add_word(list, *variable);
         }
     }
     return message_error("--env: %s is not set", word);
 }
 
-static bool report_unknown_option(const char *subcommand, const char *word)
+/* Instructions are counted in thousands, not in the 1,024s of a size. */
+static bool parse_count(const char *text, uint64_t *value)
 {
+    static const char suffixes[] = "KMG";
+    static const uint64_t scales[] = {1000, 1000000, 1000000000};
+
+    char *rest;
+    errno = 0;
+    *value = strtoull(text, &rest, 10);
+    if (!isdigit((unsigned char)text[0]) || errno != 0) {
+        return false;
+    }
+    if (*rest == '\0') {
+        return true;
+    }
+
+    const char *suffix = strchr(suffixes, toupper((unsigned char)*rest));
+    return suffix && rest[1] == '\0' &&
+           !__builtin_mul_overflow(*value, scales[suffix - suffixes], value);
+}
+
+static bool set_count(struct count *count, const struct option_description *option,
+                      const char *text)
+{
+    count->is_given = true;
+    if (option->kind == OPTION_COUNT_OR_ALL && strcasecmp(text, "all") == 0) {
+        count->value = UINT64_MAX;
+        return true;
+    }
+
+    bool must_be_positive = option->kind == OPTION_POSITIVE;
+    return (parse_count(text, &count->value) && (count->value > 0 || !must_be_positive)) ||
+           message_error("--%s needs a %swhole number such as 500 or 20M, not '%s'", option->name,
+                         must_be_positive ? "positive " : "", text);
+}
+
+static bool apply_option(struct request *request, const struct option_description *option,
+                         const char *text)
+{
+    void *field = field_of(request, option);
+    switch (option->kind) {
+    case OPTION_FLAG:
+        *(bool *)field = true;
+        return true;
+    case OPTION_TEXT:
+        *(const char **)field = text;
+        return true;
+    case OPTION_LIST:
+        return add_word(field, text);
+    case OPTION_VARIABLES:
+        return add_variable(field, text);
+    default:
+        return set_count(field, option, text);
+    }
+}
+
+static bool report_bad_option(const char *subcommand, const char *word)
+{
+    if (optopt >= FIRST_OPTION) {
+        return message_error("option '--%s' takes no value", options[optopt - FIRST_OPTION].name);
+    }
+
     /* In a cluster of letters, getopt has not yet stepped over the word. */
     char letter[] = {'-', (char)optopt, '\0'};
-    bool is_letter = optopt > 0 && optopt < OPTION_VERSION && optopt != 'h';
-    return message_error("unknown option '%s'; see 'fusesim %s --help'", is_letter ? letter : word,
+    return message_error("unknown option '%s'; see 'fusesim %s --help'", optopt ? letter : word,
                          subcommand);
 }
 
-static bool apply_option(struct request *request, int option, char **arguments)
+static bool apply_word(struct request *request, int found, char **arguments)
 {
-    switch (option) {
+    switch (found) {
     case OPERAND:
         return add_word(&request->operands, optarg);
     case 'h':
         request->wants_help = true;
         return true;
-    case OPTION_VERSION:
-        request->wants_version = true;
-        return true;
-    case OPTION_CORE:
-        request->core = optarg;
-        return true;
-    case OPTION_FUSION:
-        return add_word(&request->modes, optarg);
-    case OPTION_SET:
-        return add_word(&request->assignments, optarg);
-    case OPTION_FUNCTIONAL:
-        request->functional = true;
-        return true;
-    case OPTION_JSON:
-        request->json_path = optarg;
-        return true;
-    case OPTION_ENV:
-        return add_environment(request, optarg);
-    case OPTION_INPUT:
-        request->input_path = optarg;
-        return true;
     case ':':
         return message_error("option '%s' needs a value", arguments[optind - 1]);
+    case '?':
+        return report_bad_option(arguments[0], arguments[optind - 1]);
     default:
-        return report_unknown_option(arguments[0], arguments[optind - 1]);
+        return apply_option(request, &options[found - FIRST_OPTION], optarg);
     }
 }
 
-static bool read_words(struct request *request, unsigned groups, int count, char **arguments)
+static bool read_words(struct request *request, unsigned groups, const struct option *known,
+                       int count, char **arguments)
 {
-    struct option options[KNOWN_OPTION_COUNT + 1] = {0};
-    size_t option_count = 0;
-    for (size_t index = 0; index < KNOWN_OPTION_COUNT; index++) {
-        if ((known_options[index].group & ~groups) == 0) {
-            options[option_count++] = known_options[index].option;
-        }
-    }
-
     /* After a run's program every word is the guest's; in a comparison, every word after "--". */
     bool compares = groups & OPTIONS_COMPARISON;
-    int option;
-    while ((option = getopt_long(count, arguments, compares ? "-:h" : "+:h", options, NULL)) !=
-           -1) {
-        if (!apply_option(request, option, arguments)) {
-            return false;
-        }
-    }
-    for (int index = optind; index < count; index++) {
-        add_word(compares ? &request->after_dashes : &request->operands, arguments[index]);
-    }
-    return true;
-}
+    const char *letters = (groups & OPTIONS_GUEST) && !compares ? "+:h" : "-:h";
 
-bool request_set(struct request *request, const char *name, const char *value)
-{
-    return fusesim_config_set(request->config, name, value) == FUSESIM_OK ||
-           message_error("%s", fusesim_config_error(request->config));
-}
-
-static bool assign(struct request *request, const char *assignment)
-{
-    const char *equals = strchr(assignment, '=');
-    if (!equals) {
-        return message_error("--set needs NAME=VALUE, not '%s'", assignment);
+    bool is_sound = true;
+    for (int found;
+         is_sound && (found = getopt_long(count, arguments, letters, known, NULL)) >= 0;) {
+        is_sound = apply_word(request, found, arguments);
     }
-
-    char *name = strndup(assignment, equals - assignment);
-    bool assigned = name ? request_set(request, name, equals + 1) : message_error("out of memory");
-    free(name);
-    return assigned;
-}
-
-/* The core comes first and the changes after it, in whatever order they were typed. */
-static bool configure(struct request *request)
-{
-    if (request->core && fusesim_config_load(request->config, request->core) != FUSESIM_OK) {
-        return message_error("%s", fusesim_config_error(request->config));
+    for (int index = optind; is_sound && index < count; index++) {
+        is_sound =
+            add_word(compares ? &request->after_dashes : &request->operands, arguments[index]);
     }
-    for (size_t index = 0; index < request->assignments.count; index++) {
-        if (!assign(request, request->assignments.words[index])) {
-            return false;
-        }
-    }
-    for (size_t index = 0; index < request->modes.count; index++) {
-        if (!request_set(request, "fusion", request->modes.words[index])) {
-            return false;
-        }
-    }
-    return !request->functional || request_set(request, "functional", "on");
-}
-
-static bool make_list(struct word_list *list, int capacity)
-{
-    list->words = calloc(capacity + 1, sizeof *list->words);
-    return list->words != NULL;
+    return is_sound;
 }
 
 bool request_parse(struct request *request, unsigned option_groups, int count, char **arguments)
 {
     *request = (struct request){0};
-    if (fusesim_config_create(&request->config) != FUSESIM_OK ||
-        !make_list(&request->assignments, count) || !make_list(&request->modes, count) ||
-        !make_list(&request->environment, count) || !make_list(&request->operands, count) ||
-        !make_list(&request->after_dashes, count)) {
+    struct option *known = calloc(option_count + 1, sizeof *known);
+    if (!known) {
         return message_error("out of memory");
     }
-    return read_words(request, option_groups, count, arguments) && configure(request);
+
+    struct option *next = known;
+    for (size_t index = 0; index < option_count; index++) {
+        if ((options[index].group & ~option_groups) == 0) {
+            int has_value = options[index].kind == OPTION_FLAG ? no_argument : required_argument;
+            *next++ =
+                (struct option){options[index].name, has_value, NULL, FIRST_OPTION + (int)index};
+        }
+    }
+
+    bool is_sound = read_words(request, option_groups, known, count, arguments);
+    free(known);
+    return is_sound;
 }
 
 void request_release(struct request *request)
 {
-    fusesim_config_destroy(request->config);
-    free(request->assignments.words);
-    free(request->modes.words);
-    free(request->environment.words);
+    for (size_t index = 0; index < option_count; index++) {
+        if (options[index].kind == OPTION_LIST || options[index].kind == OPTION_VARIABLES) {
+            const struct word_list *list = field_of(request, &options[index]);
+            free(list->words);
+        }
+    }
     free(request->operands.words);
     free(request->after_dashes.words);
 }
 
-const char *request_mode(const struct request *request)
+bool request_has_no_operands(const struct request *request)
 {
-    uint64_t mode = 0;
-    fusesim_config_get(request->config, "fusion", &mode);
-
-    fusesim_parameter_info info = {.size = sizeof info};
-    for (size_t index = 0; fusesim_parameter_describe(index, &info) == FUSESIM_OK; index++) {
-        if (strcmp(info.name, "fusion") == 0) {
-            return info.choices[mode];
-        }
-    }
-    return "";
+    return request->operands.count == 0 ||
+           message_error("unexpected argument '%s'", request->operands.words[0]);
 }

@@ -8,27 +8,63 @@
 enum option_group {
     OPTIONS_CORE = 1 << 0,
     OPTIONS_SIMULATION = 1 << 1,
-    OPTIONS_COMPARISON = 1 << 2,
+    OPTIONS_REPORT = 1 << 2,
+    OPTIONS_REGION = 1 << 3,
+    OPTIONS_GUEST = 1 << 4,
+    OPTIONS_COMPARISON = 1 << 5,
 };
 
-/* Ends in NULL. It has room for every word of the command line. */
+/* Ends in NULL, unless it is empty. */
 struct word_list {
     const char **words;
     size_t count;
+};
+
+/* Zero unless it was given. */
+struct count {
+    uint64_t value;
+    bool is_given;
 };
 
 struct request {
     bool wants_help;
     bool wants_version;
 
-    fusesim_config *config;
-    const char *core;
-    struct word_list assignments; /* Of --set. */
-    struct word_list modes;       /* Of --fusion. */
+    struct word_list cores;
+    struct word_list modes;
+    struct word_list assignments;
     bool functional;
 
-    struct word_list environment;
     const char *json_path;
+    bool hides_progress;
+
+    bool wants_statistics;
+    bool wants_profile;
+    struct count profile_rows;
+    const char *konata_path;
+    struct count konata_skip;
+    struct count konata_count;
+    bool stops_early;
+
+    const char *function;
+    bool uses_markers;
+    struct count skip_visits;
+    struct count visits;
+    struct count skip;
+    struct count measure;
+    struct count warmup;
+    struct count sample_period;
+    struct count sample_length;
+    struct count sample_seed;
+
+    struct word_list environment;
+    const char *sysroot;
+    struct word_list folders;
+    struct word_list read_folders;
+    bool has_no_folders;
+    struct count most_instructions;
+    const char *most_memory;
+
     const char *input_path;
 
     struct word_list operands;
@@ -39,19 +75,17 @@ struct request {
 bool request_parse(struct request *request, unsigned option_groups, int count, char **arguments);
 void request_release(struct request *request);
 
-bool request_set(struct request *request, const char *name, const char *value);
+bool request_has_no_operands(const struct request *request);
 
-/* The name of the fusion mode now set. */
-const char *request_mode(const struct request *request);
+static inline uint64_t given_or(struct count count, uint64_t default_value)
+{
+    return count.is_given ? count.value : default_value;
+}
 
-#define HELP_CORE_OPTIONS                                                         \
-    "  --core NAME        the core to start from (default: gracemont)\n"          \
-    "  --fusion MODE      none, cons-sbr, cons-sbr64 (default), cons or helios\n" \
-    "  --set NAME=VALUE   change any parameter that 'fusesim parameters' lists\n" \
-    "  --functional       skip timing, and count the pairs that an ideal decoder finds\n"
-
-#define HELP_SIMULATION_OPTIONS                                         \
-    "  --json FILE        write every statistic there; '-' is stdout\n" \
-    "  --env NAME[=VALUE] add to the guest's empty environment, by default the host's value\n"
+/* The word that overrides the others; NULL if there is none. */
+static inline const char *last_word(const struct word_list *list)
+{
+    return list->count > 0 ? list->words[list->count - 1] : NULL;
+}
 
 #endif

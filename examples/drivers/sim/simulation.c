@@ -1,75 +1,96 @@
 #include "sim/simulation.h"
 
-#include <math.h>
-#include <unistd.h>
-
 #include "common/message.h"
+#include "sim/interrupt.h"
+#include "sim/region.h"
 
-bool simulation_add_core(struct simulation *simulation, const struct request *request)
+bool simulation_add_model(struct simulation *simulation, const char *core, const char *mode)
 {
-    size_t index = simulation->core_count;
-    if (index == MOST_CORES) {
-        return message_error("at most %d fusion modes can be compared", MOST_CORES);
+    if (simulation->model_count == MOST_MODELS) {
+        return message_error("at most %d combinations of core and mode can be compared",
+                             MOST_MODELS);
     }
-    if (fusesim_core_create(request->config, &simulation->cores[index]) != FUSESIM_OK) {
-        return message_error("%s", fusesim_config_error(request->config));
+
+    size_t index = simulation->model_count++;
+    bool created = model_create(&simulation->models[index], simulation->request, core, mode);
+    simulation->cores[index] = simulation->models[index].core;
+    return created;
+}
+
+bool simulation_set_region(struct simulation *simulation)
+{
+    const struct request *request = simulation->request;
+    fusesim_region region;
+    if (!region_from_request(request, simulation->guest, simulation->source, &region)) {
+        return false;
     }
-    simulation->modes[index] = request_mode(request);
-    simulation->core_count++;
+
+    for (size_t index = 0; region_is_requested(request) && index < simulation->model_count;
+         index++) {
+        const struct model *model = &simulation->models[index];
+        if (!model_check(model, fusesim_core_set_region(model->core, &region))) {
+            return false;
+        }
+    }
     return true;
 }
 
-static void print_warning(void *context, const char *message)
+void simulation_begin(struct simulation *simulation)
 {
-    (void)context;
-    message_warning("%s", message);
+    if (!simulation->request->hides_progress) {
+        progress_start(&simulation->progress);
+    }
 }
 
-bool simulation_load(struct simulation *simulation, const struct request *request,
-                     const char *program, const char *const *arguments, int input, int output)
+bool simulation_goes_on(struct simulation *simulation)
 {
-    simulation->program = program;
-    fusesim_status status = fusesim_guest_create(request->config, &simulation->guest);
-    if (status != FUSESIM_OK) {
-        return message_error("%s", fusesim_status_text(status));
+    if (interrupt_signal() != 0) {
+        simulation->ending = ENDING_INTERRUPTED;
+        simulation->signal_number = interrupt_signal();
+        simulation->exit_code = EXIT_SIGNAL_BASE + interrupt_signal();
+        return false;
     }
 
-    fusesim_guest *guest = simulation->guest;
-    bool loaded =
-        fusesim_guest_set_stream(guest, STDIN_FILENO, input) == FUSESIM_OK &&
-        fusesim_guest_set_stream(guest, STDOUT_FILENO, output) == FUSESIM_OK &&
-        fusesim_guest_set_warning_handler(guest, print_warning, NULL) == FUSESIM_OK &&
-        fusesim_guest_load(guest, program, arguments, request->environment.words) == FUSESIM_OK;
-    return loaded || message_error("%s", fusesim_guest_error(guest));
-}
-
-bool simulation_run(struct simulation *simulation)
-{
-    fusesim_guest *guest = simulation->guest;
-    fusesim_guest_result *result = &simulation->result;
-    result->size = sizeof *result;
-
-    if (fusesim_guest_run(guest, simulation->cores, simulation->core_count, UINT64_MAX) !=
-            FUSESIM_OK ||
-        fusesim_guest_get_result(guest, result) != FUSESIM_OK) {
-        return message_error("%s: %s", simulation->program, fusesim_guest_error(guest));
+    const struct model *model = &simulation->models[0];
+    fusesim_coverage coverage = model_coverage(model);
+    if (simulation->request->stops_early && coverage.is_over) {
+        simulation->ending = ENDING_EARLY;
+        return false;
     }
-    if (result->state == FUSESIM_GUEST_KILLED || result->state == FUSESIM_GUEST_LIMITED) {
-        message_error("%s: %s", simulation->program, result->cause);
+    if (simulation->progress.is_enabled) {
+        progress_update(&simulation->progress, coverage.seen_instructions,
+                        model_statistic(model, "ipc"));
     }
     return true;
+}
+
+bool simulation_end(struct simulation *simulation)
+{
+    progress_hide(&simulation->progress);
+    for (size_t index = 0; index < simulation->model_count; index++) {
+        const struct model *model = &simulation->models[index];
+        if (!model_check(model, fusesim_core_finish(model->core))) {
+            return false;
+        }
+
+        /* A region that was never reached has no statistics, and the core says why. */
+        double instructions;
+        if (fusesim_core_statistic(model->core, "instructions", &instructions) != FUSESIM_OK) {
+            return message_error("%s: %s", simulation->source, fusesim_core_error(model->core));
+        }
+    }
+    return true;
+}
+
+bool simulation_is_partial(const struct simulation *simulation)
+{
+    return simulation->ending == ENDING_LIMIT || simulation->ending == ENDING_INTERRUPTED;
 }
 
 void simulation_release(struct simulation *simulation)
 {
     fusesim_guest_destroy(simulation->guest);
-    for (size_t index = 0; index < simulation->core_count; index++) {
-        fusesim_core_destroy(simulation->cores[index]);
+    for (size_t index = 0; index < simulation->model_count; index++) {
+        model_release(&simulation->models[index]);
     }
-}
-
-double statistic(fusesim_core *core, const char *name)
-{
-    double value;
-    return fusesim_core_statistic(core, name, &value) == FUSESIM_OK ? value : NAN;
 }

@@ -1,36 +1,50 @@
-/* One execution of a program, and the cores that it feeds. False means the reason was printed. */
+/* One stream of instructions, and the cores that it feeds. False means the reason was printed. */
 #ifndef SIM_SIMULATION_H
 #define SIM_SIMULATION_H
 
-#include "sim/request.h"
+#include "sim/model.h"
+#include "sim/progress.h"
 
 enum {
-    MOST_CORES = 8
+    MOST_MODELS = 32
 };
 
-/* Zeroed, it is ready. */
+enum ending {
+    ENDING_COMPLETE,    /* The program exited, or the log ended. */
+    ENDING_FAULT,       /* The program was killed. */
+    ENDING_EARLY,       /* All that was asked for had been measured. */
+    ENDING_LIMIT,       /* Of instructions or memory. */
+    ENDING_INTERRUPTED, /* By Ctrl-C or SIGTERM. */
+};
+
+/* Zeroed but for `request` and `source`, it is ready. */
 struct simulation {
-    const char *program;
-    fusesim_guest *guest;
-    fusesim_guest_result result;
-    fusesim_core *cores[MOST_CORES];
-    const char *modes[MOST_CORES];
-    size_t core_count;
+    const struct request *request;
+    const char *source;   /* The program or the log. */
+    fusesim_guest *guest; /* NULL for a log. */
+    struct model models[MOST_MODELS];
+    fusesim_core *cores[MOST_MODELS];
+    size_t model_count;
+    struct progress progress;
+
+    enum ending ending;
+    int exit_code; /* As a shell would see it. */
+    int signal_number;
 };
 
-/* Adds a core with the request's present configuration. */
-bool simulation_add_core(struct simulation *simulation, const struct request *request);
+bool simulation_add_model(struct simulation *simulation, const char *core, const char *mode);
 
-/* `input` and `output` are the descriptors behind the guest's stdin and stdout. */
-bool simulation_load(struct simulation *simulation, const struct request *request,
-                     const char *program, const char *const *arguments, int input, int output);
+/* Gives every core the request's region. A program must be loaded first, for its symbols. */
+bool simulation_set_region(struct simulation *simulation);
 
-/* Runs the guest to its end. A fault is reported, but is a result like any other. */
-bool simulation_run(struct simulation *simulation);
+/* A source calls these around its work, and asks the second one every few milliseconds. */
+void simulation_begin(struct simulation *simulation);
+bool simulation_goes_on(struct simulation *simulation);
+bool simulation_end(struct simulation *simulation);
+
+/* Whether the statistics stop short of what was asked for. */
+bool simulation_is_partial(const struct simulation *simulation);
 
 void simulation_release(struct simulation *simulation);
-
-/* NAN for a statistic that the core does not measure. */
-double statistic(fusesim_core *core, const char *name);
 
 #endif

@@ -12,12 +12,16 @@ enum {
 struct subcommand {
     const char *name;
     const char *summary;
-    const char *help;
-    unsigned options; /* enum option_group */
-    int (*run)(struct request *request);
+    const char *usage;       /* What follows the name. */
+    const char *description; /* Whole lines. */
+    const char *example;     /* What follows the name. */
+    unsigned options;        /* enum option_group */
+    int (*run)(const struct request *request);
 };
 
 extern const struct subcommand run_subcommand;
+extern const struct subcommand trace_subcommand;
+extern const struct subcommand core_subcommand;
 extern const struct subcommand compare_subcommand;
 extern const struct subcommand parameters_subcommand;
 extern const struct subcommand statistics_subcommand;

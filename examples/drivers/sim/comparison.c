@@ -1,0 +1,146 @@
+#include "sim/comparison.h"
+
+#include <math.h>
+
+#include "common/message.h"
+
+static const struct {
+    const char *name;
+    const char *statistic;
+} energies[] = {
+    {"l1d", "energy.l1d"},
+    {"l1d_fills", "energy.l1d_fills"},
+    {"lq", "energy.lq"},
+    {"sq", "energy.sq"},
+};
+
+enum {
+    ENERGY_COUNT = sizeof energies / sizeof *energies
+};
+
+struct row {
+    const struct simulation *simulation;
+    const struct model *model;
+    const struct model *baseline; /* NULL if a ratio to it would mean nothing. */
+};
+
+/* A run that was cut short did other work than another run, but the same for each of its cores. */
+static struct row row_at(const struct contestant *contestants, size_t index)
+{
+    const struct simulation *first = &contestants[0].simulation;
+    const struct simulation *own = &contestants[index / first->model_count].simulation;
+    bool is_comparable =
+        own == first || (own->ending == ENDING_COMPLETE && first->ending == ENDING_COMPLETE);
+    return (struct row){own, &own->models[index % first->model_count],
+                        is_comparable ? &first->models[0] : NULL};
+}
+
+static double ratio(double value, double baseline)
+{
+    return baseline > 0 ? value / baseline : NAN;
+}
+
+static double normalised(struct row row, const char *name)
+{
+    return row.baseline
+               ? ratio(model_statistic(row.model, name), model_statistic(row.baseline, name))
+               : NAN;
+}
+
+static double time_saved_percent(struct row row)
+{
+    return 100 * (1 - normalised(row, "cycles"));
+}
+
+static double total_energy(const struct model *model)
+{
+    double total = 0;
+    for (size_t index = 0; index < ENERGY_COUNT; index++) {
+        total += model_statistic(model, energies[index].statistic);
+    }
+    return total;
+}
+
+static double normalised_energy(struct row row)
+{
+    return row.baseline ? ratio(total_energy(row.model), total_energy(row.baseline)) : NAN;
+}
+
+static void print_timing(struct row row)
+{
+    printf(" %14.0f %5.2f", model_statistic(row.model, "cycles"),
+           model_statistic(row.model, "ipc"));
+
+    double saved = time_saved_percent(row);
+    double energy = normalised_energy(row);
+    printf(isnan(saved) ? "       -" : " %+6.1f%%", saved);
+    printf(isnan(energy) ? "      -" : " %6.3f", energy);
+}
+
+static void print_row(struct row row, bool is_timed)
+{
+    printf("%-10s %14.0f %6.1f%%", row.model->mode, model_statistic(row.model, "instructions"),
+           model_statistic(row.model, "paired_share"));
+    if (is_timed) {
+        print_timing(row);
+    }
+
+    fputs("  ", stdout);
+    message_quote(stdout, row.simulation->source);
+    if (row.simulation->request->cores.count > 1) {
+        fputs(" on ", stdout);
+        message_quote(stdout, row.model->name);
+    }
+
+    fusesim_coverage coverage = model_coverage(row.model);
+    if (coverage.is_estimate) {
+        printf(" (sampled: cycles +/- %.1f%%)",
+               100 * ratio(coverage.cycles_error, model_statistic(row.model, "cycles")));
+    }
+    puts(simulation_is_partial(row.simulation) ? " (partial)" : "");
+}
+
+void comparison_print(const struct contestant *contestants, size_t count)
+{
+    const struct simulation *first = &contestants[0].simulation;
+    bool is_timed = !isnan(model_statistic(&first->models[0], "cycles"));
+    printf("%-10s %14s %7s", "fusion", "instructions", "paired");
+    if (is_timed) {
+        printf(" %14s %5s %7s %6s", "cycles", "IPC", "saved", "energy");
+    }
+    puts("  program");
+
+    for (size_t index = 0; index < count * first->model_count; index++) {
+        print_row(row_at(contestants, index), is_timed);
+    }
+}
+
+static json_t *with_number(json_t *object, const char *name, double value)
+{
+    return isnan(value) ? object : json_with(object, name, json_real(value));
+}
+
+static json_t *json_of_row(struct row row)
+{
+    json_t *run =
+        with_number(json_of_run(row.simulation, row.model), "time_saved", time_saved_percent(row));
+    if (isnan(normalised_energy(row))) {
+        return run;
+    }
+
+    json_t *energy = with_number(json_object(), "total", normalised_energy(row));
+    for (size_t index = 0; index < ENERGY_COUNT; index++) {
+        energy =
+            with_number(energy, energies[index].name, normalised(row, energies[index].statistic));
+    }
+    return json_with(run, "relative_energy", energy);
+}
+
+json_t *json_of_rows(const struct contestant *contestants, size_t count)
+{
+    json_t *rows = json_array();
+    for (size_t index = 0; index < count * contestants[0].simulation.model_count; index++) {
+        rows = json_followed_by(rows, json_of_row(row_at(contestants, index)));
+    }
+    return rows;
+}

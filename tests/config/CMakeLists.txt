@@ -1,0 +1,1 @@
+caif_add_suites(core_file presets LINK fusesim)
