@@ -16,11 +16,9 @@ fusesim_status fusesim_core_add_listener(fusesim_core *core, fusesim_listener *l
     }
 
     struct audience *audience = &core->front.audience;
-    if (!VECTOR_PUSH(&audience->arena, &audience->listeners,
-                     (struct listener){listener, context})) {
-        return FAIL(&core->error, FUSESIM_ERROR_MEMORY, "out of memory");
-    }
-    return FUSESIM_OK;
+    bool is_added =
+        VECTOR_PUSH(&audience->arena, &audience->listeners, (struct listener){listener, context});
+    return is_added ? FUSESIM_OK : FAIL(&core->error, FUSESIM_ERROR_MEMORY, "out of memory");
 }
 
 static fusesim_status report_log_failure(fusesim_core *core, int failure)

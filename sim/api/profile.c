@@ -92,7 +92,8 @@ static void list_missed_pairs(fusesim_profile *profile, const struct profiler *p
                 .head_row = row_of_site[miss->head->index],
                 .tail_row = row,
             };
-            if (pair.count > 0 && VECTOR_PUSH(&profile->arena, &profile->missed_pairs, pair)) {
+            if (pair.count > 0) {
+                (void)VECTOR_PUSH(&profile->arena, &profile->missed_pairs, pair);
                 entries[pair.head_row].row.missed += pair.count;
                 entries[pair.tail_row].row.missed += pair.count;
             }

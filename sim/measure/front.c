@@ -192,7 +192,9 @@ fusesim_status front_consume(struct front *front, const struct record *records, 
 {
     bool is_well = true;
     while (count > 0 && is_well && !front->arena.exhausted) {
-        struct span span = selector_next(&front->selector, &front->arena, records, count);
+        struct span span = front->has_region
+                               ? selector_next(&front->selector, &front->arena, records, count)
+                               : (struct span){.count = count, .sample = 1};
         is_well = span.count == 0 || consume_span(front, records, span);
         front->seen_instructions += span.count;
         records += span.count;
@@ -236,8 +238,9 @@ fusesim_coverage front_read(const struct front *front, uint64_t counters[COUNTER
     fusesim_coverage coverage = {
         .size = sizeof coverage,
         .seen_instructions = front->seen_instructions,
-        .visits = selector->visits,
-        .region_instructions = selector->region_instructions,
+        .visits = front->has_region ? selector->visits : front->seen_instructions > 0,
+        .region_instructions =
+            front->has_region ? selector->region_instructions : front->seen_instructions,
         .measured_instructions = counters[COUNTER_INSTRUCTIONS],
         .measured_cycles = counters[COUNTER_CYCLES],
         .timed_instructions = front->timed_instructions,

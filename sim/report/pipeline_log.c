@@ -157,12 +157,14 @@ static void put_step(struct pipeline_log *log, struct life *life)
 static void advance(struct life *life)
 {
     const fusesim_event *event = &life->event;
-    const uint64_t cycles[] = {event->fetch_cycle, event->decode_cycle, event->rename_cycle,
-                               event->issue_cycle, event->done_cycle,   event->end_cycle};
-    do {
-        life->step++;
-    } while (life->step < STEP_END && cycles[life->step] > event->end_cycle);
-    life->cycle = max_u64(life->cycle, cycles[life->step]);
+    const uint64_t cycles[STEP_END] = {event->fetch_cycle, event->decode_cycle, event->rename_cycle,
+                                       event->issue_cycle, event->done_cycle};
+    enum step step = life->step + 1;
+    while (step < STEP_END && cycles[step] > event->end_cycle) {
+        step++;
+    }
+    life->step = step;
+    life->cycle = step < STEP_END ? max_u64(life->cycle, cycles[step]) : event->end_cycle;
 }
 
 static bool is_earlier(const struct life *one, const struct life *other)
@@ -173,7 +175,8 @@ static bool is_earlier(const struct life *one, const struct life *other)
 
 static void push(struct pipeline_log *log, struct life life)
 {
-    if (!VECTOR_PUSH(&log->arena, &log->heap, life)) {
+    bool has_room = VECTOR_PUSH(&log->arena, &log->heap, life);
+    if (!has_room) {
         log->failure = ENOMEM;
         return;
     }

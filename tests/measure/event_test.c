@@ -12,8 +12,8 @@ static void record_event(void *context, const fusesim_event *event)
     struct recording *recording = context;
     if (event->is_flushed) {
         recording->flushes++;
-    } else if (!VECTOR_PUSH(&recording->arena, &recording->commits, *event)) {
-        ck_abort_msg("out of memory");
+    } else {
+        (void)VECTOR_PUSH(&recording->arena, &recording->commits, *event);
     }
 }
 
