@@ -16,7 +16,7 @@ extern "C" {
 /** The cycle of a stage that was not reached, and of every stage on a functional core. */
 #define FUSESIM_NEVER UINT64_MAX
 
-/** A kind of pair, as in the statistics `pairs.*`. The values are permanent. */
+/** A kind of pair, as in the statistics under `pairs`. The values are permanent. */
 typedef enum fusesim_pair_kind {
     FUSESIM_PAIR_NONE = 0,            /**< Not fused. */
     FUSESIM_PAIR_SBR_CONTIGUOUS = 1,  /**< Neighbours with one base and contiguous bytes. */
