@@ -29,6 +29,7 @@ typedef enum fusesim_scope {
  * What to measure. The scope finds visits, the next two fields choose among them, the next two
  * choose among their instructions, and that is the region. All zeros measure everything.
  *
+ * Under sampling, the caches follow the instructions that are skipped.
  * A functional core ignores warm-up and sampling, and counts the whole region.
  */
 typedef struct fusesim_region {

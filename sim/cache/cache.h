@@ -33,6 +33,14 @@ static inline uint64_t cache_access(struct cache *cache, uint64_t line, uint64_t
     return LIKELY(arrival) ? max_u64(*arrival, cycle) : cache_miss(cache, line, cycle);
 }
 
+/* Uses a line here and, while it is absent, below, as if long ago. Nothing is counted. */
+static inline void cache_warm(struct cache *cache, uint64_t line)
+{
+    for (; cache && !cache->is_perfect && !lru_use(&cache->arrivals, line); cache = cache->below) {
+        lru_insert(&cache->arrivals, line, 0);
+    }
+}
+
 /* Requests a line if it is absent and a miss register is free. True if it did. */
 bool cache_prefetch(struct cache *cache, uint64_t line, uint64_t cycle);
 

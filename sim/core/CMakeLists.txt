@@ -9,7 +9,8 @@ add_library(stage_objects OBJECT
     pipeline.c
     rename.c
     store.c
-    store_queue.c)
+    store_queue.c
+    warm.c)
 set_target_properties(stage_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
 target_sources(fusesim_objects PRIVATE

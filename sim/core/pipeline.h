@@ -21,6 +21,9 @@ bool pipeline_consume(struct pipeline *pipeline, const struct record *records, s
 /* Simulates until everything has committed. More records may follow. */
 bool pipeline_drain(struct pipeline *pipeline, struct diagnostic *error);
 
+/* Shows an empty pipeline's caches the instructions that it skips. No time passes. */
+void pipeline_warm(struct pipeline *pipeline, const struct record *records, size_t count);
+
 /* Sets the one observer, or none. It may be changed at any time, by the observer too. */
 void pipeline_observe(struct pipeline *pipeline, event_observer *observer, void *context);
 

@@ -1,5 +1,7 @@
 #include "measure/front.h"
 
+#include <string.h>
+
 bool front_init(struct front *front, const struct settings *settings, struct diagnostic *error)
 {
     front->settings = settings;
@@ -84,14 +86,23 @@ static bool begin_stretch(struct front *front, uint64_t sample)
     return true;
 }
 
-/* Without a drain, the jump over what was lost would pass for a misprediction. */
-static bool bridge_gap(struct front *front)
+/*
+ * Leaves records out for good. Without the drain, the jump over them would pass for a
+ * misprediction. No warm-up short enough for sampling refills the outer caches, so those follow.
+ */
+static bool skip_records(struct front *front, const struct record *records, size_t count)
 {
+    if (count == 0) {
+        return true;
+    }
     if (!pipeline_drain(front->pipeline, front->error)) {
         return false;
     }
-    front->number_offset += front->lost_instructions;
-    front->lost_instructions = 0;
+
+    front->number_offset += count;
+    if (front->selector.region.sample_period > 0) {
+        pipeline_warm(front->pipeline, records, count);
+    }
     return true;
 }
 
@@ -101,12 +112,31 @@ static bool time_records(struct front *front, const struct record *records, size
     if (count == 0) {
         return true;
     }
-    if ((front->lost_instructions > 0 && !bridge_gap(front)) ||
-        (sample != front->meter.newest->sample && !begin_stretch(front, sample))) {
+    if (sample != front->meter.newest->sample && !begin_stretch(front, sample)) {
         return false;
     }
     front->timed_instructions += count;
     return pipeline_consume(front->pipeline, records, count, front->error);
+}
+
+static bool add_to_backlog(struct front *front, const struct record *records, size_t count)
+{
+    struct backlog *backlog = &front->backlog;
+    while (count > 0) {
+        struct record *place = backlog->records + backlog->next;
+        size_t part = min_u64(count, backlog->capacity - backlog->next);
+        if (backlog->count < backlog->capacity) {
+            backlog->count += part;
+        } else if (!skip_records(front, place, part)) {
+            return false;
+        }
+
+        memcpy(place, records, part * sizeof *records);
+        backlog->next = (backlog->next + part) % backlog->capacity;
+        records += part;
+        count -= part;
+    }
+    return true;
 }
 
 static bool time_backlog(struct front *front)
@@ -137,14 +167,13 @@ static bool pass_over(struct front *front, const struct record *records, struct 
         return true;
     }
     if (front->backlog.capacity > 0) {
-        front->lost_instructions += backlog_add(&front->backlog, records, span.count);
-        return true;
+        return add_to_backlog(front, records, span.count);
     }
 
     uint64_t warm = min_u64(span.gap, front->selector.region.warmup_instructions);
-    size_t lost = min_u64(span.count, span.gap - warm);
-    front->lost_instructions += lost;
-    return time_records(front, records + lost, span.count - lost, 0);
+    size_t cold = min_u64(span.count, span.gap - warm);
+    return skip_records(front, records, cold) &&
+           time_records(front, records + cold, span.count - cold, 0);
 }
 
 static void end_functional_stretch(struct front *front)

@@ -8,10 +8,17 @@
 #define MEASURE_FRONT_H
 
 #include "fusion/ideal_decoder.h"
-#include "measure/backlog.h"
 #include "measure/meter.h"
 #include "measure/selector.h"
 #include "report/audience.h"
+
+/* A ring of the last records passed over: the warm-up for a visit that comes without notice. */
+struct backlog {
+    struct record *records;
+    size_t capacity;
+    size_t count; /* Until it is full, the oldest is at index 0. */
+    size_t next;
+};
 
 struct front {
     const struct settings *settings;
@@ -31,8 +38,7 @@ struct front {
     struct meter meter;
     struct backlog backlog;
     uint64_t timed_instructions;
-    uint64_t lost_instructions; /* Skipped for good since the pipeline's last record. */
-    uint64_t number_offset;     /* From the pipeline's sequence numbers to places in the input. */
+    uint64_t number_offset; /* From the pipeline's sequence numbers to places in the input. */
     uint64_t last_commit_cycle;
 };
 

@@ -106,6 +106,28 @@ START_TEST(an_estimate_is_near_the_full_run_and_its_breakdown_adds_up)
 }
 END_TEST
 
+/* A chase through 2,000 lines fits only the L2, at 23 cycles a load. Its first lap is left out. */
+START_TEST(caches_follow_what_lies_between_samples)
+{
+    struct program program = {0};
+    for (uint64_t load = 0; load < 6000; load++) {
+        emit_access(&program, RISCV_OP_LD, A, 0, A, DATA + load % 2000 * LINE);
+        emit_transfer(&program, RISCV_OP_JAL, X0, X0, CODE);
+    }
+    fusesim_core *core = create_core("prefetch_degree=0");
+    set_region(core, (fusesim_region){.scope = _i == 0 ? FUSESIM_SCOPE_RUN : FUSESIM_SCOPE_FUNCTION,
+                                      .function_address = _i == 0 ? 0 : CODE,
+                                      .skip_instructions = 4000,
+                                      .sample_period = 2000,
+                                      .sample_instructions = 20,
+                                      .warmup_instructions = 20});
+    feed(core, &program);
+
+    ck_assert_uint_eq(count_of(core, "cycles"), UINT64_C(4000) * 23);
+    fusesim_core_destroy(core);
+}
+END_TEST
+
 START_TEST(samples_that_fill_their_periods_are_the_full_run)
 {
     struct program program = {0};
@@ -152,6 +174,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, one_sample_gives_no_interval);
     tcase_add_test(tests, the_interval_holds_the_truth_though_the_program_has_the_same_period);
     tcase_add_test(tests, an_estimate_is_near_the_full_run_and_its_breakdown_adds_up);
+    tcase_add_loop_test(tests, caches_follow_what_lies_between_samples, 0, 2);
     tcase_add_test(tests, samples_that_fill_their_periods_are_the_full_run);
     tcase_add_loop_test(tests, the_period_counts_only_the_regions_instructions, 0, 2);
 }
