@@ -10,7 +10,7 @@ function(guest_program name compiler)
     add_custom_command(OUTPUT programs/${name}
         COMMAND ${compiler} -O1 -Wall -Wextra -D_GNU_SOURCE ${program_SOURCES} ${program_FLAGS}
                 -o programs/${name}
-        DEPENDS ${program_SOURCES} programs/check.h programs/trial.h
+        DEPENDS ${program_SOURCES} programs/check.h programs/stream.h programs/trial.h
         VERBATIM)
     target_sources(guest_programs PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/programs/${name})
 endfunction()
@@ -20,6 +20,7 @@ foreach(name hello files mappings signals machine sandbox startup)
 endforeach()
 guest_program(library ${CAIF_CROSS_CXX} SOURCES library.cpp FLAGS -static)
 guest_program(trials ${CAIF_CROSS_CC} SOURCES trials.c trial.S FLAGS -static)
+guest_program(streams ${CAIF_CROSS_CC} SOURCES streams.c stream.S FLAGS -static)
 guest_program(faults ${CAIF_CROSS_CC} SOURCES faults.S FLAGS -static)
 guest_program(loop ${CAIF_CROSS_CC} SOURCES loop.S FLAGS -static -nostdlib)
 guest_program(dynamic ${CAIF_CROSS_CC} SOURCES hello.c)
@@ -31,12 +32,12 @@ guest_program(plugin ${CAIF_CROSS_CC} SOURCES plugin.c FLAGS -shared -fPIC)
 guest_program(movable ${CAIF_CROSS_CC} SOURCES movable.c
     FLAGS -nostdlib -fPIE -pie -Wl,--no-dynamic-linker,--no-relax)
 
-add_library(guest_harness STATIC run.c operands.c)
+add_library(guest_harness STATIC generator.c operands.c run.c)
 target_link_libraries(guest_harness PUBLIC test_harness fusesim_internal)
 target_compile_definitions(guest_harness PUBLIC PROGRAMS="${CMAKE_CURRENT_BINARY_DIR}/programs/"
     SYSROOT="${CAIF_GUEST_SYSROOT}")
 add_dependencies(guest_harness guest_programs)
 
 find_package(Threads REQUIRED)
-caif_add_suites(elf execute faults instructions linking programs sandbox
+caif_add_suites(elf execute faults instructions linking programs sandbox streams
     LINK guest_harness Threads::Threads)

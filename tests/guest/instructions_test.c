@@ -3,7 +3,6 @@
  * registers, flags and memory as on qemu. CAIF_TEST_SEED chooses other operands.
  */
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "guest/operands.h"
 #include "guest/programs/trial.h"
@@ -21,15 +20,6 @@ enum {
     UNDER_TEST = 1, /* Its index in a batch's code. A jump skips SET_T0. */
     TARGET_ADDRESS = CODE_ADDRESS + 12,
 };
-
-static bool has_operand(enum riscv_opcode opcode, enum riscv_operand wanted)
-{
-    const enum riscv_operand *operand = riscv_operands(opcode);
-    while (*operand != RISCV_OPERAND_END && *operand != wanted) {
-        operand++;
-    }
-    return *operand == wanted;
-}
 
 /* The destination is a0 or fa0, and the sources follow it. */
 static uint32_t operand_bits(uint64_t *state, enum riscv_operand operand, unsigned batch)
@@ -164,24 +154,9 @@ static void run_trials(struct run *run, FILE *batches)
     start_over(batches);
 }
 
-/* qemu 7.2 lacks Zicond, and its ctzw looks at the upper half of the register. */
-static const enum riscv_opcode beyond_qemu[] = {RISCV_OP_CZERO_EQZ, RISCV_OP_CZERO_NEZ,
-                                                RISCV_OP_CTZW};
-
-static bool is_comparable(enum riscv_opcode opcode)
-{
-    for (size_t index = 0; index < COUNT_OF(beyond_qemu); index++) {
-        if (opcode == beyond_qemu[index]) {
-            return false;
-        }
-    }
-    return opcode != RISCV_OP_ECALL && opcode != RISCV_OP_EBREAK;
-}
-
 START_TEST(every_instruction_agrees_with_qemu)
 {
-    const char *seed = getenv("CAIF_TEST_SEED");
-    uint64_t state = seed ? strtoull(seed, NULL, 0) : 1;
+    uint64_t state = test_seed();
     FILE *batches = temporary_file();
     for (unsigned opcode = 0; opcode < RISCV_OPCODE_COUNT; opcode++) {
         if (is_comparable(opcode)) {

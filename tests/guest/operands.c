@@ -2,7 +2,35 @@
 
 #include <float.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
+
+const enum riscv_opcode beyond_qemu[] = {RISCV_OP_CZERO_EQZ, RISCV_OP_CZERO_NEZ, RISCV_OP_CTZW};
+
+bool is_comparable(enum riscv_opcode opcode)
+{
+    for (size_t index = 0; index < COUNT_OF(beyond_qemu); index++) {
+        if (opcode == beyond_qemu[index]) {
+            return false;
+        }
+    }
+    return opcode != RISCV_OP_ECALL && opcode != RISCV_OP_EBREAK;
+}
+
+bool has_operand(enum riscv_opcode opcode, enum riscv_operand wanted)
+{
+    const enum riscv_operand *operand = riscv_operands(opcode);
+    while (*operand != RISCV_OPERAND_END && *operand != wanted) {
+        operand++;
+    }
+    return *operand == wanted;
+}
+
+uint64_t test_seed(void)
+{
+    const char *seed = getenv("CAIF_TEST_SEED");
+    return seed ? strtoull(seed, NULL, 0) : 1;
+}
 
 uint64_t random_bits(uint64_t *state)
 {
