@@ -72,7 +72,11 @@ HANDLER(execute_atomic)
     }
 
     bool writes = riscv_opcodes[instruction->opcode].format != RISCV_FORMAT_RESERVE;
-    uint8_t *host = memory_translate(&hart->memory, address, writes ? MAY_WRITE : MAY_READ);
+    const struct tlb *tlb = writes ? &hart->memory.store_tlb : &hart->memory.load_tlb;
+    uint8_t *host;
+    if (!tlb_lookup(tlb, address, instruction->access_bytes, &host)) {
+        host = memory_translate(&hart->memory, address, writes ? MAY_WRITE : MAY_READ);
+    }
     if (!host) {
         return raise_trap(hart, step, record, writes ? TRAP_STORE : TRAP_LOAD, address);
     }

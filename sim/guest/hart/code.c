@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "guest/hart/host_float.h"
 #include "guest/hart/step.h"
 #include "riscv/encoding.h"
 
@@ -45,18 +44,20 @@ static step_handler *choose_handler(const struct riscv_instruction *instruction)
         integer_handlers, load_store_handlers, control_handlers,
         bit_handlers,     system_handlers,     float_simple_handlers,
     };
+    step_handler *quick = instruction->unit == RISCV_UNIT_SYSTEM ? float_status_handler(instruction)
+                                                                 : host_float_handler(instruction);
+    if (quick) {
+        return quick;
+    }
+
     for (size_t index = 0; index < COUNT_OF(tables); index++) {
         if (tables[index][instruction->opcode]) {
             return tables[index][instruction->opcode];
         }
     }
-    if (instruction->unit == RISCV_UNIT_ATOMIC) {
-        return execute_atomic;
-    }
 
-    /* What remains is floating point that rounds. */
-    step_handler *fast = host_float_handler(instruction);
-    return fast ? fast : execute_float_exactly;
+    /* What else remains is floating point that rounds. */
+    return instruction->unit == RISCV_UNIT_ATOMIC ? execute_atomic : execute_float_exactly;
 }
 
 /* Reads by halves: a compressed instruction may be the last thing on the last page. */

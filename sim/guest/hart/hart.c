@@ -1,7 +1,7 @@
 /* The run loop: starts chains of handlers, links their jumps, and stops on the exact record. */
 #include "guest/hart/hart.h"
 
-#include "guest/hart/host_float.h"
+#include "guest/hart/host_status.h"
 #include "guest/hart/step.h"
 
 /* Bounds the stack of a build without tail calls. */
@@ -44,6 +44,9 @@ static struct step *find_step(struct hart *hart)
     if (paused) {
         return paused;
     }
+    if (unlinked && unlinked->target) {
+        return unlinked->target;
+    }
 
     struct step *block = code_block_at(hart);
     if (unlinked) {
@@ -72,8 +75,8 @@ static struct record *run_chain(struct hart *hart, struct step *step, struct rec
 
 size_t hart_run(struct hart *hart, struct record *records, size_t capacity)
 {
-    fenv_t caller;
-    host_float_enter(&caller);
+    host_status caller;
+    host_enter(&caller);
 
     size_t count = 0;
     hart->trap = TRAP_NONE;
@@ -87,6 +90,7 @@ size_t hart_run(struct hart *hart, struct record *records, size_t capacity)
         }
     }
 
-    hart->fflags |= host_float_leave(&caller);
+    hart->fflags |= host_flags();
+    host_leave(&caller);
     return count;
 }

@@ -20,7 +20,7 @@ enum trap {
 struct hart {
     uint64_t registers[RISCV_REGISTER_COUNT];
     uint64_t pc;    /* Up to date only between chains. */
-    uint8_t fflags; /* While running, the host's FPU holds more; see host_float.h. */
+    uint8_t fflags; /* While running, the host's FPU holds more; see host_status.h. */
     uint8_t frm;
     uint64_t reserved; /* The address that lr reserved, or 0. */
     uint64_t retired;  /* Instructions before the running chain. */
@@ -32,7 +32,7 @@ struct hart {
     /* The running chain; see step.h. */
     const struct record *chain_start;
     const struct record *chain_limit;
-    struct step *unlinked; /* The direct jump that ended it for want of a target. */
+    struct step *unlinked; /* The direct jump that ended it, for want of a target or of room. */
     struct step *paused;   /* The step at which it ran out of records. */
 
     struct code code;

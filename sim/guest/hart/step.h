@@ -30,6 +30,10 @@ extern handler_table float_simple_handlers;
 /* A row of such a table, for a list of instructions whose handlers are called execute_NAME. */
 #define HANDLER_ROW(name, ...) [RISCV_OP_##name] = execute_##name,
 
+/* A quicker handler than the tables give, for this very instruction; or NULL if there is none. */
+step_handler *host_float_handler(const struct riscv_instruction *instruction);
+step_handler *float_status_handler(const struct riscv_instruction *instruction);
+
 HANDLER(execute_atomic);
 HANDLER(execute_float_exactly);
 HANDLER(continue_in_next_block);

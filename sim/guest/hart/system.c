@@ -1,5 +1,5 @@
 /* Fences, calls to the environment, and the CSRs that user mode can see. */
-#include "guest/hart/host_float.h"
+#include "guest/hart/host_status.h"
 #include "guest/hart/step.h"
 #include "riscv/encoding.h"
 
@@ -26,7 +26,7 @@ static bool read_csr(struct hart *hart, int32_t csr, uint64_t in_chain, uint64_t
     switch (csr) {
     case RISCV_CSR_FFLAGS:
     case RISCV_CSR_FCSR:
-        hart->fflags |= host_float_flags();
+        hart->fflags |= host_flags();
         *value = csr == RISCV_CSR_FCSR ? hart_fcsr(hart) : hart->fflags;
         return true;
     case RISCV_CSR_FRM:
@@ -63,7 +63,7 @@ static bool write_csr(struct hart *hart, int32_t csr, uint64_t value)
     }
 
     if (old_flags & ~hart->fflags) {
-        host_float_clear_flags();
+        host_clear_flags();
     }
     return true;
 }
@@ -100,6 +100,38 @@ static HANDLER(execute_csr_access)
         return raise_illegal_instruction(hart, step, record);
     }
     return retire_with(hart, step, record, old);
+}
+
+/* The math library wraps every quiet comparison and rounding in these three. */
+static HANDLER(read_flags)
+{
+    return retire_with(hart, step, record, hart->fflags | host_flags());
+}
+
+static HANDLER(swap_flags)
+{
+    unsigned raised = host_flags();
+    unsigned old = hart->fflags | raised;
+    hart->fflags = source1(hart, step) & FFLAGS_MASK;
+    if (raised & ~hart->fflags) {
+        host_clear_flags();
+    }
+    return retire_with(hart, step, record, old);
+}
+
+static HANDLER(read_rounding)
+{
+    return retire_with(hart, step, record, hart->frm);
+}
+
+step_handler *float_status_handler(const struct riscv_instruction *instruction)
+{
+    bool only_reads = instruction->opcode == RISCV_OP_CSRRS && instruction->source1 == RISCV_ZERO;
+    bool swaps = instruction->opcode == RISCV_OP_CSRRW;
+    if (instruction->immediate == RISCV_CSR_FFLAGS && (only_reads || swaps)) {
+        return swaps ? swap_flags : read_flags;
+    }
+    return instruction->immediate == RISCV_CSR_FRM && only_reads ? read_rounding : NULL;
 }
 
 static HANDLER(retire_and_end_chain)
