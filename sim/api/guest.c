@@ -171,7 +171,8 @@ fusesim_status fusesim_guest_add_folder(fusesim_guest *guest, const char *path,
     if (status != FUSESIM_OK) {
         return status;
     }
-    if (!VECTOR_PUSH(&guest->arena, &guest->folders, folder)) {
+    bool is_added = VECTOR_PUSH(&guest->arena, &guest->folders, folder);
+    if (!is_added) {
         return FAIL(&guest->error, FUSESIM_ERROR_MEMORY, "out of memory");
     }
     guest->has_chosen_folders = true;

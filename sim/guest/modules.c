@@ -59,7 +59,8 @@ fusesim_status modules_add(struct modules *modules, struct elf_file *file, uint6
     const char *name = basename(file->path);
     struct module fresh = {.name = arena_copy_text(&modules->arena, name, strlen(name)),
                            .identity = file->status};
-    if (!fresh.name || !VECTOR_PUSH(&modules->arena, &modules->list, fresh)) {
+    bool is_added = fresh.name && VECTOR_PUSH(&modules->arena, &modules->list, fresh);
+    if (!is_added) {
         return elf_host_error(file, ENOMEM);
     }
 

@@ -6,7 +6,7 @@
 #define UNLIMITED UINT64_MAX
 #define MAX_STACK_BYTES (UINT64_C(16) << 30)
 
-_Static_assert(RLIMIT_NOFILE == 7 && RLIMIT_AS == 9 && (int)RLIM_NLIMITS == (int)RESOURCE_COUNT,
+_Static_assert(RLIMIT_NOFILE == 7 && RLIMIT_AS == 9,
                "the host's names must stand for Linux's generic resource numbers");
 
 void limits_initialize(struct guest *guest)

@@ -160,9 +160,8 @@ static DIR *open_folder(int parent, const char *name)
 }
 
 /* Removes entries until one is a folder with contents, ".." when none is left, or NULL if stuck. */
-static const char *remove_entries(DIR *folder)
+static const char *remove_entries(DIR *folder, int descriptor)
 {
-    int descriptor = dirfd(folder);
     for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder)) {
         const char *name = entry->d_name;
         bool is_dots = strcmp(name, ".") == 0 || strcmp(name, "..") == 0;
@@ -179,9 +178,10 @@ static void remove_tree(const char *path)
 {
     DIR *folder = open_folder(AT_FDCWD, path);
     for (int64_t depth = 0; folder;) {
-        const char *name = remove_entries(folder);
+        int descriptor = dirfd(folder);
+        const char *name = descriptor >= 0 ? remove_entries(folder, descriptor) : NULL;
         depth += name && strcmp(name, "..") == 0 ? -1 : 1;
-        DIR *next = name && depth >= 0 ? open_folder(dirfd(folder), name) : NULL;
+        DIR *next = name && depth >= 0 ? open_folder(descriptor, name) : NULL;
         closedir(folder);
         folder = next;
     }
