@@ -191,13 +191,13 @@ static bool take_heading(const char **cursor, uint64_t *hart)
     return **cursor == '\n' || (is_one_digit && **cursor == '0');
 }
 
-/* Whether a PC and an encoding start here, although no heading comes before them. */
+/* Whether a PC and an encoding follow a privilege digit, although the heading is lost. */
 static bool is_headless_commit(const char *cursor)
 {
     uint64_t pc;
     uint32_t encoding;
-    return is_digit(*cursor++) && take_blanks(&cursor) &&
-           take_hexadecimal(&cursor, &pc) == DOUBLE_DIGITS && take_encoding(&cursor, &encoding);
+    return take_blanks(&cursor) && take_hexadecimal(&cursor, &pc) == DOUBLE_DIGITS &&
+           take_encoding(&cursor, &encoding);
 }
 
 enum spike_line spike_line_parse(const char *line, const char *end, struct spike_commit *commit)
@@ -208,7 +208,7 @@ enum spike_line spike_line_parse(const char *line, const char *end, struct spike
         if (take_heading(&cursor, &commit->hart)) {
             return parse_commit(cursor, commit);
         }
-        if (is_headless_commit(start)) {
+        if (is_digit(start[0]) && is_blank(start[1]) && is_headless_commit(start + 1)) {
             return SPIKE_DAMAGED;
         }
     }

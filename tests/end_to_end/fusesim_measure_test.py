@@ -139,7 +139,8 @@ class Reports(FusesimTest):
     def test_a_warm_up_is_timed_but_not_counted(self):
         cold, _ = self.calls("--skip", "1K", "--warmup", "0")
         warm, _ = self.calls("--skip", "1K", "--warmup", "300")
-        self.assertEqual([run["coverage"]["timed_instructions"] for run in (cold, warm)], [514, 814])
+        self.assertEqual(cold["coverage"]["timed_instructions"], 514)
+        self.assertEqual(warm["coverage"]["timed_instructions"], 814)
         self.assertLess(warm["cycles"], cold["cycles"])
 
     def test_an_endless_program_can_stop_after_its_region(self):
@@ -152,7 +153,8 @@ class Reports(FusesimTest):
         result, text = self.calls(*options)
         self.assertTrue(result["coverage"]["is_estimate"])
         self.assertIn(result["coverage"]["samples"], (7, 8))
-        self.assertIn(f"+/- {100 * result['coverage']['cycles_error'] / result['cycles']:.2f}%", text)
+        error_percent = 100 * result["coverage"]["cycles_error"] / result["cycles"]
+        self.assertIn(f"+/- {error_percent:.2f}%", text)
         self.assertNotEqual(self.calls(*options, "--sample-seed", "5")[0], result)
 
     def test_the_full_report_has_every_statistic(self):
