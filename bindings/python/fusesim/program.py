@@ -1,0 +1,25 @@
+"""What a sweep compiles and runs."""
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Program:
+    """The sources of a RISC-V program, and the input to run it on.
+
+    It runs in an empty folder that holds only `files`, so it needs nothing else of the host.
+    """
+
+    name: str
+    #: C, C++, assembly or LLVM IR. Each is compiled on its own.
+    sources: tuple[Path, ...]
+    #: For every compilation, after the compiler's own.
+    flags: tuple[str, ...] = ()
+    link_flags: tuple[str, ...] = ("-lm",)
+    arguments: tuple[str, ...] = ()
+    stdin: bytes = b""
+    #: Contents by relative path.
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    #: What to measure, as the keywords of `fusesim.Region`; by default everything.
+    region: Mapping[str, int | str] = field(default_factory=dict)
