@@ -136,6 +136,27 @@ class Reports(FusesimTest):
             self.assertEqual((result["instructions"], result["partial"]), (instructions, False),
                              options)
 
+    def test_programs_are_ranked_only_on_the_same_work(self):
+        self.build(CALLS, "-nostdlib", name="thrice", suffix=".s")
+        self.build(CALLS.replace("jal work", "nop", 1), "-nostdlib", name="twice", suffix=".s")
+        for warning, *options in [
+            ("number of times", "--function", "work"),
+            ("not the same work", "--measure", "200"),
+            ("not the same work", "--markers", "--skip", "200"),
+            ("", "--function", "work", "--visits", "2"),
+            ("", "--markers"),
+        ]:
+            result = self.succeed(FUSESIM, "compare", "--json", "-", "--fusion", "none", "--fusion",
+                                  "helios", *options, "thrice", "twice")
+            self.assertEqual(["time_saved" in run for run in json.loads(result.stdout)["runs"]],
+                             [True, True, not warning, not warning], options)
+            self.assertRegex(result.stderr, warning or r"\A\Z")
+
+    def test_a_comparison_gives_no_error_for_a_single_sample(self):
+        table = self.output(FUSESIM, "compare", "--sample-period", "9004", "--sample-length", "100",
+                            self.counted("one"), self.counted("two"))
+        self.assertIn("(sampled: error unknown)", table)
+
     def test_a_warm_up_is_timed_but_not_counted(self):
         cold, _ = self.calls("--skip", "1K", "--warmup", "0")
         warm, _ = self.calls("--skip", "1K", "--warmup", "300")

@@ -162,6 +162,14 @@ class Compare(FusesimTest):
         self.refuse("three exits with 3, but zero with 0", FUSESIM, "compare", "zero", "three")
         self.refuse("output of silent differs", FUSESIM, "compare", "zero", "silent", "--", "x")
 
+    def test_the_table_itself_marks_a_row_that_cannot_be_trusted(self):
+        self.echo("zero")
+        self.echo("three", code=3)
+        self.build(CRASH, "-O1", "-DBODY=*(volatile int *)16 = 1", name="crash")
+        rows = self.attempt(FUSESIM, "compare", "zero", "three", "crash").stdout.splitlines()
+        self.assertEqual([row.split("  ")[-1] for row in rows[1:]],
+                         ["zero", "three (different result)", "crash (killed)"])
+
     def test_a_comparison_needs_two_good_programs(self):
         program = self.counted()
         self.refuse("two programs", FUSESIM, "compare", program, code=OWN_ERROR)

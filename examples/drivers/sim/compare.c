@@ -124,13 +124,10 @@ static bool same_contents(int left, int right)
     }
 }
 
-static bool agrees(const struct contestant *contestant, const struct contestant *first)
+static bool same_result(const struct contestant *contestant, const struct contestant *first)
 {
     const struct simulation *ours = &contestant->simulation;
     const struct simulation *theirs = &first->simulation;
-    if (ours->ending != ENDING_COMPLETE || theirs->ending != ENDING_COMPLETE) {
-        return false;
-    }
     if (ours->exit_code != theirs->exit_code) {
         return message_error("%s exits with %d, but %s with %d", ours->source, ours->exit_code,
                              theirs->source, theirs->exit_code);
@@ -139,11 +136,16 @@ static bool agrees(const struct contestant *contestant, const struct contestant 
            message_error("the output of %s differs from that of %s", ours->source, theirs->source);
 }
 
-static bool all_agree(const struct comparison *comparison)
+/* Marks each program that disagrees with the first. True if all ran to their end and none does. */
+static bool check_results(struct comparison *comparison)
 {
+    const struct contestant *first = &comparison->contestants[0];
     bool agreed = comparison->run_count == comparison->count;
     for (size_t index = 0; index < comparison->run_count; index++) {
-        agreed &= agrees(&comparison->contestants[index], &comparison->contestants[0]);
+        struct contestant *contestant = &comparison->contestants[index];
+        bool has_ended = contestants_both_ended(contestant, first);
+        contestant->disagrees = has_ended && !same_result(contestant, first);
+        agreed &= has_ended && !contestant->disagrees;
     }
     return agreed;
 }
@@ -164,11 +166,12 @@ static json_t *json_of_comparison(const struct comparison *comparison, bool agre
 static int report(struct comparison *comparison)
 {
     const char *json_path = comparison->request->json_path;
+    bool agreed = check_results(comparison);
+    comparison_warn_of_unequal_work(comparison->contestants, comparison->run_count);
+
     if (comparison->json.stream != stdout) {
         comparison_print(comparison->contestants, comparison->run_count);
     }
-
-    bool agreed = all_agree(comparison);
     if (json_path && !json_write(json_of_comparison(comparison, agreed), &comparison->json)) {
         return EXIT_OWN_ERROR;
     }

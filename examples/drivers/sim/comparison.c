@@ -22,17 +22,48 @@ struct row {
     const struct simulation *simulation;
     const struct model *model;
     const struct model *baseline; /* NULL if a ratio to it would mean nothing. */
+    bool disagrees;
 };
 
-/* A run that was cut short did other work than another run, but the same for each of its cores. */
+/* Why the regions of two programs need not be the same work; NULL if they are. */
+static const char *region_mismatch(const struct simulation *own, const struct simulation *first)
+{
+    if (own->request->skip.value > 0 || own->request->measure.value > 0) {
+        return "the same count of instructions is not the same work; use --function or --markers";
+    }
+    if (model_coverage(&own->models[0]).visits != model_coverage(&first->models[0]).visits) {
+        return "it visits the region a different number of times; some calls may be inlined";
+    }
+    return NULL;
+}
+
+void comparison_warn_of_unequal_work(const struct contestant *contestants, size_t count)
+{
+    const struct simulation *first = &contestants[0].simulation;
+    for (size_t index = 1; index < count; index++) {
+        const struct simulation *own = &contestants[index].simulation;
+        const char *mismatch = region_mismatch(own, first);
+        if (mismatch && contestants_both_ended(&contestants[index], &contestants[0])) {
+            message_warning("%s is not measured against %s: %s", own->source, first->source,
+                            mismatch);
+        }
+    }
+}
+
+/* However a run ended, and whatever its region, it did the same work for each of its cores. */
 static struct row row_at(const struct contestant *contestants, size_t index)
 {
     const struct simulation *first = &contestants[0].simulation;
-    const struct simulation *own = &contestants[index / first->model_count].simulation;
-    bool is_comparable =
-        own == first || (own->ending == ENDING_COMPLETE && first->ending == ENDING_COMPLETE);
-    return (struct row){own, &own->models[index % first->model_count],
-                        is_comparable ? &first->models[0] : NULL};
+    const struct contestant *contestant = &contestants[index / first->model_count];
+    const struct simulation *own = &contestant->simulation;
+    bool is_comparable = own == first || (contestants_both_ended(contestant, &contestants[0]) &&
+                                          !region_mismatch(own, first));
+    return (struct row){
+        .simulation = own,
+        .model = &own->models[index % first->model_count],
+        .baseline = is_comparable ? &first->models[0] : NULL,
+        .disagrees = contestant->disagrees,
+    };
 }
 
 static double ratio(double value, double baseline)
@@ -77,6 +108,26 @@ static void print_timing(struct row row)
     printf(isnan(energy) ? "      -" : " %6.3f", energy);
 }
 
+/* These stand in the table, which is often read without the messages on stderr. */
+static void print_caveats(struct row row)
+{
+    fusesim_coverage coverage = model_coverage(row.model);
+    if (coverage.is_estimate && isfinite(coverage.cycles_error)) {
+        printf(" (sampled: cycles +/- %.1f%%)",
+               100 * ratio(coverage.cycles_error, model_statistic(row.model, "cycles")));
+    } else if (coverage.is_estimate) {
+        fputs(" (sampled: error unknown)", stdout);
+    }
+
+    if (simulation_is_partial(row.simulation)) {
+        fputs(" (partial)", stdout);
+    } else if (row.simulation->ending == ENDING_FAULT) {
+        fputs(" (killed)", stdout);
+    } else if (row.disagrees) {
+        fputs(" (different result)", stdout);
+    }
+}
+
 static void print_row(struct row row, bool is_timed)
 {
     printf("%-10s %14.0f %6.1f%%", row.model->mode, model_statistic(row.model, "instructions"),
@@ -91,13 +142,8 @@ static void print_row(struct row row, bool is_timed)
         fputs(" on ", stdout);
         message_quote(stdout, row.model->name);
     }
-
-    fusesim_coverage coverage = model_coverage(row.model);
-    if (coverage.is_estimate) {
-        printf(" (sampled: cycles +/- %.1f%%)",
-               100 * ratio(coverage.cycles_error, model_statistic(row.model, "cycles")));
-    }
-    puts(simulation_is_partial(row.simulation) ? " (partial)" : "");
+    print_caveats(row);
+    putchar('\n');
 }
 
 void comparison_print(const struct contestant *contestants, size_t count)
