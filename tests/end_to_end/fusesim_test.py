@@ -115,6 +115,23 @@ class BadInput(FusesimTest):
                              self.echo(), "ran", code=OWN_ERROR)
         self.assertEqual(result.stdout, "")
 
+    def test_a_result_does_not_overwrite_an_input(self):
+        program = self.counted()
+        self.write("core", "version = 1\n")
+        self.write("text", "text\n")
+        inputs = [program, self.directory / "core", self.directory / "text"]
+        contents = [path.read_bytes() for path in inputs]
+
+        for words in [
+            ["run", "--json", "./counted", program],
+            ["run", "--core", "core", "--konata", "core", program],
+            ["trace", "--json", "text", "text"],
+            ["compare", "--json", "counted", program, program],
+            ["compare", "--input", "text", "--json", "text", program, program],
+        ]:
+            self.refuse("would overwrite the input", FUSESIM, *words, code=OWN_ERROR)
+        self.assertEqual([path.read_bytes() for path in inputs], contents)
+
     def test_a_full_disk_is_reported(self):
         self.refuse("No space", FUSESIM, "run", "--json", "/dev/full", self.counted(),
                     code=OWN_ERROR)

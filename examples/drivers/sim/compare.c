@@ -60,7 +60,8 @@ static bool add_contestant(struct comparison *comparison, struct contestant *con
     contestant->output = output;
     contestant->simulation.request = comparison->request;
     contestant->simulation.source = program;
-    return add_models(&contestant->simulation) &&
+    return request_spares_inputs(comparison->request, program) &&
+           add_models(&contestant->simulation) &&
            program_load(&contestant->simulation, comparison->arguments, comparison->input, output);
 }
 

@@ -77,6 +77,9 @@ void request_release(struct request *request);
 
 bool request_has_no_operands(const struct request *request);
 
+/* False if a result would replace `source`, which is a program or a log, or another input. */
+bool request_spares_inputs(const struct request *request, const char *source);
+
 static inline uint64_t given_or(struct count count, uint64_t default_value)
 {
     return count.is_given ? count.value : default_value;

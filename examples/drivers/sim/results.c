@@ -43,7 +43,7 @@ bool results_open(struct results *results, const struct simulation *simulation)
 {
     const struct request *request = simulation->request;
     const struct model *model = &simulation->models[0];
-    return options_fit(request) &&
+    return options_fit(request) && request_spares_inputs(request, simulation->source) &&
            (!request->wants_profile ||
             model_check(model, fusesim_core_enable_profile(model->core))) &&
            (!request->json_path || output_open(&results->json, request->json_path)) &&
