@@ -37,6 +37,14 @@ class Run(FusesimTest):
             self.assertEqual(result["paired_share"], 200 * (contiguous + nearby) / 5000)
             self.assertNotIn("cycles", result)
 
+    def test_a_functional_run_says_that_it_predicts_no_pairs(self):
+        program = self.counted()
+        for warnings, *words in [(0, "run", "--functional"), (0, "run", "--fusion", "helios"),
+                                 (1, "run", "--functional", "--fusion", "cons"),
+                                 (1, "compare", "--functional", "--fusion", "helios", program)]:
+            result = self.succeed(FUSESIM, *words, "--json", "out.json", program)
+            self.assertEqual(result.stderr.count("only those of cons-sbr64"), warnings, words)
+
     def test_parameters_reach_the_core(self):
         result = self.statistics("--set", "rename_width=1", "--core", "Gracemont", "--fusion",
                                  "none", self.counted())

@@ -169,6 +169,7 @@ static int report(struct comparison *comparison)
     const char *json_path = comparison->request->json_path;
     bool agreed = check_results(comparison);
     comparison_warn_of_unequal_work(comparison->contestants, comparison->run_count);
+    simulation_warn_of_uncounted_pairs(&comparison->contestants[0].simulation);
 
     if (comparison->json.stream != stdout) {
         comparison_print(comparison->contestants, comparison->run_count);

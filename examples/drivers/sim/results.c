@@ -102,6 +102,8 @@ bool results_write(struct results *results, const struct simulation *simulation,
         return false;
     }
 
+    simulation_warn_of_uncounted_pairs(simulation);
+
     /* One file that cannot be written does not cost the other results. */
     bool is_written = !request->json_path || write_json(results, simulation);
     is_written &= !request->konata_path || write_konata(&results->konata, model);

@@ -1,5 +1,7 @@
 #include "sim/simulation.h"
 
+#include <string.h>
+
 #include "common/message.h"
 #include "sim/interrupt.h"
 #include "sim/region.h"
@@ -15,6 +17,20 @@ bool simulation_add_model(struct simulation *simulation, const char *core, const
     bool created = model_create(&simulation->models[index], simulation->request, core, mode);
     simulation->cores[index] = simulation->models[index].core;
     return created;
+}
+
+void simulation_warn_of_uncounted_pairs(const struct simulation *simulation)
+{
+    for (size_t index = 0; index < simulation->model_count; index++) {
+        const struct model *model = &simulation->models[index];
+        bool predicts = strcmp(model->mode, "cons") == 0 || strcmp(model->mode, "helios") == 0;
+        if (predicts && model_parameter(model, "functional")) {
+            message_warning("a functional run predicts no pairs, so under %s it counts only those "
+                            "of cons-sbr64",
+                            model->mode);
+            return;
+        }
+    }
 }
 
 bool simulation_set_region(struct simulation *simulation)

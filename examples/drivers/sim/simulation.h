@@ -34,6 +34,9 @@ struct simulation {
 
 bool simulation_add_model(struct simulation *simulation, const char *core, const char *mode);
 
+/* Warns if a core's mode is one whose own pairs a functional run cannot count. */
+void simulation_warn_of_uncounted_pairs(const struct simulation *simulation);
+
 /* Gives every core the request's region. A program must be loaded first, for its symbols. */
 bool simulation_set_region(struct simulation *simulation);
 
