@@ -6,6 +6,7 @@
 #include "core/helios.h"
 #include "core/memory.h"
 #include "core/wakeup.h"
+#include "riscv/opcodes.h"
 
 enum source {
     SOURCE_CACHE,
@@ -154,10 +155,14 @@ void issue_load(struct pipeline *pipeline, struct entry *load, uint64_t port)
     complete(pipeline, load, done_cycle);
 }
 
-/* An atomic is serializing, so the store queue is empty. It reads its line and writes it. */
+/*
+ * An atomic is serializing, so the store queue is empty. It reads its line, and writes it unless it
+ * only reserves. No record tells that a store-conditional failed, so that one writes too.
+ */
 void issue_atomic(struct pipeline *pipeline, struct entry *atomic)
 {
+    uint8_t opcode = atomic->record.instruction.opcode;
     pipeline->counters[COUNTER_L1D_READS]++;
-    pipeline->counters[COUNTER_L1D_WRITES]++;
+    pipeline->counters[COUNTER_L1D_WRITES] += opcode != RISCV_OP_LR_W && opcode != RISCV_OP_LR_D;
     complete(pipeline, atomic, read_cache(pipeline, atomic, lines_of(pipeline, atomic)));
 }

@@ -57,9 +57,11 @@
     X(SQ_WRITES, "sq.writes", "accesses", "One per store or store pair that is renamed") \
     X(L1I_ACCESSES, "l1i.accesses", "accesses", "Lookups, one whenever fetch enters a line") \
     X(L1I_MISSES, "l1i.misses", "accesses", "Lookups that had to request the line") \
-    X(L1D_READS, "l1d.reads", "accesses", "One per load or load pair and line") \
-    X(L1D_WRITES, "l1d.writes", "accesses", "One per store or store pair and line") \
-    X(L1D_MISSES, "l1d.misses", "accesses", "Reads and writes that had to request the line") \
+    X(L1D_READS, "l1d.reads", "accesses", "One per load, load pair or atomic, and line") \
+    X(L1D_WRITES, "l1d.writes", "accesses", \
+      "One per store, store pair or atomic that writes, and line") \
+    X(L1D_MISSES, "l1d.misses", "accesses", \
+      "Reads and writes that had to request the line; not those that found it on its way") \
     X(L1D_PREFETCHES, "l1d.prefetches", "accesses", "Lines that the prefetcher requested") \
     X(L2_ACCESSES, "l2.accesses", "accesses", "Requests from both L1 caches, prefetches included") \
     X(L2_MISSES, "l2.misses", "accesses", "Requests passed on to the last-level cache") \

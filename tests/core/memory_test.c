@@ -84,6 +84,31 @@ START_TEST(a_misaligned_load_across_two_lines_reads_twice)
 }
 END_TEST
 
+static const struct {
+    enum riscv_opcode opcode;
+    unsigned writes;
+} atomics[] = {{RISCV_OP_LR_W, 0}, {RISCV_OP_LR_D, 0}, {RISCV_OP_SC_D, 1}, {RISCV_OP_AMOADD_W, 1}};
+
+static enum riscv_opcode atomic_opcode;
+
+static void one_atomic(struct program *program, unsigned trip)
+{
+    (void)trip;
+    emit_access(program, atomic_opcode, A, 0, BASE, DATA);
+}
+
+START_TEST(an_atomic_runs_alone_and_writes_unless_it_only_reserves)
+{
+    atomic_opcode = atomics[_i].opcode;
+    struct tally tally = run_loop(one_atomic, "");
+
+    /* The atomic and the jump each issue a cycle after rename, once the other has committed. */
+    assert_rate(tally, CYCLES, (1 + 3) + (1 + 1), 1);
+    assert_rate(tally, L1D_READS, 1, 1);
+    assert_rate(tally, L1D_WRITES, atomics[_i].writes, 1);
+}
+END_TEST
+
 /*
  * A value goes round through memory. Forwarded, it takes a cycle to enter the store queue and 3 to
  * be loaded. Otherwise the store must also commit and be written, and the load must issue again.
@@ -195,6 +220,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_prefetcher_runs_three_lines_ahead);
     tcase_add_test(tests, the_prefetcher_ignores_an_unsteady_stride);
     tcase_add_test(tests, a_misaligned_load_across_two_lines_reads_twice);
+    add_table_test(tests, an_atomic_runs_alone_and_writes_unless_it_only_reserves, atomics);
     add_table_test(tests, a_store_forwards_only_when_it_covers_the_load, round_trips);
     tcase_add_test(tests, a_load_runs_ahead_of_an_unknown_store_address);
     tcase_add_test(tests, a_load_that_ran_ahead_wrongly_learns_to_wait);
