@@ -59,6 +59,12 @@ struct riscv_instruction {
     uint8_t source3;
 };
 
+/* The ISA's hint: a jump that writes ra or t0 is a call, and one that reads it is a return. */
+static inline bool riscv_is_link_register(unsigned number)
+{
+    return number == RISCV_RA || number == RISCV_T0;
+}
+
 /* False for an illegal, reserved or unsupported encoding. Ignores bits past the instruction. */
 bool riscv_decode(uint32_t encoding, struct riscv_instruction *instruction);
 

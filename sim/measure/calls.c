@@ -4,22 +4,18 @@
 
 #include "riscv/opcodes.h"
 
-static bool is_link_register(unsigned number)
-{
-    return number == RISCV_RA || number == RISCV_T0;
-}
-
 static bool is_call(const struct riscv_instruction *instruction)
 {
     return (instruction->unit == RISCV_UNIT_JUMP ||
             instruction->unit == RISCV_UNIT_INDIRECT_JUMP) &&
-           is_link_register(instruction->destination);
+           riscv_is_link_register(instruction->destination);
 }
 
 static bool is_return(const struct riscv_instruction *instruction)
 {
     return instruction->unit == RISCV_UNIT_INDIRECT_JUMP &&
-           instruction->destination == RISCV_DISCARD && is_link_register(instruction->source1);
+           instruction->destination == RISCV_DISCARD &&
+           riscv_is_link_register(instruction->source1);
 }
 
 static void push_frame(struct call_tracker *tracker, struct arena *arena, const struct record *from)

@@ -73,12 +73,6 @@ static enum prediction follow_conditional(struct branch_predictor *predictor,
     return has_target ? PREDICTION_CORRECT : PREDICTION_LATE_TARGET;
 }
 
-/* The ISA's hint: a jump that writes ra or t0 is a call, and one that reads it is a return. */
-static bool is_link_register(uint8_t number)
-{
-    return number == RISCV_RA || number == RISCV_T0;
-}
-
 static enum prediction predict_jump(struct branch_predictor *predictor, const struct record *jump,
                                     uint64_t next_pc)
 {
@@ -88,8 +82,8 @@ static enum prediction predict_jump(struct branch_predictor *predictor, const st
                                                            : PREDICTION_LATE_TARGET;
     }
 
-    bool is_return =
-        is_link_register(instruction->source1) && instruction->source1 != instruction->destination;
+    bool is_return = riscv_is_link_register(instruction->source1) &&
+                     instruction->source1 != instruction->destination;
     bool correct = is_return
                        ? pop_return(&predictor->returns) == next_pc
                        : indirect_follow(&predictor->indirect, &predictor->history, jump->pc,
@@ -105,7 +99,7 @@ enum prediction branch_predictor_follow(struct branch_predictor *predictor,
     }
 
     enum prediction prediction = predict_jump(predictor, branch, next_pc);
-    if (is_link_register(branch->instruction.destination)) {
+    if (riscv_is_link_register(branch->instruction.destination)) {
         push_return(&predictor->returns, branch->pc + branch->instruction.length_bytes);
     }
 
