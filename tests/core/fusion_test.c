@@ -158,6 +158,45 @@ START_TEST(a_pair_forms_only_while_its_head_is_in_the_decode_queue)
 }
 END_TEST
 
+/* Each half has a stream of lines to itself. */
+static void chase_with_a_straddling_pair(struct program *program, unsigned trip)
+{
+    uint64_t base = DATA + UINT64_C(4) * LINE * trip;
+    emit_access(program, RISCV_OP_LD, A, LINE - 8, BASE, base);
+    emit_access(program, RISCV_OP_LD, B, LINE, BASE, base);
+    emit(program, RISCV_OP_ADD, BASE, A, B);
+}
+
+START_TEST(the_prefetcher_sees_only_the_head_of_a_pair)
+{
+    struct tally apart = run_loop(chase_with_a_straddling_pair, "fusion=none");
+    assert_rate(apart, L1D_PREFETCHES, 2, 1);
+    assert_rate(apart, L1D_MISSES, 0, 1);
+
+    struct tally fused = run_loop(chase_with_a_straddling_pair, "");
+    assert_rate(fused, L1D_PREFETCHES, 1, 1);
+    assert_rate(fused, L1D_MISSES, 1, 1);
+}
+END_TEST
+
+static void load_across_a_store_pair(struct program *program, unsigned trip)
+{
+    (void)trip;
+    emit_access(program, RISCV_OP_SW, A, 0, BASE, DATA);
+    emit_access(program, RISCV_OP_SW, A, 4, BASE, DATA);
+    emit_access(program, RISCV_OP_LD, A, 0, BASE, DATA);
+}
+
+START_TEST(the_halves_of_a_store_pair_do_not_forward_as_one)
+{
+    /* The pair issues, commits and is written, and then the load issues again. */
+    struct tally tally = run_loop(load_across_a_store_pair, "");
+    assert_rate(tally, PAIRS_SBR_CONTIGUOUS, 1, 1);
+    assert_rate(tally, FORWARDED_LOADS, 0, 1);
+    assert_rate(tally, CYCLES, 1 + 1 + 1 + 3, 1);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     add_table_test(tests, each_mode_fuses_its_own_pairs, neighbours);
@@ -167,4 +206,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, both_results_of_a_pair_arrive_together);
     tcase_add_test(tests, a_store_pair_waits_for_the_data_of_both_halves);
     tcase_add_test(tests, a_pair_forms_only_while_its_head_is_in_the_decode_queue);
+    tcase_add_test(tests, the_prefetcher_sees_only_the_head_of_a_pair);
+    tcase_add_test(tests, the_halves_of_a_store_pair_do_not_forward_as_one);
 }

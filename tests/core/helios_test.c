@@ -99,6 +99,19 @@ START_TEST(the_head_must_still_be_in_the_decode_queue)
 }
 END_TEST
 
+START_TEST(a_loop_that_fetch_limits_keeps_no_head_waiting)
+{
+    /* Fetch takes 6 and then 2, which rename keeps up with. The tail is in the second group. */
+    gap = 5;
+    struct tally tally = run_loop(two_loads_apart, "fusion=helios perfect_caches=on");
+    assert_rate(tally, CYCLES, 2, 1);
+    assert_rate(tally, FUSION_PREDICTIONS, 0, 1);
+
+    tally = run_loop(two_loads_apart, "fusion=helios perfect_caches=on rename_width=2");
+    assert_rate(tally, PAIRS_NON_CONSECUTIVE, 1, 1);
+}
+END_TEST
+
 static void other_lines_between(struct program *program, unsigned trip)
 {
     emit_access(program, RISCV_OP_LD, A, 0, BASE, line_of(trip));
@@ -435,6 +448,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_pair_fuses_after_three_sightings);
     tcase_add_test(tests, the_distance_is_at_most_64);
     tcase_add_test(tests, the_head_must_still_be_in_the_decode_queue);
+    tcase_add_test(tests, a_loop_that_fetch_limits_keeps_no_head_waiting);
     tcase_add_test(tests, training_remembers_six_loads);
     tcase_add_test(tests, at_most_two_pairs_overlap);
     tcase_add_test(tests, a_pair_waits_for_the_sources_of_its_tail);
