@@ -36,6 +36,7 @@ include(lib/llvm.cmake)
 
 add_subdirectory(lib)
 add_subdirectory(sim)
+add_subdirectory(bindings)
 add_subdirectory(examples)
 
 if(CAIF_BUILD_TESTS)

@@ -1,0 +1,1 @@
+"""The parts of `fusesim.sweep`: it builds here, simulates anywhere, and caches both."""
