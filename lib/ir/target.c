@@ -20,12 +20,16 @@ static enum architecture architecture_of(const struct ir_module *ir)
     return is_rv64 ? ARCHITECTURE_RV64 : ARCHITECTURE_OTHER;
 }
 
+static LLVMAttributeRef features_of(LLVMValueRef function)
+{
+    static const char key[] = "target-features";
+    return LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, key, sizeof key - 1);
+}
+
 /* The sign of a feature's last mention in a list such as "+m,+f,-d"; zero if there is none. */
 static char feature_sign(LLVMValueRef function, const char *name)
 {
-    static const char key[] = "target-features";
-    LLVMAttributeRef attribute =
-        LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, key, sizeof key - 1);
+    LLVMAttributeRef attribute = features_of(function);
     unsigned length = 0;
     const char *list = attribute ? LLVMGetStringAttributeValue(attribute, &length) : "";
 
@@ -39,6 +43,16 @@ static char feature_sign(LLVMValueRef function, const char *name)
         start = end + 1;
     }
     return sign;
+}
+
+/* Whether the module's calling convention is that one. */
+static bool has_abi(const struct ir_module *ir, const char *name)
+{
+    static const char key[] = "target-abi";
+    LLVMMetadataRef flag = LLVMGetModuleFlag(ir->module, key, sizeof key - 1);
+    unsigned length = 0;
+    const char *abi = flag ? LLVMGetMDString(LLVMMetadataAsValue(ir->context, flag), &length) : "";
+    return abi && length == strlen(name) && memcmp(abi, name, length) == 0;
 }
 
 /* Whether the function has any of a NULL-terminated list. A name that LLVM lacks has kind 0. */
@@ -65,6 +79,10 @@ struct target target_describe(const struct ir_module *ir, LLVMValueRef function)
     /* D implies F, and so the removal of F removes D. */
     char float_sign = feature_sign(function, "f");
     bool has_double = feature_sign(function, "d") == '+' && float_sign != '-';
+    if (!features_of(function)) {
+        /* The back end's own features apply, and they must include what the ABI needs. */
+        has_double = has_abi(ir, "lp64d");
+    }
     return (struct target){
         .architecture = architecture_of(ir),
         .has_float = float_sign == '+' || has_double,

@@ -21,7 +21,10 @@ struct target {
     bool is_sanitized;
 };
 
-/* A feature that the function does not name counts as absent, whatever a back end may be told. */
+/*
+ * A feature that the function does not name counts as absent, whatever a back end may be told. Only
+ * a function that names none at all has F and D from the module's ABI, if that is `lp64d`.
+ */
 struct target target_describe(const struct ir_module *ir, LLVMValueRef function);
 
 /* Whether the back end will make an access byte by byte, for want of alignment. */

@@ -138,6 +138,22 @@ START_TEST(what_cannot_be_packed_is_not_even_on_demand)
     outcome_release(&outcome);
 }
 
+/* IR from MLIR names no features, and takes those of the command line. */
+START_TEST(the_abi_vouches_for_floats_only_where_a_function_names_no_features)
+{
+    static const char abi[] =
+        "!llvm.module.flags = !{!0}  !0 = !{i32 1, !\"target-abi\", !\"lp64d\"}";
+    static const char floats[] = LOAD_TWO("float", 4, "") USE("float");
+
+    struct outcome outcome = optimize(parse(abi, "", floats), NULL, NULL);
+    ck_assert_uint_eq(outcome.counts.pairs_packed, 1);
+    outcome_release(&outcome);
+
+    outcome = optimize(parse(abi, "\"target-features\"=\"+m\"", floats), NULL, NULL);
+    ck_assert_uint_eq(outcome.counts.pairs_packed, 0);
+    outcome_release(&outcome);
+}
+
 static const char *const costly[] = {
     "%a = load i64, ptr @g  %b = load i64, ptr getelementptr (i8, ptr @g, i64 8) " USE("i64"),
     "%s = alloca [2 x i64]  %t = getelementptr i8, ptr %s, i64 8 "
@@ -204,5 +220,6 @@ void add_tests(TCase *tests)
     add_table_test(tests, what_cannot_be_packed_is_not_even_on_demand, unpackable);
     add_table_test(tests, a_pair_that_would_cost_an_instruction_is_packed_only_on_demand, costly);
     tcase_add_test(tests, nothing_is_packed_where_registers_run_out);
+    tcase_add_test(tests, the_abi_vouches_for_floats_only_where_a_function_names_no_features);
     add_table_test(tests, the_rules_decide_how_far_apart_a_pair_may_lie, spans);
 }
