@@ -1,2 +1,3 @@
 add_subdirectory(drivers)
+add_subdirectory(networks)
 add_subdirectory(workloads)
