@@ -65,6 +65,10 @@ class Preparing(unittest.TestCase):
         with self.assertRaisesRegex(Unavailable, "no-such-generator is not installed"):
             self.prepare()
 
+    def test_generators_do_not_see_the_users_compiler_flags(self):
+        with mock.patch.dict(os.environ, CFLAGS="-m32"):
+            self.assertEqual(run_on_host(self.folder, "sh", "-c", "echo [$CFLAGS]"), b"[]\n")
+
     def test_a_changed_recipe_replaces_the_tree(self):
         self.prepare()
         self.recipe = replace(self.recipe, parts=("main.c",), generate=None)

@@ -2,6 +2,7 @@
 import fcntl
 import hashlib
 import inspect
+import os
 import shutil
 import subprocess
 from collections.abc import Callable
@@ -50,13 +51,14 @@ class Recipe:
     def _make_tree(self, tarball: Path, tree: Path) -> None:
         unfinished = tree.with_name("unfinished")
         shutil.rmtree(unfinished, ignore_errors=True)
+        if tree.exists():
+            # Moved first, so that an interruption leaves no half of a tree with its stamp.
+            shutil.rmtree(tree.rename(unfinished))
+
         unpack(tarball, unfinished, self.parts)
         if self.generate:
             self.generate(unfinished)
         (unfinished / self._stamp()).touch()
-
-        if tree.exists():
-            shutil.rmtree(tree.rename(tree.with_name("outdated")))
         unfinished.rename(tree)
 
 
@@ -87,10 +89,13 @@ def defines(macros: str) -> tuple[str, ...]:
     return tuple(f"-D{macro}" for macro in macros.split())
 
 
-def run_on_host(folder: Path, *command: str | Path, stdin: bytes = b"") -> bytes:
+def run_on_host(folder: Path, *command: str | Path) -> bytes:
     """Runs one step of a generator, and returns its output."""
+    # The user's CC, CFLAGS or locale must not change what is generated.
+    environment = {name: os.environ[name] for name in ("PATH", "TMPDIR") if name in os.environ}
     try:
-        result = subprocess.run(command, cwd=folder, input=stdin, capture_output=True)
+        result = subprocess.run(command, cwd=folder, env=environment, stdin=subprocess.DEVNULL,
+                                capture_output=True)
     except FileNotFoundError:
         raise Unavailable(f"{command[0]} is not installed") from None
     if result.returncode != 0:
