@@ -67,21 +67,21 @@ class Handle:
         """Returns the pointer from the C constructor, whose message may be on another handle."""
         library = cls._library
         created = library.ffi.new(f"{library.name}_{cls._kind} **")
-        with _pointers((*arguments, created)) as pointers:
+        with pointers_to(*arguments, created) as pointers:
             if status := library.function(f"{cls._kind}_create")(*pointers):
                 raise library.failure(status, explained_by._message() if explained_by else "")
         return created[0]
 
     def _ask(self, name: str, *arguments: Any) -> Any:
-        """Calls a function that cannot fail."""
-        with _pointers((self, *arguments)) as pointers:
+        """Calls a function that returns a number or a string, and no status."""
+        with pointers_to(self, *arguments) as pointers:
             answer = self._library.function(f"{self._kind}_{name}")(*pointers)
             is_text = isinstance(answer, self._library.ffi.CData)
             return self._library.text(answer) if is_text else answer
 
     def _call(self, name: str, *arguments: Any) -> None:
         """Calls a function that returns a status. Handles, and lists of them, become pointers."""
-        with _pointers((self, *arguments)) as pointers:
+        with pointers_to(self, *arguments) as pointers:
             if status := self._library.function(f"{self._kind}_{name}")(*pointers):
                 raise self._library.failure(status, self._message())
 
@@ -100,6 +100,17 @@ class Handle:
             onerror=lambda _type, error, _traceback: raised.append(error))
         self._keep(callback)
         return callback
+
+
+class Part:
+    """A pointer into what a handle owns."""
+
+    def __init__(self, owner: Handle, pointer: Any) -> None:
+        self._owner = owner
+        self._pointer = pointer
+
+    def _require_alive(self) -> None:
+        """Raises if it may be gone although its owner is open."""
 
 
 def _release(destroy: Callable[[Any], None], pointer: Any, resources: ExitStack) -> None:
@@ -130,17 +141,21 @@ def holding(*handles: Handle) -> Iterator[None]:
 
 
 @contextmanager
-def _pointers(arguments: Iterable[Any]) -> Iterator[list[Any]]:
-    handles: list[Handle] = []
+def pointers_to(*arguments: Any) -> Iterator[list[Any]]:
+    """Holds the handles among C arguments, and puts pointers in place of them and their parts."""
+    def owners(argument: Any) -> list[Handle]:
+        if isinstance(argument, list):
+            return [owner for element in argument for owner in owners(element)]
+        if isinstance(argument, Part):
+            return [argument._owner]
+        return [argument] if isinstance(argument, Handle) else []
 
     def unwrap(argument: Any) -> Any:
         if isinstance(argument, list):
             return [unwrap(element) for element in argument]
-        if isinstance(argument, Handle):
-            handles.append(argument)
-            return argument._pointer
-        return argument
+        if isinstance(argument, Part):
+            argument._require_alive()
+        return argument._pointer if isinstance(argument, (Handle, Part)) else argument
 
-    pointers = [unwrap(argument) for argument in arguments]
-    with holding(*handles):
-        yield pointers
+    with holding(*owners(list(arguments))):
+        yield unwrap(list(arguments))

@@ -36,6 +36,10 @@ class Settings(Mapping[str, Setting]):
     def __init__(self, values: dict[str, Setting]) -> None:
         self._values = values
 
+    def _fill(self, handle: SettingsHandle) -> SettingsHandle:
+        handle.update(self)
+        return handle
+
     def __getitem__(self, name: str) -> Setting:
         return self._values[name]
 

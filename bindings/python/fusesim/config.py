@@ -30,10 +30,8 @@ class Config(Settings):
             handle.update(parameters)
             super().__init__(handle.read())
 
-    def _open(self) -> ConfigHandle:
-        handle = ConfigHandle()
-        handle.update(self)
-        return handle
+    def _open(self) -> SettingsHandle:
+        return self._fill(ConfigHandle())
 
 
 def describe_parameters() -> list[dict[str, Any]]:

@@ -1,4 +1,6 @@
 """Finds the files on which a compiler's output depends, and takes their fingerprints."""
+import functools
+import hashlib
 import os
 import re
 import shlex
@@ -55,9 +57,15 @@ class Fingerprints:
             return digest(Path(path).read_bytes())
         sha256: str | None = self._cache.read("digests", version)
         if sha256 is None:
-            sha256 = digest(Path(path).read_bytes())
+            sha256 = _hash_large_file(path, version)
             self._cache.write("digests", version, sha256)
         return sha256
+
+
+@functools.cache
+def _hash_large_file(path: str, _version: str) -> str:
+    with open(path, "rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _answer(*command: str) -> str:
@@ -69,7 +77,8 @@ def _programs_of(command: Sequence[str]) -> set[str]:
     """The command itself, and those that it says it would run, on lines that start with a space."""
     plan = _answer(*command, "-###", "-x", "c", os.devnull, "-x", "c++", os.devnull)
     started = [shlex.split(word)[0] for word in re.findall(r'^ ("[^"]+"|[^\s"\']+)', plan, re.M)]
-    return {path for word in (*command, *started) if (path := shutil.which(word))}
+    linker = _answer(*command, "-print-prog-name=ld").strip()  # GCC's plan has only its wrapper.
+    return {path for word in (*command, *started, linker) if (path := shutil.which(word))}
 
 
 def _libraries_of(programs: Iterable[str]) -> list[str]:
@@ -84,7 +93,7 @@ def named_files(words: Iterable[str]) -> list[str]:
 
 def assembler_files(source: Path, words: Sequence[str]) -> list[str]:
     """Where `.incbin` and `.include` may find their files, which no compiler reports."""
-    names = re.findall(rb'\.(?:incbin|include)\s+\\?(?:"|22)(.+?)(?:\\?"|\\22)',
+    names = re.findall(rb'\.(?:incbin|include)\s+\\?(?:"|22)([^\0\n]+?)(?:\\?"|\\22)',
                        source.read_bytes())
     folders = [".", str(source.parent),
                *(word[2:] or after for word, after in zip(words, [*words[1:], "."])

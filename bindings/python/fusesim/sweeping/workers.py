@@ -4,21 +4,20 @@ Wherever a job lands, it gets a process of its own. The guest starts in that pro
 folder, which threads would share, and a crash there costs no other job.
 """
 import importlib
-import os
 import pickle
 import signal
-import subprocess
-import sys
 import tempfile
 import threading
 import warnings
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor, as_completed
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
+from _caif_support.process import start_module
 from fusesim.sweeping.job import Job, Report
 
+SIMULATOR_MODULE = "fusesim.sweeping.simulate"
 POLL_SECONDS = 0.05
 
 Reports = Generator[tuple[Job, Report], None, None]
@@ -39,12 +38,8 @@ def work(job: Job, abandoned: threading.Event | None = None) -> Report:
 
 
 def _run_process(folder: Path, abandoned: threading.Event) -> int:
-    command = [sys.executable, "-m", "fusesim.sweeping.simulate", str(folder)]
-    search_path = [str(Path(__file__).parents[2]), *(os.path.abspath(each) for each in sys.path)]
-    environment = {**os.environ, "PYTHONPATH": os.pathsep.join(search_path)}
     with (open(folder / "log", "wb") as log,
-          subprocess.Popen(command, cwd=folder, env=environment, stdin=subprocess.PIPE,
-                           stdout=log, stderr=log) as process):
+          start_module(SIMULATOR_MODULE, str(folder), stdout=log, stderr=log) as process):
         while process.poll() is None and not abandoned.wait(POLL_SECONDS):
             pass
     return process.returncode
@@ -87,34 +82,47 @@ def _run_here(jobs: Sequence[Job], processes: int) -> Reports:
 
 
 def _run_on(executor: Executor, jobs: Sequence[Job], processes: int) -> Reports:
-    """One dead worker breaks a whole process pool, so what that leaves undone runs here."""
-    futures: dict[Future[Report], Job] = {}
-    stranded = []
+    """A dying worker takes the jobs in its queue along, so each lost job gets a second chance."""
+    lost = []
+    with closing(_dispatch(executor, jobs)) as finished:
+        for job, future in finished:
+            if future.cancelled() or future.exception():
+                lost.append(job)
+            else:
+                yield job, future.result()
+
+    for index, job in enumerate(lost):  # One at a time, lest the culprit take them again.
+        (_, future), = _dispatch(executor, [job])
+        if not future.cancelled() and isinstance(future.exception(), BrokenExecutor):
+            warnings.warn("the executor broke, so the remaining jobs run on this machine")
+            yield from _run_here(lost[index:], processes)
+            return
+        yield job, _report(job, future)
+
+
+def _dispatch(executor: Executor,
+              jobs: Sequence[Job]) -> Generator[tuple[Job, Future[Report]], None, None]:
+    futures = {}
     try:
         for job in jobs:
-            try:
-                futures[_submit(executor, job)] = job
-            except BrokenExecutor:
-                stranded.append(job)
+            futures[_submit(executor, job)] = job
         for future in as_completed(futures):
-            if not future.cancelled() and isinstance(future.exception(), BrokenExecutor):
-                stranded.append(futures[future])
-            else:
-                yield futures[future], _report(futures[future], future)
+            yield futures[future], future
     finally:
         for future in futures:
             future.cancel()
-
-    if stranded:
-        warnings.warn(f"the executor broke; its last {len(stranded)} jobs run on this machine")
-        yield from _run_here(stranded, processes)
 
 
 def _submit(executor: Executor, job: Job) -> Future[Report]:
     with warnings.catch_warnings():
         # Dask would rather scatter it, but scattered data is lost with the worker that holds it.
         warnings.filterwarnings("ignore", "Large object of size|Sending large graph")
-        return executor.submit(work, job)
+        try:
+            return executor.submit(work, job)
+        except BrokenExecutor as error:
+            refused: Future[Report] = Future()
+            refused.set_exception(error)
+            return refused
 
 
 def _report(job: Job, future: Future[Report]) -> Report:

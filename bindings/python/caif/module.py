@@ -1,0 +1,60 @@
+"""A module of LLVM IR in a context of its own."""
+import os
+from pathlib import Path
+from typing import Any
+
+from _caif_support.handle import Handle, pointers_to
+from _caif_support.library import StrPath
+from caif import _reader
+from caif._native import library, take_text
+from caif.values import Function, linked_list
+
+
+class Module(Handle):
+    """Takes IR text or bitcode, and verifies it. `str(module)` is its text.
+
+    `trusted` saves a process, in which LLVM would have read the input first in case it crashes.
+    Closing a module closes its analyses and plans.
+    """
+
+    _library = library
+    _kind = "module"
+
+    def __init__(self, source: str | bytes, *, name: str = "<string>",
+                 trusted: bool = False) -> None:
+        content = source.encode() if isinstance(source, str) else bytes(source)
+        super().__init__(_reader.parse(content if trusted else _reader.screened(content, name),
+                                       name))
+
+        c = library.c
+        functions = linked_list(c.LLVMGetFirstFunction(self._pointer), c.LLVMGetNextFunction)
+        self._definitions = [each for each in functions if not c.LLVMIsDeclaration(each)]
+        #: How often each definition has been rewritten, by its pointer.
+        self._revisions = dict.fromkeys(self._definitions, 0)
+
+    @classmethod
+    def load(cls, path: StrPath, *, trusted: bool = False) -> "Module":
+        return cls(Path(path).read_bytes(), name=os.fspath(path), trusted=trusted)
+
+    @property
+    def functions(self) -> list[Function]:
+        """Those that it defines."""
+        return [Function(self, pointer) for pointer in self._definitions]
+
+    def function(self, name: str) -> Function:
+        for function in self.functions:
+            if function.name == name:
+                return function
+        raise KeyError(name)
+
+    def bitcode(self) -> bytes:
+        with pointers_to(self) as (module,):
+            return _reader.write_bitcode(module)
+
+    def __str__(self) -> str:
+        with pointers_to(self) as (module,):
+            return take_text(library.c.LLVMPrintModuleToString(module))
+
+    @classmethod
+    def _destructor(cls) -> Any:
+        return _reader.dispose

@@ -1,0 +1,43 @@
+"""The whole of libcaif in one call: unroll, find pairs, hoist and pack."""
+from _caif_support.handle import Handle
+from _caif_support.settings import Setting
+from caif._native import library
+from caif.analysis import rewriting
+from caif.module import Module
+from caif.options import Options
+from caif.values import Function
+
+
+class Optimizer(Handle):
+    """Run it after the usual optimisations, and straight before code generation."""
+
+    _library = library
+    _kind = "optimizer"
+
+    def __init__(self, **options: Setting) -> None:
+        with Options(**options)._open() as handle:
+            super().__init__(self._create(handle))
+
+    def run(self, code: Module | Function) -> dict[str, int]:
+        """Optimises in place. Returns the counts of loops unrolled and of pairs by their fate."""
+        if isinstance(code, Function):
+            with rewriting(code.module, [code]):
+                self._call("run_function", code)
+        else:
+            with rewriting(code, code.functions):
+                self._call("run", code)
+
+        counts = library.structure("counts")
+        self._ask("counts", counts)
+        return library.fields(counts)
+
+    @property
+    def remarks(self) -> str:
+        """With `remarks=True`, the last run's, in the YAML of `-fsave-optimization-record`."""
+        return str(self._ask("remarks"))
+
+
+def optimize(code: Module | Function, **options: Setting) -> dict[str, int]:
+    """One run of an Optimizer."""
+    with Optimizer(**options) as optimizer:
+        return optimizer.run(code)

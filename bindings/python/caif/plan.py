@@ -1,0 +1,64 @@
+"""The planner: chooses a function's pairs, lets the caller change its choices, and makes them."""
+from dataclasses import dataclass
+from typing import Any
+
+from _caif_support.settings import Setting
+from caif._native import library, reason_name
+from caif.analysis import Analysis, rewriting
+from caif.values import Function, Instruction, Value
+
+
+@dataclass(frozen=True)
+class Step:
+    """Its instructions are None once the plan is applied, since some are gone."""
+
+    head: Instruction | None
+    tail: Instruction | None
+    distance_bytes: int
+    #: "leave", "cluster" or "pack": what will be done, and afterwards what was.
+    action: str
+    #: Why it is left, or only clustered.
+    reason: str | None
+    blocker: Instruction | None
+
+
+class Plan(Analysis):
+    """An edit may overrule what pays. One that is not legal raises Error with status "refused"."""
+
+    _kind = "plan"
+
+    def __init__(self, function: Function, **options: Setting) -> None:
+        super().__init__(function.module, **options)
+        self.function = function
+        self._revision = function._revision
+        self._call("build", function)
+
+    @property
+    def steps(self) -> list[Step]:
+        return [self._step(index) for index in range(self._ask("count"))]
+
+    @property
+    def remarks(self) -> str:
+        """YAML, once a plan with `remarks=True` is applied."""
+        return str(self._ask("remarks"))
+
+    def set_action(self, index: int, action: str) -> None:
+        position = range(self._ask("count"))[index]
+        self._call("set_action", position, library.value("action", action), library.ffi.NULL)
+
+    def add(self, head: Value, tail: Value, action: str = "pack") -> None:
+        self._call("add", head, tail, library.value("action", action), library.ffi.NULL)
+
+    def apply(self) -> None:
+        with rewriting(self.module, [self.function]):
+            self._call("apply")
+
+    def _step(self, index: int) -> Step:
+        step = library.structure("step")
+        self._call("get", index, step)
+        return Step(self._view(step.head), self._view(step.tail), step.distance_bytes,
+                    library.word("action", step.action), reason_name(step.reason),
+                    self._view(step.blocker))
+
+    def _view(self, pointer: Any) -> Instruction | None:
+        return Instruction(self.function, pointer, self._revision) if pointer else None

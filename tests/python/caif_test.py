@@ -1,0 +1,151 @@
+"""The package `caif`."""
+import gc
+
+import caif
+from harness.commands import CAIF, LLVM, CommandTest
+
+IR = """
+target triple = "riscv64-unknown-linux-gnu"
+
+define i64 @apart(ptr %p, ptr noalias %q) {
+  %head = load i64, ptr %p, align 8
+  store i64 %head, ptr %q, align 8
+  %next = getelementptr i8, ptr %p, i64 8
+  %tail = load i64, ptr %next, align 8
+  %sum = add i64 %head, %tail
+  ret i64 %sum
+}
+
+define i64 @blocked(ptr %p, ptr %q) {
+  %head = load i64, ptr %p, align 8
+  store i64 %head, ptr %q, align 8
+  %next = getelementptr i8, ptr %p, i64 8
+  %tail = load i64, ptr %next, align 8
+  ret i64 %tail
+}
+"""
+
+USED_BEFORE_DEFINED = "define i64 @f() {\n %a = add i64 %b, 1\n %b = add i64 1, 1\n ret i64 %a\n}\n"
+DEBUG_VERSION = '!llvm.module.flags = !{!0}\n!0 = !{i32 2, !"Debug Info Version", i32 3}\n'
+
+
+class ModuleTest(CommandTest):
+    def setUp(self):
+        super().setUp()
+        self.module = self.enterContext(caif.Module(IR, trusted=True))
+        self.apart, self.blocked = self.module.functions
+
+
+class LoadingTest(ModuleTest):
+    def test_bitcode_passes_to_and_from_llvm(self):
+        self.succeed(LLVM / "llvm-as", self.write("in.ll", IR), "-o", "in.bc")
+        with caif.Module.load(self.directory / "in.bc") as module:
+            self.assertEqual(str(module.function("apart")), str(self.apart))
+            self.write("out.bc", module.bitcode())
+        self.assertIn(str(self.blocked), self.output(LLVM / "llvm-dis", "out.bc", "-o", "-"))
+
+    def test_junk_is_an_exception(self):
+        for junk, message in [("", "empty"), (b"\x7fELF\0", "neither"), ("\nhello", "junk:2:1"),
+                              (USED_BEFORE_DEFINED, "does not dominate")]:
+            with self.subTest(message), self.assertRaisesRegex(caif.Error, message):
+                caif.Module(junk, name="junk", trusted=True)
+
+    def test_input_on_which_llvm_may_abort_is_an_exception(self):
+        for junk in (self.module.bitcode()[:200], USED_BEFORE_DEFINED + DEBUG_VERSION):
+            with self.assertRaises(caif.Error) as caught:
+                caif.Module(junk)
+            self.assertEqual(caught.exception.status, "invalid_ir")
+
+
+class OptimizerTest(ModuleTest):
+    def test_it_writes_what_the_command_does(self):
+        counts = caif.optimize(self.module, pack="always")
+        self.assertEqual((counts["pairs_packed"], counts["pairs_missed"]), (1, 1))
+        expected = self.output(CAIF, "opt", "--set", "pack=always", "-S", self.write("in.ll", IR))
+        self.assertEqual(str(self.module).partition("target")[2], expected.partition("target")[2])
+
+    def test_one_function_gives_its_own_remarks(self):
+        untouched = self.apart["head"]
+        with caif.Optimizer(remarks=True) as optimizer:
+            optimizer.run(self.blocked)
+            self.assertIn("!Missed", optimizer.remarks)
+            self.assertNotIn("apart", optimizer.remarks.split())
+        self.assertEqual(untouched.opcode, "load")
+
+    def test_options_are_checked_by_the_library(self):
+        self.assertEqual(caif.Options(unroll=False)["unroll"], "off")
+        self.assertEqual([info["name"] for info in caif.describe_options()], list(caif.Options()))
+        with self.assertRaisesRegex(caif.Error, "unroll_limit") as caught:
+            caif.Optimizer(unroll_limit=0)
+        self.assertEqual(caught.exception.status, "option")
+
+
+class AnalysisTest(ModuleTest):
+    def test_alias(self):
+        alias = caif.Alias(self.module)
+        head, store, *_ = self.blocked.instructions
+        self.assertEqual(alias.query(head, self.blocked["tail"]), "no")
+        self.assertEqual(alias.query(head, head), "must")
+        self.assertEqual(alias.mod_ref(store, head), "write")
+        self.assertEqual(alias.query_pointers(head.operands[0], 8, self.blocked["next"], 8), "no")
+        self.assertEqual(alias.query_pointers(self.blocked["p"], None, self.blocked["next"], 8),
+                         "may")
+
+    def test_pairs(self):
+        head, store, address, tail, *_ = self.apart.instructions
+        self.assertEqual(caif.Pairs(self.module).scan(self.apart.blocks[0]),
+                         [caif.Pair(head, tail, 8, (store, address))])
+
+    def test_hoist_moves_or_names_the_blocker(self):
+        hoist = caif.Hoist(self.module)
+        self.assertTrue(hoist.apply(self.apart["head"], self.apart["tail"]))
+        self.assertEqual([each.name for each in self.apart.instructions[:3]],
+                         ["next", "head", "tail"])
+
+        verdict = hoist.check(self.blocked["head"], self.blocked["tail"])
+        self.assertEqual(verdict, caif.Verdict("tail-conflict", self.blocked.instructions[1]))
+        self.assertFalse(verdict)
+        self.assertIn("tail", caif.explain(verdict.reason))
+
+    def test_a_plan_can_be_edited(self):
+        plan = caif.Plan(self.apart, remarks=True)
+        self.assertEqual([step.tail for step in plan.steps], [self.apart["tail"]])
+        plan.set_action(0, "leave")
+        plan.add(self.apart["head"], self.apart["tail"], "pack")
+        plan.apply()
+        self.assertEqual([(step.action, step.head) for step in plan.steps],
+                         [("leave", None), ("pack", None)])
+        self.assertIn(" asm ", str(self.apart))
+        self.assertIn("!Passed", plan.remarks)
+
+    def test_an_illegal_edit_is_refused(self):
+        with self.assertRaises(caif.Error) as caught:
+            caif.Plan(self.blocked).set_action(0, "pack")
+        self.assertEqual(caught.exception.status, "refused")
+
+
+class LifetimeTest(ModuleTest):
+    def test_closing_a_module_closes_all_that_refers_to_it(self):
+        alias, head = caif.Alias(self.module), self.apart["head"]
+        self.module.close()
+        self.assertTrue(alias.closed)
+        for use in (lambda: str(head), lambda: alias.query(head, head), self.module.bitcode,
+                    lambda: self.apart.blocks, lambda: caif.optimize(self.module),
+                    lambda: caif.Plan(self.apart)):
+            self.assertRaisesRegex(caif.Error, "is closed", use)
+
+    def test_a_deleted_instruction_cannot_be_reached(self):
+        head, plan = self.apart["head"], caif.Plan(self.apart)
+        caif.optimize(self.module, pack="always")
+        for use in (lambda: head.operands, lambda: caif.Alias(self.module).query(head, head),
+                    lambda: str(plan.steps[0].head)):
+            self.assertRaisesRegex(caif.Error, "rewritten", use)
+        plan.apply()
+        self.assertEqual(plan.steps[0].reason, "stale")
+
+    def test_a_value_keeps_its_module_and_is_refused_by_another(self):
+        stranger = caif.Module(IR, trusted=True).function("apart")["head"]
+        gc.collect()
+        self.assertEqual(str(stranger), "%head = load i64, ptr %p, align 8")
+        with self.assertRaisesRegex(caif.Error, "another module"):
+            caif.Alias(self.module).query(stranger, stranger)
