@@ -1,1 +1,1 @@
-caif_add_scripts(operators)
+caif_add_scripts(command graphs layers operators)

@@ -2,6 +2,7 @@
 import sys
 
 import numpy as np
+import onnx.numpy_helper
 
 from harness.commands import CC, QEMU, ROOT, CommandTest
 
@@ -33,3 +34,15 @@ class NetworkTest(CommandTest):
                 data = data[output.size_bytes:]
         self.assertEqual(data, b"")
         return results
+
+
+def make_model(nodes, inputs, outputs, weights={}):
+    """`inputs` holds the shapes of floats by name, and `weights` arrays."""
+    def declare(name, shape):
+        return onnx.helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, shape)
+
+    graph = onnx.helper.make_graph(
+        nodes, "graph", [declare(*given) for given in inputs.items()],
+        [declare(name, []) for name in outputs],
+        [onnx.numpy_helper.from_array(np.asarray(weights[name]), name) for name in weights])
+    return onnx.helper.make_model(graph, opset_imports=[onnx.helper.make_opsetid("", 17)])

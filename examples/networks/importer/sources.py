@@ -78,19 +78,19 @@ def _run_tool(name: str, option: str, text: str) -> str:
 
 
 def _write_weights(functions: Sequence[Function], folder: Path) -> None:
-    lines = [".section .rodata"]
-    digest = hashlib.sha256()
-    with open(folder / "weights.bin", "wb") as file:
-        for function in functions:
-            for symbol, array in function.weights.items():
-                data = array.tobytes()
-                lines += [f".globl {symbol}", f".balign {BUFFER_ALIGNMENT}",
-                          f'{symbol}: .incbin "weights.bin", {file.tell()}, {len(data)}']
-                file.write(data)
-                digest.update(data)
+    weights = [weight for function in functions for weight in function.weights.items()]
+    data = b"".join(array.tobytes() for _, array in weights)
+    # Named by its content, so that a cache that sees only the sources notices new weights, and the
+    # assembler cannot find another model's file first.
+    name = f"weights-{hashlib.sha256(data).hexdigest()[:16]}.bin"
+    (folder / name).write_bytes(data)
 
-    # With the digest, a cache that sees only the sources notices new weights.
-    lines += ['.section .note.GNU-stack, "", @progbits', f"# SHA-256 {digest.hexdigest()}\n"]
+    lines, offset = [".section .rodata"], 0
+    for symbol, array in weights:
+        lines += [f".globl {symbol}", f".balign {BUFFER_ALIGNMENT}",
+                  f'{symbol}: .incbin "{name}", {offset}, {array.nbytes}']
+        offset += array.nbytes
+    lines.append('.section .note.GNU-stack, "", @progbits\n')
     (folder / "weights.s").write_text("\n".join(lines))
 
 

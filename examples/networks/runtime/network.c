@@ -55,6 +55,19 @@ struct memref **read_inputs(const struct network *network)
     return inputs;
 }
 
+/* Several outputs may be views of one buffer. */
+static void free_each_once(void **buffers, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        for (size_t later = i + 1; later < count; later++) {
+            if (buffers[later] == buffers[i]) {
+                buffers[later] = NULL;
+            }
+        }
+        free(buffers[i]);
+    }
+}
+
 void run_network(const struct network *network, struct memref **inputs, output_handler *handler)
 {
     size_t results_bytes = 0;
@@ -65,14 +78,17 @@ void run_network(const struct network *network, struct memref **inputs, output_h
 
     network->call(results, inputs);
 
+    void **buffers = allocate(network->output_count * sizeof(void *));
     const char *next = results;
     for (size_t i = 0; i < network->output_count; i++) {
         const struct memref *output = (const struct memref *)next;
         if (handler) {
             handler(output->aligned, network->outputs[i].size_bytes);
         }
-        free(output->allocated);
+        buffers[i] = output->allocated;
         next += descriptor_bytes(&network->outputs[i]);
     }
+    free_each_once(buffers, network->output_count);
+    free(buffers);
     free(results);
 }
