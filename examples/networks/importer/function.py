@@ -40,7 +40,7 @@ class Function:
         return "\n".join([
             *self.declarations,
             f"func.func @{self.name}({parameters}) -> ({types})",
-            "    attributes {llvm.emit_c_interface, no_inline} {",
+            '    attributes {llvm.emit_c_interface, passthrough = ["noinline"]} {',
             *self.code.lines,
             f"return {listed(tensor.name for tensor in self.outputs)} : {types}",
             "}\n"])
