@@ -1,5 +1,7 @@
 """What a sweep builds, reports and caches."""
+import contextlib
 import dataclasses
+import io
 import pathlib
 import shutil
 from unittest import mock
@@ -73,6 +75,14 @@ class RowTest(SweepTest):
         self.assertEqual(first["status"], "ok")
         self.assertEqual(first, second)
 
+    def test_only_a_terminal_shows_progress(self):
+        programs = [self.program("p")]
+        for is_terminal in (True, False):
+            with contextlib.redirect_stderr(io.StringIO()) as stream:
+                stream.isatty = lambda: is_terminal
+                self.sweep(programs)
+            self.assertEqual(bool(stream.getvalue()), is_terminal)
+
     def test_mistakes_are_refused_before_any_work(self):
         good = self.program("good")
         for programs, keywords in [([good, good], {}), ([good], {"modes": ["helio"]}),
@@ -111,6 +121,14 @@ class CacheTest(SweepTest):
             self.write(name, content)
             codes += self.column(self.sweep([program]), "exit_code")
         self.assertEqual(codes, [11, 21, 22])
+
+    def test_changed_ir_is_built_again(self):
+        codes = []
+        for code in (1, 2):
+            source = self.write("a=b.ll", f"define i32 @main() {{ ret i32 {code} }}")
+            codes += self.column(self.sweep([fusesim.Program("ir", (source,))], [CLANG]),
+                                 "exit_code")
+        self.assertEqual(codes, [1, 2])
 
     def test_a_changed_library_of_the_compiler_builds_again(self):
         """A trailing byte changes libcaif's content and not its behaviour."""

@@ -11,6 +11,7 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import dask
 import distributed
+from fusesim.sweeping.cache import Cache
 from programs import SweepTest
 
 ENDLESS = "for (;;) {}"
@@ -84,13 +85,19 @@ class LocalTest(SweepTest):
             row, = self.sweep([self.program("p")], executor=executor)
         self.assertIn("another build", row["error"])
 
-    def test_a_program_of_unknown_length_starts_before_a_known_one(self):
-        known = self.program("known", stdin=bytes(9999))
-        self.sweep([known], modes=["none"])
+    def test_new_jobs_start_first_and_then_the_longest(self):
+        short, long, new = (self.program(name, stdin=name.encode())
+                            for name in ("short", "long", "new"))
+        for program, seconds in ((short, 1.0), (long, 2.0)):
+            earlier = set(self.entries("paces"))
+            self.sweep([program], modes=["none"])
+            pace, = set(self.entries("paces")) - earlier
+            Cache(self.cache).write("paces", pace.stem, seconds)
+
         started = []
-        with Editing(lambda job: started.append(len(job.execution.stdin)) or job) as executor:
-            self.sweep([known, self.program("new")], executor=executor)
-        self.assertEqual(started, [0, 9999])
+        with Editing(lambda job: started.append(job.execution.stdin) or job) as executor:
+            self.sweep([short, long, new], executor=executor)
+        self.assertEqual(started, [b"new", b"long", b"short"])
 
 
 class DaskTest(SweepTest):
