@@ -1,31 +1,127 @@
-"""Measures the toolkit: what the simulator costs, against its targets."""
-import dataclasses
-import json
-import tempfile
+"""Runs the study: every benchmark with every compiler, on both cores and in all five modes."""
+import argparse
+import sys
+import time
 from pathlib import Path
 
-from speed import find_missed_targets, format_speed, measure_speed
-from tools import CORES, StudyError, make_parser, run_main
+import fusesim
+
+import catalog
+import results
+import summary
+from benchmark import Benchmark, Unavailable
+from changes import describe_changes
+from report import headlines, write_report
+from results import Entry, Results
+from speed import find_missed_targets, format_speed, load_or_measure_speed
+from tools import CORES, StudyError, find_command, make_parser, positive, run_main, run_tool
+
+FEW_BENCHMARKS = 10
+
+
+def parse_command_line() -> argparse.Namespace:
+    parser = make_parser("./run bench", __doc__, "./run bench --only resnet18 --out /tmp/resnet")
+    parser.add_argument("--full", action="store_true",
+                        help="use the large inputs, and time the simulator on 10^9 instructions")
+    parser.add_argument("--only", action="append", default=[], metavar="NAME",
+                        help="a benchmark, a network, a pattern, or one of: networks, programs, c, "
+                             "tuning, check, speed; may be repeated")
+    parser.add_argument("--out", type=Path, metavar="DIR",
+                        help="where the report goes (default: bench in the build directory)")
+    parser.add_argument("--cache", type=Path, metavar="DIR",
+                        help="downloads, builds and runs (default: bench-cache there)")
+    parser.add_argument("--programs", action="append", default=[], type=Path, metavar="FILE",
+                        help="also measure the programs that FILE describes")
+    parser.add_argument("--jobs", type=positive, default=CORES, metavar="N",
+                        help="jobs at a time (default: one per core)")
+    parser.add_argument("--dask", metavar="ADDRESS", help="simulate on this Dask cluster")
+    parser.add_argument("--list", action="store_true", help="list the benchmarks, and stop")
+    parser.add_argument("--compare", nargs=2, type=Path, metavar=("OLD", "NEW"),
+                        help="show what moved between two result files, and stop")
+
+    options = parser.parse_args()
+    options.out = options.out or options.build / "bench"
+    options.cache = options.cache or options.build / "bench-cache"
+    return options
+
+
+def _entry(benchmark: Benchmark, skipped: str = "") -> Entry:
+    return Entry(benchmark.name, benchmark.group.value, benchmark.summary, benchmark.is_check,
+                 skipped)
+
+
+def _prepare(benchmarks: list[Benchmark],
+             options: argparse.Namespace) -> tuple[list[Entry], list[fusesim.Program]]:
+    entries, programs = [], []
+    for benchmark in benchmarks:
+        folder = options.cache / "workloads" / benchmark.name
+        folder.mkdir(parents=True, exist_ok=True)
+        try:
+            programs.append(benchmark.prepare(folder, options.full))
+            entries.append(_entry(benchmark))
+        except (Unavailable, StudyError) as cause:
+            print(f"bench: skipping {benchmark.name}: {cause}", file=sys.stderr)
+            entries.append(_entry(benchmark, str(cause)))
+    return entries, programs
+
+
+def _versions(build: Path, compilers: list[fusesim.Compiler]) -> dict[str, str]:
+    commands = [str(find_command(build, name)) for name in ("caif", "fusesim")]
+    commands += [compiler.c[0] for compiler in compilers if compiler.name == results.GCC]
+    return {Path(command).name: run_tool(f"run {command}", command, "--version").splitlines()[0]
+            for command in commands}
+
+
+def run_study(benchmarks: list[Benchmark], options: argparse.Namespace) -> list[str]:
+    """Prints the headline, writes the report, and returns what went wrong."""
+    compilers = catalog.all_compilers(options.build)
+    versions = _versions(options.build, compilers)
+    entries, programs = _prepare(benchmarks, options)
+    runs = fusesim.sweep(programs, compilers, catalog.CORES, catalog.MODES, cache=options.cache,
+                         executor=options.dask, jobs=options.jobs)
+    cached = sum(bool(run.pop("cached", False)) for run in runs)
+    study = Results(entries, results.check_outputs(runs), options.full, versions)
+    write_report(study, options.out)
+
+    grids = headlines(study)
+    if 0 < len(programs) <= FEW_BENCHMARKS:
+        grids += [summary.per_benchmark(study, catalog.CORES[0], level) for level in study.levels]
+    for grid in grids:
+        print(grid.text(), end="\n\n")
+
+    good = sum(run["status"] == "ok" for run in study.runs)
+    print(f"{good} runs gave the stock build's output; {cached} runs came from the cache; "
+          f"{len(entries) - len(programs)} benchmarks were skipped.\n"
+          f"The report is {options.out / 'index.html'}\n", flush=True)
+    return study.problems() if programs else ["no benchmark could be prepared"]
+
+
+def run_speed(options: argparse.Namespace) -> list[str]:
+    speed = load_or_measure_speed(options.build, options.cache, options.jobs, options.full)
+    print(format_speed(speed), end="\n\n", flush=True)
+    return find_missed_targets(speed)
 
 
 def main() -> None:
-    parser = make_parser("./run bench", __doc__, "./run bench --only speed --full")
-    parser.add_argument("--full", action="store_true", help="include the long runs")
-    parser.add_argument("--only", choices=["speed"], help="run just this part")
-    parser.add_argument("--out", type=Path, metavar="DIR",
-                        help="where the results go (default: bench in the build directory)")
-    options = parser.parse_args()
-    out = options.out or options.build / "bench"
-    out.mkdir(parents=True, exist_ok=True)
+    options = parse_command_line()
+    if options.compare:
+        print(describe_changes(*map(results.load, options.compare)))
+        return
 
-    with tempfile.TemporaryDirectory(prefix="caif-bench-") as scratch:
-        speed = measure_speed(options.build, Path(scratch), CORES, options.full)
-    print(format_speed(speed), flush=True)
-    (out / "speed.json").write_text(json.dumps({"schema": 1, **dataclasses.asdict(speed)}))
+    benchmarks = catalog.select(catalog.all_benchmarks(options.programs), options.only)
+    if options.list:
+        print(summary.catalog(Results([_entry(each) for each in benchmarks], [])).text())
+        return
 
-    missed = find_missed_targets(speed)
-    if missed:
-        raise StudyError("\n  ".join(["targets were missed:", *missed]))
+    start = time.monotonic()
+    options.out.mkdir(parents=True, exist_ok=True)
+    problems = run_study(benchmarks, options) if benchmarks else []
+    if not options.only or catalog.SPEED in options.only:
+        problems += run_speed(options)
+
+    print(f"bench: {time.monotonic() - start:.0f} seconds", file=sys.stderr)
+    if problems:
+        raise StudyError("\n  ".join(["not everything held:", *problems]))
 
 
 if __name__ == "__main__":

@@ -1,13 +1,16 @@
 """What the simulator costs: host instructions, MIPS, and growth with the length of a run."""
+import dataclasses
+import hashlib
 import json
 import math
 import os
 import re
 import subprocess
+import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from tools import StudyError, find_command, map_in_parallel, run_tool
+from tools import StudyError, find_command, map_in_parallel, run_tool, write_atomically
 from workloads import STOCK, Workload, build_program, bundled_workloads, own_program
 
 FUNCTIONAL, TIMED, HELIOS = "functional", "cons-sbr64", "helios"
@@ -129,10 +132,35 @@ def _measure_growth(words: _Subject, lengths: list[int]) -> dict[str, list[Usage
                       for length in lengths] for setting in (FUNCTIONAL, TIMED)}
 
 
-def measure_speed(build: Path, scratch: Path, jobs: int, full: bool) -> Speed:
+def _measure_speed(build: Path, scratch: Path, jobs: int, full: bool) -> Speed:
     subjects = _build_subjects(build, scratch, jobs)
     lengths = [10 ** 7, 10 ** 8, 10 ** 9] if full else [10 ** 7, 10 ** 8]
     return Speed(_measure_costs(subjects, jobs), _measure_growth(subjects[0], lengths))
+
+
+def _read_speed(path: Path) -> Speed | None:
+    try:
+        saved = json.loads(path.read_text())
+        return Speed([Cost(**cost) for cost in saved["costs"]],
+                     {setting: [Usage(**run) for run in runs]
+                      for setting, runs in saved["growth"].items()})
+    except (OSError, ValueError, KeyError, TypeError):
+        return None
+
+
+def load_or_measure_speed(build: Path, cache: Path, jobs: int, full: bool) -> Speed:
+    """Keeps a measurement for as long as the simulator is the same, unless it misses a target."""
+    parts = [find_command(build, "fusesim"), build / "lib" / "libfusesim.so", Path(__file__)]
+    digest = hashlib.sha256(b"".join(part.read_bytes() for part in parts)).hexdigest()
+    path = cache / "speed" / f"{digest}{'-full' * full}.json"
+
+    speed = _read_speed(path)
+    if speed is None or find_missed_targets(speed):
+        with tempfile.TemporaryDirectory(prefix="caif-speed-") as scratch:
+            speed = _measure_speed(build, Path(scratch), jobs, full)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(path, json.dumps(dataclasses.asdict(speed)))
+    return speed
 
 
 def find_missed_targets(speed: Speed) -> list[str]:
