@@ -4,18 +4,16 @@ import html.parser
 import io
 import json
 import pathlib
-import sys
 import tempfile
 import unittest
 
-sys.path.insert(0, str(pathlib.Path(__file__).resolve().parents[2] / "examples" / "study"))
-
-import changes  # noqa: E402
-import paper  # noqa: E402
-import report  # noqa: E402
-import results  # noqa: E402
-import summary  # noqa: E402
-from tools import StudyError  # noqa: E402
+import study_path  # noqa: F401
+import changes
+import paper
+import report
+import results
+import summary
+from tools import StudyError
 
 MODES = ("none", "cons-sbr", "cons-sbr64", "cons", "helios")
 NASTY = '=SUM(1)|<script>"$x^$"'

@@ -1,0 +1,62 @@
+"""./run bench from end to end, on one small program of the user's own."""
+import json
+import sys
+
+from harness.commands import BUILD, ROOT, CommandTest
+
+SOURCE = r"""
+#include <stdio.h>
+int values[1000];
+int main(void)
+{
+    long sum = 0;
+    for (int index = 0; index < 1000; index++)
+        sum += values[index] = index * index;
+    printf("%ld\n", sum + EXTRA);
+}
+"""
+
+PROGRAMS = """
+version = 1
+[programs.sums]
+sources = ["sums.c"]
+"""
+
+
+class Bench(CommandTest):
+    def setUp(self):
+        super().setUp()
+        self.environment["PYTHONPATH"] = str(BUILD / "python")
+        self.write("programs.toml", PROGRAMS)
+
+    def bench(self, *options):
+        return self.attempt(sys.executable, ROOT / "examples" / "study" / "bench.py", "--build",
+                            BUILD, "--cache", "cache", "--programs", "programs.toml", *options)
+
+    def test_a_second_run_comes_from_the_cache_and_nothing_moves(self):
+        self.write("sums.c", SOURCE.replace("EXTRA", "0"))
+        for out, cached in ("first", 0), ("second", 40):
+            result = self.bench("--only", "sums", "--out", out)
+            self.assertEqual(result.returncode, 0, result.stderr)
+            self.assertIn(f"40 runs gave the stock build's output; {cached} runs came from the "
+                          "cache", result.stdout)
+
+        runs = json.loads(self.read("first/results.json"))["runs"]
+        self.assertEqual({run["compiler"] for run in runs},
+                         {"clang", "clang-unrolled", "gcc", "caif-paper"})
+        self.assertEqual(self.bench("--compare", "first", "second/results.json").stdout,
+                         "0 of 40 runs moved by 0.5% or more\n")
+
+    def test_a_build_with_another_output_fails_the_study(self):
+        self.write("sums.c", SOURCE.replace("EXTRA", "__GNUC__"))
+        result = self.bench("--only", "sums", "--out", "out")
+        self.assertEqual(result.returncode, 1)
+        self.assertIn("sums (gcc): its output differs from the stock build's", result.stderr)
+        self.assertIn("sums (gcc)", self.read("out/index.html"))
+
+    def test_a_misspelt_filter_gets_a_suggestion(self):
+        self.write("sums.c", "")
+        result = self.bench("--only", "sqlight")
+        self.assertEqual(result.returncode, 1)
+        self.assertEqual(result.stderr, "bench: error: no benchmark matches 'sqlight'; "
+                                        "did you mean 'sqlite'?\n")
