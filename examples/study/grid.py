@@ -52,7 +52,7 @@ class Grid:
             return "".join(f"\\{mark}" if mark in "\\|<*`[" else mark
                            for mark in " ".join(cell.split()))
 
-        rule = ["--:" if self._is_numeric(column) else "---" for column in range(len(self.headings))]
+        rule = ["--:" if self._is_numeric(at) else "---" for at in range(len(self.headings))]
         lines = [self.headings, rule, *([show(cell) for cell in row] for row in self.rows)]
         return f"### {self.title}\n\n" + "\n".join(f"| {' | '.join(line)} |" for line in lines)
 

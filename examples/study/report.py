@@ -38,8 +38,8 @@ METHOD = """
 <dt>Fusion's own part</dt><dd>The same binary, with fusion on and off.</dd>
 </dl>
 <p>Times and other ratios are averaged geometrically, shares and rates arithmetically. A run counts
-only if its output equals the stock build's. In the plots, a star marks the check set, which is never
-looked at while tuning. GCC cannot compile the network layers, which are LLVM IR.</p>
+only if its output equals the stock build's. In the plots, a star marks the check set, which is
+never looked at while tuning. GCC cannot compile the network layers, which are LLVM IR.</p>
 """
 
 

@@ -83,8 +83,9 @@ class Arithmetic(unittest.TestCase):
         self.assertIsNone(study.find("fast", "caif-paper", "gracemont", "none"))
 
     def test_our_figures_stand_beside_the_papers(self):
-        rows = [[str(cell) for cell in row] for row in paper.beside_the_paper(make_results())[0].rows]
-        self.assertIn(["Time saved", "CAIF", "cons-sbr64", "n/a", "+19.6%", "+36.8%", "+6.6%"], rows)
+        grid = paper.beside_the_paper(make_results())[0]
+        self.assertIn(["Time saved", "CAIF", "cons-sbr64", "n/a", "+19.6%", "+36.8%", "+6.6%"],
+                      [[str(cell) for cell in row] for row in grid.rows])
 
 
 class Elements(html.parser.HTMLParser):
