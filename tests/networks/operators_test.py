@@ -16,9 +16,9 @@ from importer.operators import LOWERINGS
 
 DATA = pathlib.Path("/usr/share/libonnx-testdata/data")
 
-# The cases give these inputs at run time. They decide a shape, so real models hold constants.
+# The cases give these inputs at run time. They shape the code, so real models hold constants.
 FIRST_CONSTANT = {"Reshape": 1, "Squeeze": 1, "Unsqueeze": 1, "Slice": 1, "Split": 1, "Expand": 1,
-                  "ReduceSum": 1, "ConstantOfShape": 0, "Dropout": 2}
+                  "ReduceSum": 1, "ConstantOfShape": 0, "Dropout": 2, "Range": 0, "CumSum": 1}
 
 # All that a case may be refused for.
 REFUSALS = re.compile(r": (type (u?int\d+|float16|bfloat16|string|i32|i64|\w+_type)|an empty tensor"

@@ -167,6 +167,10 @@ class Function:
             return tensor
         return self.insert(tensor, self.full(shape, tensor.element, value), before)
 
+    def index(self, formula: str, operand: str) -> str:
+        """Evaluates an affine formula of `d0`."""
+        return self.code.emit(f"affine.apply affine_map<(d0) -> ({formula})>({operand})")
+
     def repeat(self, count: str, state: Sequence[Tensor],
                step: Callable[..., Sequence[Tensor]]) -> list[Tensor]:
         """An `scf.for`. The step takes the counter's name and the state, and returns the state."""

@@ -41,8 +41,7 @@ class SlicedFunction(Function):
 
         def run_slice(number: str, whole: Tensor) -> list[Tensor]:
             self.code.lines.append(f"func.call @begin_slice({number}) : (index) -> ()")
-            start = self.code.emit(
-                f"affine.apply affine_map<(d0) -> (d0 * {trips[moving]})>({number})")
+            start = self.index(f"d0 * {trips[moving]}", number)
             parts = [self._narrow(access, trips, self._offsets(access, start))
                      for access in inputs]
             offsets = self._offsets(output, start)
@@ -64,8 +63,7 @@ class SlicedFunction(Function):
 
     def _offsets(self, access: Access, start: str) -> list[str]:
         factors = [dict(subscript.terms).get(self.moving, 0) for subscript in access.subscripts]
-        return [self.code.emit(f"affine.apply affine_map<(d0) -> (d0 * {factor})>({start})")
-                if factor else "0" for factor in factors]
+        return [self.index(f"d0 * {factor}", start) if factor else "0" for factor in factors]
 
 
 def _extent(loop: Subscript, accesses: Sequence[Access]) -> int:

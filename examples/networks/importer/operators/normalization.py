@@ -50,6 +50,27 @@ define_global_pool("GlobalMaxPool", largest)
 define_global_pool("GlobalAveragePool", mean)
 
 
+@operator("CumSum")
+def lower_cumulative_sum(node: Node) -> Tensor:
+    function, data = node.function, node.input(0)
+    axis = from_front(node.known(1, "axis").item(), data.rank)
+    is_exclusive, is_reverse = node.attribute("exclusive", 0), node.attribute("reverse", 0)
+    length, here = data.shape[axis], loops(data.rank)
+
+    def step(counter: str, sums: Tensor, so_far: Tensor) -> list[Tensor]:
+        place = function.index(f"{length - 1} - d0", counter) if is_reverse else counter
+        offsets = [place if each == axis else "0" for each in range(data.rank)]
+        if is_exclusive:
+            sums = function.insert(so_far, sums, offsets)
+        part = function.extract(data, offsets, so_far.shape)
+        so_far = function.generic(data.rank, [part.at(*here)], so_far.at(*here), lambda x, s: s + x)
+        return [sums if is_exclusive else function.insert(so_far, sums, offsets), so_far]
+
+    zeros = function.full([*data.shape[:axis], 1, *data.shape[axis + 1:]], data.element, 0)
+    return function.repeat(function.code.constant(length, "index").name,
+                           [function.empty(data.shape, data.element), zeros], step)[0]
+
+
 def softmax_axes(node: Node) -> Sequence[int]:
     """Before opset 13, the axis and all that follow it."""
     rank = node.input(0).rank

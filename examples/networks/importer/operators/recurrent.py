@@ -72,8 +72,7 @@ def scan(cell: Cell, given: Tensor, initial: Tensor, is_reverse: bool) -> list[T
     function, length = cell.function, given.shape[0]
 
     def step(counter: str, history: Tensor, state: Tensor) -> list[Tensor]:
-        formula = f"{length - 1} - d0" if is_reverse else "d0"
-        time = function.code.emit(f"affine.apply affine_map<(d0) -> ({formula})>({counter})")
+        time = function.index(f"{length - 1} - d0", counter) if is_reverse else counter
         state = cell.step(function.extract(given, [time, 0, 0, 0], (1, *given.shape[1:])), state)
         latest = function.reshape(state, (1, 1, *state.shape))
         return [function.insert(latest, history, [time, 0, 0, 0]), state]

@@ -24,6 +24,14 @@ def lower_constant_of_shape(node: Node) -> Tensor:
     return Tensor.constant(np.full(node.known(0, "shape").tolist(), value.item(), value.dtype))
 
 
+@operator("Range")
+def lower_range(node: Node) -> Tensor:
+    start, limit, delta = (node.known(*given) for given in enumerate(("start", "limit", "delta")))
+    if delta == 0:
+        raise ImporterError("the delta is zero")
+    return Tensor.constant(np.arange(start.item(), limit.item(), delta.item(), start.dtype))
+
+
 @operator("Shape")
 def lower_shape(node: Node) -> Tensor:
     extents = node.input(0).shape[node.attribute("start", 0):node.attribute("end", None)]
