@@ -84,16 +84,26 @@ def three_ways(build: Build) -> str:
     return _draw(len(rows), 3, paint, share_x=True)
 
 
+def _cap(panel: Axes, values: list[float], most: float, colour: str) -> list[float]:
+    """One outlier would squeeze the rest, so it stands at the edge with its value beside it."""
+    for position, value in enumerate(values):
+        if value > most:
+            panel.annotate(f"{value:.1f}", (most, position), (-6, 0), textcoords="offset points",
+                           ha="right", va="center", fontsize=7, color=colour)
+    return [most if value > most else value for value in values]
+
+
 def dots(results: Results, series: dict[str, dict[str, Figure]], average: Average,
-         reference: float = 0) -> str:
+         reference: float = 0, most: float = math.inf) -> str:
     """A panel for each title, a row for each benchmark, and a marker for each label."""
     rows = _rows(results)
 
     def paint(panels: list[Axes]) -> None:
         for panel, (title, figures) in zip(panels, series.items()):
             for (label, figure), colour, marker in zip(figures.items(), COLOURS, MARKERS):
-                panel.plot([_number(average(figure, names)) for _, names in rows], range(len(rows)),
-                           marker, color=colour, label=label, markersize=5, fillstyle="none")
+                values = [_number(average(figure, names)) for _, names in rows]
+                panel.plot(_cap(panel, values, most, colour), range(len(rows)), marker,
+                           color=colour, label=label, markersize=5, fillstyle="none")
             panel.axvline(reference, color="black", linewidth=0.8)
             panel.grid(axis="y")
             panel.set_title(title)
@@ -159,7 +169,7 @@ def plots_of_core(results: Results, core: str) -> dict[str, str]:
                       for mode in modes if mode != "none"}, mean),
         "Time, as a multiple of unfused -O3; left is faster": dots(
             results, {mode: by_compiler(mode, Build.against_unfused) for mode in modes},
-            mean_ratio, reference=1),
+            mean_ratio, reference=1, most=1.5),
         "Stalls at a full queue": stacks(
             results, builds, {queue.upper(): _stalls(queue) for queue in ("rob", "lq", "sq")},
             "cycles per 1,000 instructions"),

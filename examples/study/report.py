@@ -22,7 +22,7 @@ caption, figcaption { text-align: left; font-weight: 600; padding-bottom: .4rem;
 th, td { padding: .15rem .7rem; text-align: left; border-bottom: 1px solid #e4e4e4; }
 th { vertical-align: bottom; }
 .number { text-align: right; font-variant-numeric: tabular-nums; }
-td.number { white-space: nowrap; }
+td.number, td:first-child { white-space: nowrap; }
 .loss, .problems { color: #a63c00; background: #fdece1; font-weight: 600; }
 .problems { padding: .6rem 2rem; white-space: pre-wrap; overflow-wrap: anywhere; }
 figure { margin: 2rem 0; }
