@@ -27,7 +27,8 @@ def parse_command_line() -> argparse.Namespace:
                         help="a benchmark, a network, a pattern, or one of: networks, programs, c, "
                              "tuning, check, speed; may be repeated")
     parser.add_argument("--out", type=Path, metavar="DIR",
-                        help="where the report goes (default: bench in the build directory)")
+                        help="where the report goes (default: bench in the build directory, or "
+                             "bench-only with --only)")
     parser.add_argument("--cache", type=Path, metavar="DIR",
                         help="downloads, builds and runs (default: bench-cache there)")
     parser.add_argument("--programs", action="append", default=[], type=Path, metavar="FILE",
@@ -40,7 +41,7 @@ def parse_command_line() -> argparse.Namespace:
                         help="show what moved between two result files, and stop")
 
     options = parser.parse_args()
-    options.out = options.out or options.build / "bench"
+    options.out = options.out or options.build / ("bench-only" if options.only else "bench")
     options.cache = options.cache or options.build / "bench-cache"
     return options
 

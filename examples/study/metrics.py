@@ -97,6 +97,13 @@ class Build:
     def against_gcc(self) -> Figure:
         return self.over(self.but(GCC), "cycles")
 
+    def against_best_of_all(self) -> Figure:
+        """Over the fastest of both clangs and, where it can build the benchmark, GCC."""
+        def figure(name: str) -> float | None:
+            clang, gcc = self.against_best_stock()(name), self.against_gcc()(name)
+            return clang if clang is None or gcc is None else max(clang, gcc)
+        return figure
+
     def fusions_own_part(self) -> Figure:
         """Over the same binary with fusion off."""
         return self.over(self.but(fusion="none"), "cycles")

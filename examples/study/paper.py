@@ -36,6 +36,16 @@ def _reduction(*statistics: str) -> Measure:
     return lambda build, names: saved(mean_ratio(build.against_unfused(*statistics), names))
 
 
+def _against_stock(*statistics: str) -> Measure:
+    """What the compiler adds: over the stock build in the same mode."""
+    return lambda build, names: saved(mean_ratio(build.over(build.but(STOCK), *statistics), names))
+
+
+def _largest_growth(build: Build, names: list[str]) -> float | None:
+    sizes = [size for size in map(build.against_unfused("code_bytes"), names) if size is not None]
+    return 100 * (max(sizes) - 1) if sizes else None
+
+
 def _stall_reduction(queue: str) -> Measure:
     """Of the mean rate, since many benchmarks have no such stall to take a ratio of."""
     def rate(build: Build, names: list[str]) -> float | None:
@@ -58,6 +68,8 @@ BY_GROUP: list[tuple[str, Measure, Style, str, str, float | None, float | None]]
     ("Time saved", _time_saved, gain, CAIF, "cons-sbr64", 19.6, 6.6),
     ("Time saved", _time_saved, gain, STOCK, "helios", 6.6, 14.4),
     ("Time saved", _time_saved, gain, CAIF, "helios", 20.3, 17.7),
+    # The quotients of the paper's figures for CAIF and for stock under cons-sbr64.
+    ("Time saved against stock", _against_stock("cycles"), gain, CAIF, "cons-sbr64", 18.6, 4.1),
     ("Paired", _paired, percent, STOCK, "cons-sbr", 1.94, 20.0),
     ("Paired", _paired, percent, CAIF, "cons-sbr", 61.67, 30.0),
     ("Paired", _paired, percent, STOCK, "cons-sbr64", None, 23.51),
@@ -67,7 +79,10 @@ BY_GROUP: list[tuple[str, Measure, Style, str, str, float | None, float | None]]
     ("Non-consecutive", _kind("non_consecutive"), percent, CAIF, "helios", 8.96, 10.0),
     ("Catalyst depth", _depth, _plain, STOCK, "helios", 4.16, 3.60),
     ("Catalyst depth", _depth, _plain, CAIF, "helios", 1.68, 2.88),
+    ("Largest growth of code", _largest_growth, percent, CAIF, "none", None, 0.31),
 ]
+
+_QUEUE_ENERGY = _against_stock("energy.lq", "energy.sq")
 
 # The paper gives these over its networks and SPEC together.
 OVERALL: list[tuple[str, Measure, Style, str, str, float]] = [
@@ -78,9 +93,8 @@ OVERALL: list[tuple[str, Measure, Style, str, str, float]] = [
     ("ROB stalls saved against stock", _stall_reduction("rob"), gain, CAIF, "cons-sbr64", 9.26),
     ("L1D accesses saved", _reduction("l1d.accesses"), gain, CAIF, "cons-sbr64", 31.28),
     ("L1D accesses saved", _reduction("l1d.accesses"), gain, CAIF, "helios", 38.17),
-    ("LQ and SQ energy saved", _reduction("energy.lq", "energy.sq"), gain, CAIF, "cons-sbr64",
-     20.17),
-    ("LQ and SQ energy saved", _reduction("energy.lq", "energy.sq"), gain, CAIF, "helios", 32.41),
+    ("LQ and SQ energy saved against stock", _QUEUE_ENERGY, gain, CAIF, "cons-sbr64", 20.17),
+    ("LQ and SQ energy saved against stock", _QUEUE_ENERGY, gain, CAIF, "helios", 32.41),
 ]
 
 _ALL_ENERGY = _reduction("energy.l1d", "energy.lq", "energy.sq")

@@ -50,9 +50,13 @@ def _figure(caption: str, svg: str) -> str:
             f'<img alt="{text}" src="data:image/svg+xml;base64,{data}"></figure>')
 
 
+def _omissions(results: Results) -> list[str]:
+    return [*results.problems(), *(f"{entry.name} was skipped: {entry.skipped}"
+                                   for entry in results.entries if entry.skipped)]
+
+
 def _problems(results: Results) -> str:
-    lines = [*results.problems(), *(f"{entry.name} was skipped: {entry.skipped}"
-                                    for entry in results.entries if entry.skipped)]
+    lines = _omissions(results)
     items = "".join(f"<li>{html.escape(line)}</li>" for line in lines)
     return f'<ul class="problems">{items}</ul>' if lines else ""
 
@@ -109,7 +113,9 @@ def write_report(results: Results, folder: Path) -> None:
     write_atomically(folder / "results.json", to_json(results))
     write_atomically(folder / "results.csv", to_csv(results))
 
-    tables = [grid.markdown() for grids in _tables(results).values() for grid in grids]
+    omitted = Grid("Left out of every figure", [""], [[line] for line in _omissions(results)])
+    tables = [grid.markdown() for grids in [[omitted], *_tables(results).values()]
+              for grid in grids if grid.rows]
     write_atomically(folder / "tables.md", "\n\n".join(tables) + "\n")
     write_atomically(folder / "index.html", to_html(results))
     if groups(results):

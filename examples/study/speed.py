@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tools import StudyError, find_command, map_in_parallel, run_tool, write_atomically
-from workloads import STOCK, Workload, build_program, bundled_workloads, own_program
+from workloads import SOURCES, STOCK, Workload, build_program, bundled_workloads, own_program
 
 FUNCTIONAL, TIMED, HELIOS = "functional", "cons-sbr64", "helios"
 FLAGS = {FUNCTIONAL: ("--functional",), TIMED: (), HELIOS: ("--fusion", HELIOS)}
@@ -149,8 +149,9 @@ def _read_speed(path: Path) -> Speed | None:
 
 
 def load_or_measure_speed(build: Path, cache: Path, jobs: int, full: bool) -> Speed:
-    """Keeps a measurement for as long as the simulator is the same, unless it misses a target."""
-    parts = [find_command(build, "fusesim"), build / "lib" / "libfusesim.so", Path(__file__)]
+    """Keeps a measurement for while simulator and programs are the same, unless it misses a target."""
+    parts = [find_command(build, "fusesim"), build / "lib" / "libfusesim.so", Path(__file__),
+             *sorted(SOURCES.rglob("*.[ch]"))]
     digest = hashlib.sha256(b"".join(part.read_bytes() for part in parts)).hexdigest()
     path = cache / "speed" / f"{digest}{'-full' * full}.json"
 

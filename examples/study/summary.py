@@ -21,10 +21,13 @@ def _slower_count(build: Build, names: list[str]) -> Number:
 
 def headline(results: Results, core: str, level: str) -> Grid:
     build = Build(results, core, level, MAIN_MODE)
-    rows: list[list[Cell]] = [[label, *_gain_cells(build, names), _slower_count(build, names)]
-                              for label, names in groups(results, split=True).items()]
+    rows: list[list[Cell]] = [
+        [label, *_gain_cells(build, names), _slower_count(build, names),
+         gain(saved(mean_ratio(build.against_best_of_all(), names)))]
+        for label, names in groups(results, split=True).items()]
     return Grid(f"Time saved by {level} on {core} under {MAIN_MODE}",
-                ["", *GAIN_HEADINGS, "over 1% slower than best stock"], rows)
+                ["", *GAIN_HEADINGS, "over 1% slower than best stock", "against best with GCC"],
+                rows)
 
 
 def per_benchmark(results: Results, core: str, level: str) -> Grid:

@@ -58,11 +58,25 @@ class Arithmetic(unittest.TestCase):
     def test_the_gain_is_split_three_ways(self):
         rows = rows_of(summary.headline(make_results(), "gracemont", "caif-paper"))
         self.assertEqual(rows["programs, tuning set"],
-                         ["80.0%", "+60.0%", "+50.0%", "+50.0%", "0 of 1"])
+                         ["80.0%", "+60.0%", "+50.0%", "+50.0%", "0 of 1", "+50.0%"])
         self.assertEqual(rows["programs, check set"],
-                         ["20.0%", "+0.0%", "-100.0%", "+20.0%", "1 of 1"])
+                         ["20.0%", "+0.0%", "-100.0%", "+20.0%", "1 of 1", "-100.0%"])
         # The geometric means of 0.4 and 1, of 0.5 and 2, and of 0.5 and 0.8.
-        self.assertEqual(rows["programs"], ["50.0%", "+36.8%", "+0.0%", "+36.8%", "1 of 2"])
+        self.assertEqual(rows["programs"],
+                         ["50.0%", "+36.8%", "+0.0%", "+36.8%", "1 of 2", "+0.0%"])
+
+    def test_a_faster_gcc_counts_in_its_own_column(self):
+        study = make_results()
+        study.runs.append(make_run("fast", "gcc", "cons-sbr64", 320))
+        rows = rows_of(summary.headline(study, "gracemont", "caif-paper"))
+        self.assertEqual(rows["programs, tuning set"][2::3], ["+50.0%", "-25.0%"])
+
+    def test_queue_energy_is_against_stock_in_the_same_mode(self):
+        def fusion_halves_it(run):
+            return {**run, "energy.lq": 0.5} if run["fusion"] != "none" else run
+
+        rows = rows_of(paper.beside_the_paper(make_results(fusion_halves_it))[1])
+        self.assertEqual(rows["LQ and SQ energy saved against stock"][2], "+0.0%")
 
     def test_a_slowdown_is_marked(self):
         grid = summary.headline(make_results(), "gracemont", "caif-paper")
