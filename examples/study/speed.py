@@ -149,7 +149,7 @@ def _read_speed(path: Path) -> Speed | None:
 
 
 def load_or_measure_speed(build: Path, cache: Path, jobs: int, full: bool) -> Speed:
-    """Keeps a measurement for while simulator and programs are the same, unless it misses a target."""
+    """Keeps a measurement that meets the targets until the simulator or a program changes."""
     parts = [find_command(build, "fusesim"), build / "lib" / "libfusesim.so", Path(__file__),
              *sorted(SOURCES.rglob("*.[ch]"))]
     digest = hashlib.sha256(b"".join(part.read_bytes() for part in parts)).hexdigest()

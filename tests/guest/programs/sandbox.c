@@ -10,6 +10,12 @@
 
 #include "check.h"
 
+static int open_as(const char *path, int descriptor)
+{
+    int opened = open(path, O_RDONLY);
+    return opened >= 0 && dup2(opened, descriptor) == descriptor;
+}
+
 static const char *root;
 
 static const char *in_root(const char *name)
@@ -63,7 +69,7 @@ static void check_ways_out(void)
     CHECK(link("absolute", "twin") == 0);
     check_absent(AT_FDCWD, "twin");
 
-    CHECK(dup2(open(".", O_RDONLY), 9) == 9 && holds_text("/proc/self/fd/9/file"));
+    CHECK(open_as(".", 9) && holds_text("/proc/self/fd/9/file"));
     check_absent(9, "../outside/file");
     check_absent(AT_FDCWD, "/proc/self/fd/9/../outside/file");
     CHECK(chdir("..") == 0 && holds_text("work/file"));
@@ -81,7 +87,7 @@ static void check_ways_within(void)
 
     /* A descriptor follows its folder. */
     CHECK(mkdir("one", 0700) == 0 && mkdir("one/two/", 0700) == 0);
-    CHECK(dup2(open("one/two", O_RDONLY), 8) == 8 && rename("one/two", "two") == 0);
+    CHECK(open_as("one/two", 8) && rename("one/two", "two") == 0);
     CHECK(faccessat(8, "../file", R_OK, 0) == 0);
     check_absent(8, "../../outside/file");
     CHECK_FAILS(rmdir("one/."), EINVAL);
@@ -99,7 +105,7 @@ static void check_read_only(const char *path)
     CHECK_FAILS(rename("file", path), EROFS);
     CHECK_FAILS(linkat(AT_FDCWD, path, AT_FDCWD, "second", AT_SYMLINK_FOLLOW), EXDEV);
 
-    CHECK(dup2(open(path, O_RDONLY), 7) == 7);
+    CHECK(open_as(path, 7));
     CHECK_FAILS(fchmod(7, 0), EROFS);
     CHECK_FAILS(open("/proc/self/fd/7", O_RDWR), EROFS);
     CHECK_FAILS(mmap(NULL, 1, PROT_WRITE, MAP_SHARED, 7, 0), EACCES);
