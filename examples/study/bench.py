@@ -68,7 +68,7 @@ def _prepare(benchmarks: list[Benchmark],
 
 def _versions(build: Path, compilers: list[fusesim.Compiler]) -> dict[str, str]:
     commands = [str(find_command(build, name)) for name in ("caif", "fusesim")]
-    commands += [compiler.c[0] for compiler in compilers if compiler.name == results.GCC]
+    commands += [str(compiler.c[0]) for compiler in compilers if compiler.name == results.GCC]
     return {Path(command).name: run_tool(f"run {command}", command, "--version").splitlines()[0]
             for command in commands}
 

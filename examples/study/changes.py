@@ -27,7 +27,7 @@ def _moved_runs(pairs: list[tuple[Run, Run]]) -> Grid:
         return float(pair[1]["cycles"] / pair[0]["cycles"])
 
     def has_moved(pair: tuple[Run, Run]) -> bool:
-        share_change = (pair[1]["paired_share"] - pair[0]["paired_share"]) / 100
+        share_change = float(pair[1]["paired_share"] - pair[0]["paired_share"]) / 100
         return max(abs(time_ratio(pair) - 1), abs(share_change)) >= LEAST_CHANGE
 
     rows: list[list[Cell]] = [

@@ -4,8 +4,9 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
-import matplotlib
-from matplotlib.figure import Figure as Drawing
+# Debian 12's matplotlib has no type information.
+import matplotlib  # type: ignore[import]
+from matplotlib.figure import Figure as Drawing  # type: ignore[import]
 
 from metrics import PAIR_KINDS, Build, Figure, groups, mean, mean_ratio, saved
 from results import STOCK, Results
