@@ -1,5 +1,6 @@
 #!/usr/bin/python3
 """Compiles a whole torchvision network with CAIF, and compares it under qemu with PyTorch."""
+import importlib
 import subprocess
 import tempfile
 from pathlib import Path
@@ -22,8 +23,8 @@ TOLERANCE = 1e-3
 def export(name: str, side: int, path: Path) -> tuple[Array, Array]:
     """Writes the network with random weights. Returns some images, and PyTorch's outputs."""
     try:
-        import torch
-        import torchvision  # type: ignore[import]
+        # By name, so that the type checker's verdict does not depend on their being installed.
+        torch, torchvision = map(importlib.import_module, ("torch", "torchvision"))
     except ImportError:
         raise StudyError("PyTorch is missing; install python3-torchvision") from None
     if name not in torchvision.models.list_models(torchvision.models):
