@@ -2,6 +2,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from fusesim._native import library
@@ -23,7 +24,9 @@ def failure(error: str, **columns: Any) -> Result:
 
 
 def simulator_build() -> str:
-    return digest(library.path.read_bytes())
+    """Covers the library, and the module that runs a job and digests its output."""
+    parts = (library.path, Path(__file__).with_name("simulate.py"))
+    return key_of(*(digest(part.read_bytes()) for part in parts))
 
 
 @dataclass(frozen=True)
