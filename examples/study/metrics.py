@@ -37,16 +37,22 @@ def saved(time_ratio: float | None) -> float | None:
     return None if time_ratio is None else 100 * (1 - time_ratio)
 
 
+def coverage(results: Results, entries: list[Entry]) -> str:
+    """What follows the label of a mean that lacks some of its benchmarks."""
+    count = len(results.whole(entries))
+    return f" ({count} of {len(entries)})" if count < len(entries) else ""
+
+
 def groups(results: Results, split: bool = False) -> dict[str, list[str]]:
     """The names in each group; with `split`, also in its tuning set and its check set."""
-    measured = [entry for entry in results.entries if not entry.skipped]
     found: dict[str, list[Entry]] = {}
-    for group in dict.fromkeys(entry.group for entry in measured):
-        members = found[group] = [entry for entry in measured if entry.group == group]
+    for group in dict.fromkeys(entry.group for entry in results.entries):
+        members = found[group] = [entry for entry in results.entries if entry.group == group]
         if split and len({entry.is_check for entry in members}) == 2:
             found[f"{group}, tuning set"] = [entry for entry in members if not entry.is_check]
             found[f"{group}, check set"] = [entry for entry in members if entry.is_check]
-    return {label: [entry.name for entry in members] for label, members in found.items()}
+    return {label + coverage(results, members): results.whole(members)
+            for label, members in found.items() if results.whole(members)}
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,8 @@ from collections.abc import Callable
 
 from benchmark import Group
 from grid import Cell, Grid, Number, gain, percent
-from metrics import Build, groups, mean, mean_ratio, ratio, saved
-from results import STOCK, Results
+from metrics import Build, coverage, mean, mean_ratio, ratio, saved
+from results import STOCK, Entry, Results
 
 CAIF = "caif-paper"
 LABELS = {STOCK: "stock", CAIF: "CAIF"}
@@ -109,8 +109,10 @@ GOLDEN_COVE: list[tuple[str, Measure, Style, str, str, float]] = [
 
 
 def beside_the_paper(results: Results) -> list[Grid]:
-    networks = groups(results).get(Group.NETWORK_LAYER.value, [])
-    programs = groups(results).get(Group.PROGRAM.value, [])
+    layer_entries, program_entries = (
+        [entry for entry in results.entries if entry.group == group.value]
+        for group in (Group.NETWORK_LAYER, Group.PROGRAM))
+    networks, programs = results.whole(layer_entries), results.whole(program_entries)
 
     def cells(core: str, names: list[str], measure: Measure, style: Style, compiler: str,
               mode: str, published: float | None) -> list[Cell]:
@@ -122,15 +124,16 @@ def beside_the_paper(results: Results) -> list[Grid]:
          *cells("gracemont", programs, measure, style, compiler, mode, on_spec)]
         for what, measure, style, compiler, mode, on_networks, on_spec in BY_GROUP]
 
-    def single(title: str, core: str, names: list[str],
+    def single(title: str, core: str, entries: list[Entry],
                claims: list[tuple[str, Measure, Style, str, str, float]]) -> Grid:
-        return Grid(title, ["", "compiler", "mode", "here", "paper"], [
+        return Grid(title + coverage(results, entries), ["", "compiler", "mode", "here", "paper"], [
             [what, LABELS[compiler], mode,
-             *cells(core, names, measure, style, compiler, mode, published)]
+             *cells(core, results.whole(entries), measure, style, compiler, mode, published)]
             for what, measure, style, compiler, mode, published in claims])
 
-    return [Grid("Beside the paper, on gracemont", ["", "compiler", "mode", "network layers",
-                                                    "paper", "programs", "paper (SPEC)"], by_group),
+    headings = ["", "compiler", "mode", "network layers" + coverage(results, layer_entries),
+                "paper", "programs" + coverage(results, program_entries), "paper (SPEC)"]
+    return [Grid("Beside the paper, on gracemont", headings, by_group),
             single("Network layers and programs together, on gracemont", "gracemont",
-                   networks + programs, OVERALL),
-            single("Programs on golden-cove", "golden-cove", programs, GOLDEN_COVE)]
+                   layer_entries + program_entries, OVERALL),
+            single("Programs on golden-cove", "golden-cove", program_entries, GOLDEN_COVE)]

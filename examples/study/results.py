@@ -43,6 +43,11 @@ class Results:
         """A run that gave the right output, if there is one."""
         return self._good_runs.get((program, compiler, core, fusion))
 
+    def whole(self, entries: Iterable[Entry]) -> list[str]:
+        """Those on which no run failed, so that all of a table's means cover the same ones."""
+        failed = {run["program"] for run in self.runs if _is_failure(run)}
+        return [entry.name for entry in entries if not entry.skipped and entry.name not in failed]
+
     def values(self, key: str) -> list[str]:
         return list(dict.fromkeys(run[key] for run in self.runs))
 
@@ -54,8 +59,12 @@ class Results:
     def problems(self) -> list[str]:
         """One line for each build that failed, rather than one for each of its runs."""
         lines = (f"{run['program']} ({run['compiler']}): {run['error']}"
-                 for run in self.runs if run["status"] not in ("ok", "skipped"))
+                 for run in self.runs if _is_failure(run))
         return list(dict.fromkeys(lines))
+
+
+def _is_failure(run: Run) -> bool:
+    return run["status"] not in ("ok", "skipped")
 
 
 def key_of(run: Run) -> tuple[str, ...]:

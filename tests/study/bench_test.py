@@ -1,7 +1,10 @@
 """./run bench from end to end, on one small program of the user's own."""
 import json
 import sys
+from unittest import mock
 
+import dask
+import distributed
 from harness.commands import BUILD, ROOT, CommandTest
 
 SOURCE = r"""
@@ -46,6 +49,20 @@ class Bench(CommandTest):
                          {"clang", "clang-unrolled", "gcc", "caif-paper"})
         self.assertEqual(self.bench("--compare", "first", "second/results.json").stdout,
                          "0 of 40 runs moved by 0.5% or more\n")
+
+    def test_large_inputs_run_on_a_dask_cluster(self):
+        self.write("sums.c", "int main(int count, char **words) { return count != 2; }")
+        self.write("programs.toml", PROGRAMS + 'large = { arguments = ["more"] }')
+        self.enterContext(mock.patch.object(sys, "path", [*sys.path, str(BUILD / "python")]))
+        self.enterContext(dask.config.set({"temporary-directory": str(self.directory)}))
+        cluster = self.enterContext(distributed.LocalCluster(
+            n_workers=1, threads_per_worker=1, host="127.0.0.1", scheduler_port=0,
+            dashboard_address=None, silence_logs=100,
+            scheduler_kwargs={"dashboard_address": "127.0.0.1:0", "dashboard": False}))
+
+        result = self.bench("--only", "sums", "--full", "--dask", cluster.scheduler_address)
+        self.assertEqual(result.returncode, 0, result.stderr)
+        self.assertGreater(cluster.scheduler.n_tasks, 0)
 
     def test_a_build_with_another_output_fails_the_study(self):
         self.write("sums.c", SOURCE.replace("EXTRA", "__GNUC__"))

@@ -57,19 +57,19 @@ def altering(program, compiler, **values):
 class Arithmetic(unittest.TestCase):
     def test_the_gain_is_split_three_ways(self):
         rows = rows_of(summary.headline(make_results(), "gracemont", "caif-paper"))
-        self.assertEqual(rows["programs, tuning set"],
+        self.assertEqual(rows["programs, tuning set (1 of 2)"],
                          ["80.0%", "+60.0%", "+50.0%", "+50.0%", "0 of 1", "+50.0%"])
         self.assertEqual(rows["programs, check set"],
                          ["20.0%", "+0.0%", "-100.0%", "+20.0%", "1 of 1", "-100.0%"])
         # The geometric means of 0.4 and 1, of 0.5 and 2, and of 0.5 and 0.8.
-        self.assertEqual(rows["programs"],
+        self.assertEqual(rows["programs (2 of 3)"],
                          ["50.0%", "+36.8%", "+0.0%", "+36.8%", "1 of 2", "+0.0%"])
 
     def test_a_faster_gcc_counts_in_its_own_column(self):
         study = make_results()
         study.runs.append(make_run("fast", "gcc", "cons-sbr64", 320))
         rows = rows_of(summary.headline(study, "gracemont", "caif-paper"))
-        self.assertEqual(rows["programs, tuning set"][2::3], ["+50.0%", "-25.0%"])
+        self.assertEqual(rows["programs, tuning set (1 of 2)"][2::3], ["+50.0%", "-25.0%"])
 
     def test_queue_energy_is_against_stock_in_the_same_mode(self):
         def fusion_halves_it(run):
@@ -89,7 +89,14 @@ class Arithmetic(unittest.TestCase):
             study = make_results(altering("fast", "caif-paper", **values))
             self.assertRegex("\n".join(study.problems()), rf"\Afast \(caif-paper\): {cause}.*\Z")
             rows = rows_of(summary.headline(study, "gracemont", "caif-paper"))
-            self.assertEqual(rows["programs"], rows["programs, check set"])
+            self.assertEqual(rows["programs (1 of 3)"], rows["programs, check set"])
+
+    def test_a_failure_of_one_compiler_takes_the_benchmark_out_of_every_mean(self):
+        study = make_results(altering("fast", "caif-paper", status="failed", error="no"))
+        stock = summary.by_mode(study, "gracemont").rows[0]
+        self.assertEqual([str(cell) for cell in stock[:4]],
+                         ["programs (1 of 3)", "clang", "+0.0%", "+50.0%"])
+        self.assertIn("programs (1 of 3)", paper.beside_the_paper(study)[0].headings)
 
     def test_without_a_stock_run_nothing_counts(self):
         study = make_results(altering("fast", "clang", status="failed", error="no"))
