@@ -3,14 +3,13 @@ import dataclasses
 import hashlib
 import json
 import math
-import os
 import re
-import subprocess
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
 from tools import StudyError, find_command, map_in_parallel, run_tool, write_atomically
+from usage import measure_usage
 from workloads import SOURCES, STOCK, Workload, build_program, bundled_workloads, own_program
 
 FUNCTIONAL, TIMED, HELIOS = "functional", "cons-sbr64", "helios"
@@ -25,12 +24,9 @@ MOST_HELIOS_RATIO = 1.5
 MOST_MEMORY_GROWTH = 1.1
 MOST_TIME_GROWTH = 1.3
 
-REPEATS_OF_A_SHORT_RUN = 3
-SHORT_SECONDS = 2
-
 
 @dataclass(frozen=True)
-class Usage:
+class Timing:
     setting: str
     instructions: int
     seconds: float
@@ -55,7 +51,7 @@ class Cost:
 @dataclass(frozen=True)
 class Speed:
     costs: list[Cost]
-    growth: dict[str, list[Usage]]
+    growth: dict[str, list[Timing]]
 
 
 @dataclass(frozen=True)
@@ -88,24 +84,9 @@ def _host_instructions(task: tuple[_Subject, str]) -> float:
     return int(collected[1]) / subject.instructions(setting)
 
 
-def _run_once(subject: _Subject, setting: str, *arguments: str) -> Usage:
-    """GNU time reports the peak, because a child of this process would inherit Python's own."""
-    peak = subject.file(setting, "peak")
-    command: list[str | Path] = ["time", "-f", "%M", "-o", peak,
-                                 *subject.command(setting, *arguments)]
-    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL) as child:
-        _, status, usage = os.wait4(child.pid, 0)
-    if status != 0:
-        raise StudyError(f"cannot simulate {subject.name}")
-    return Usage(setting, subject.instructions(setting), usage.ru_utime + usage.ru_stime,
-                 int(peak.read_text()))
-
-
-def _usage(subject: _Subject, setting: str, *arguments: str) -> Usage:
-    runs = [_run_once(subject, setting, *arguments)]
-    while len(runs) < REPEATS_OF_A_SHORT_RUN and runs[0].seconds < SHORT_SECONDS:
-        runs.append(_run_once(subject, setting, *arguments))
-    return min(runs, key=lambda run: run.seconds)
+def _time(subject: _Subject, setting: str, *arguments: str) -> Timing:
+    usage = measure_usage(f"simulate {subject.name}", *subject.command(setting, *arguments))
+    return Timing(setting, subject.instructions(setting), usage.seconds, usage.peak_kilobytes)
 
 
 def _build_subjects(build: Path, scratch: Path, jobs: int) -> list[_Subject]:
@@ -122,13 +103,13 @@ def _measure_costs(subjects: list[_Subject], jobs: int) -> list[Cost]:
     tasks = [(subject, setting) for subject in subjects for setting in FLAGS]
     counted = dict(zip(tasks, map_in_parallel(_host_instructions, tasks, jobs)))
     return [Cost(subject.name, {setting: counted[subject, setting] for setting in FLAGS},
-                 {setting: _usage(subject, setting).mips for setting in FLAGS})
+                 {setting: _time(subject, setting).mips for setting in FLAGS})
             for subject in subjects]
 
 
-def _measure_growth(words: _Subject, lengths: list[int]) -> dict[str, list[Usage]]:
-    per_round = _run_once(words, FUNCTIONAL, "500").instructions
-    return {setting: [_usage(words, setting, "500", str(math.ceil(1.02 * length / per_round)))
+def _measure_growth(words: _Subject, lengths: list[int]) -> dict[str, list[Timing]]:
+    per_round = _time(words, FUNCTIONAL, "500").instructions
+    return {setting: [_time(words, setting, "500", str(math.ceil(1.02 * length / per_round)))
                       for length in lengths] for setting in (FUNCTIONAL, TIMED)}
 
 
@@ -142,7 +123,7 @@ def _read_speed(path: Path) -> Speed | None:
     try:
         saved = json.loads(path.read_text())
         return Speed([Cost(**cost) for cost in saved["costs"]],
-                     {setting: [Usage(**run) for run in runs]
+                     {setting: [Timing(**run) for run in runs]
                       for setting, runs in saved["growth"].items()})
     except (OSError, ValueError, KeyError, TypeError):
         return None
