@@ -1,16 +1,24 @@
 include_directories(${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
 
-# Linked privately into both libraries.
+# Linked privately into every library.
 add_library(shared_objects OBJECT)
 add_subdirectory(support)
 add_subdirectory(riscv)
+
+# The part of libcaif that needs no LLVM. On its own it is libcaif-machine.
+add_library(machine_objects OBJECT)
+add_subdirectory(options)
+add_subdirectory(machine)
 
 add_library(caif_objects OBJECT)
 target_link_libraries(caif_objects PRIVATE caif_llvm)
 add_subdirectory(ir)
 add_subdirectory(alias)
 add_subdirectory(fuse)
+
 add_subdirectory(api)
 
-caif_add_library(caif OBJECTS shared_objects caif_objects LINK caif_llvm
+caif_add_library(caif-machine OBJECTS shared_objects machine_objects
+                 VERSION_SCRIPT ${CMAKE_CURRENT_SOURCE_DIR}/caif.map)
+caif_add_library(caif OBJECTS shared_objects machine_objects caif_objects LINK caif_llvm
                  VERSION_SCRIPT ${CMAKE_CURRENT_SOURCE_DIR}/caif.map)

@@ -1,10 +1,12 @@
+target_sources(machine_objects PRIVATE
+    options.c
+    status.c)
+
 target_sources(caif_objects PRIVATE
     alias.c
     hoist.c
     optimizer.c
-    options.c
     pairs.c
     plan.c
     reason.c
-    status.c
     verify.c)

@@ -1,7 +1,7 @@
 /* The public face of the option table. */
 #include <stdlib.h>
 
-#include "fuse/settings.h"
+#include "options/settings.h"
 
 struct caif_options {
     struct settings settings;

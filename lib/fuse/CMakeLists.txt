@@ -12,7 +12,6 @@ target_sources(caif_objects PRIVATE
     prune.c
     pseudo.c
     remarks.c
-    settings.c
     step.c
     stream.c
     unroll.c)

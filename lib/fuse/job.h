@@ -4,8 +4,8 @@
 
 #include "caif/optimizer.h"
 #include "fuse/remarks.h"
-#include "fuse/settings.h"
 #include "ir/target.h"
+#include "options/settings.h"
 
 /* What outlasts a job. */
 struct report {

@@ -1,4 +1,4 @@
-#include "fuse/settings.h"
+#include "options/settings.h"
 
 static const char *const levels[] = {"off", "paper", NULL};
 static const char *const rule_sets[] = {"cons-sbr", "cons-sbr64", NULL};

@@ -1,6 +1,6 @@
 /* The value of every option, and the one table that names, bounds and explains them. */
-#ifndef FUSE_SETTINGS_H
-#define FUSE_SETTINGS_H
+#ifndef OPTIONS_SETTINGS_H
+#define OPTIONS_SETTINGS_H
 
 #include <caif/options.h>
 

@@ -1,0 +1,1 @@
+target_sources(machine_objects PRIVATE settings.c)

@@ -1,0 +1,1 @@
+# Nothing here links LLVM: suites take `LINK caif-machine_internal`.
