@@ -2,5 +2,6 @@ target_sources(shared_objects PRIVATE
     compressed.c
     decode.c
     disassemble.c
+    encode.c
     opcodes.c
     privileged.c)
