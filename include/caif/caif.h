@@ -6,6 +6,7 @@
 #define CAIF_CAIF_H
 
 #include <caif/alias.h>
+#include <caif/assembly.h>
 #include <caif/hoist.h>
 #include <caif/optimizer.h>
 #include <caif/options.h>

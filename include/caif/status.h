@@ -30,6 +30,8 @@ typedef enum caif_status {
     CAIF_ERROR_VERSION = 5,    /**< The loaded LLVM is not the one libcaif was built for. */
     CAIF_ERROR_STATE = 6,      /**< The call does not fit what the handle has done so far. */
     CAIF_ERROR_REFUSED = 8,    /**< The edit would not be legal. Nothing has changed. */
+    /** The input is not text, or is not RISC-V assembly. */
+    CAIF_ERROR_INVALID_ASSEMBLY = 10,
 } caif_status;
 
 /**

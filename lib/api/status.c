@@ -19,6 +19,8 @@ const char *caif_status_text(caif_status status)
         return "call out of order";
     case CAIF_ERROR_REFUSED:
         return "the edit is not legal";
+    case CAIF_ERROR_INVALID_ASSEMBLY:
+        return "not RISC-V assembly";
     }
     return "unknown status";
 }
