@@ -1,0 +1,11 @@
+/* Whole files in memory. A function that returns false has printed the reason. */
+#ifndef COMMON_INPUT_H
+#define COMMON_INPUT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* "-" is stdin. The caller frees `*text`, which has a terminator and is NULL after a failure. */
+bool input_read(const char *path, char **text, size_t *size_bytes);
+
+#endif
