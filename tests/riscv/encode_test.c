@@ -47,14 +47,14 @@ static const struct {
     int32_t immediate;
     uint8_t destination;
 } misfits[] = {
-    {0x00053503, 2048, RISCV_A0},          /* ld a0, 0(a0) */
-    {0x00053503, 0, RISCV_FIRST_FLOAT},    /* The other register file. */
-    {0x0005151b, 32, RISCV_A0},            /* slliw a0, a0, 0 */
-    {0x6108, -8, RISCV_A0},                /* c.ld a0, 0(a0) */
+    {0x00053503, 2048, RISCV_A0},       /* ld a0, 0(a0) */
+    {0x00053503, 0, RISCV_FIRST_FLOAT}, /* The other register file. */
+    {0x0005151b, 32, RISCV_A0},         /* slliw a0, a0, 0 */
+    {0x6108, -8, RISCV_A0},             /* c.ld a0, 0(a0) */
     {0x6108, 4, RISCV_A0},
     {0x6108, 256, RISCV_A0},
     {0x6108, 0, RISCV_T0},
-    {0x0505, 1, RISCV_A7},                 /* c.addi a0, 1 */
+    {0x0505, 1, RISCV_A7}, /* c.addi a0, 1 */
 };
 
 START_TEST(an_operand_that_does_not_fit_is_refused)

@@ -1,0 +1,18 @@
+/* What can be judged of a schedule's instruction without executing anything. */
+#ifndef MACHINE_CHECK_FORM_H
+#define MACHINE_CHECK_FORM_H
+
+#include "machine/block.h"
+#include "machine/check/fault.h"
+
+/* Whether nothing may cross it, even if its front end forgot to say so. */
+bool must_stay(const struct machine_instruction *instruction);
+
+/*
+ * Whether `now`, whose origin is within the block, is that instruction or a permitted rewriting of
+ * it. `writable` has the registers that the schedule may write.
+ */
+enum check_fault check_form(const struct machine_block *block,
+                            const struct machine_instruction *now, register_mask writable);
+
+#endif
