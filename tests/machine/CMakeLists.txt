@@ -1,1 +1,7 @@
 # Nothing here links LLVM: suites take `LINK caif-machine_internal`.
+
+add_library(machine_shorthand STATIC shorthand.c)
+target_link_libraries(machine_shorthand PUBLIC test_harness caif-machine_internal)
+caif_add_suites(check mutation LINK machine_shorthand)
+target_link_options(machine_check_test PRIVATE LINKER:--wrap=calloc)
+target_sources(machine_mutation_test PRIVATE ../guest/operands.c)
