@@ -52,6 +52,11 @@ struct term {
     int32_t value; /* Of a number or a register. */
 };
 
+static inline bool term_is_field(const struct term *term)
+{
+    return term->kind <= TERM_SIZE;
+}
+
 enum condition_kind {
     CONDITION_ALL,
     CONDITION_ANY,
@@ -94,6 +99,31 @@ struct condition {
     for (const struct condition *name = (begin); (name) != (end); (name) += (name)->size)
 
 #define FOR_EACH_CHILD(name, parent) FOR_EACH_CONDITION (name, (parent) + 1, (parent) + (parent)->size)
+
+static inline bool condition_is_comparison(const struct condition *condition)
+{
+    return condition->kind >= CONDITION_EQUAL && condition->kind <= CONDITION_IN;
+}
+
+static inline bool comparison_holds(const struct condition *comparison, int32_t left, int32_t right)
+{
+    switch (comparison->kind) {
+    case CONDITION_EQUAL:
+        return left == right;
+    case CONDITION_UNEQUAL:
+        return left != right;
+    case CONDITION_LESS:
+        return left < right;
+    case CONDITION_AT_MOST:
+        return left <= right;
+    case CONDITION_GREATER:
+        return left > right;
+    case CONDITION_AT_LEAST:
+        return left >= right;
+    default:
+        return left >= right && left <= comparison->number;
+    }
+}
 
 /* These two are for accesses through one base register. */
 static inline bool accesses_are_contiguous(const struct riscv_instruction *head,

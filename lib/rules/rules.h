@@ -18,11 +18,14 @@
 #include "support/diagnostic.h"
 
 enum {
+    RULE_LANGUAGE_VERSION = 1,
     RULE_NONE = -1,
     RULE_LIMIT = 64, /* A mask of rules is one word. */
     RULE_NAME_BYTES = 48,
     RULE_DESCRIPTION_BYTES = 128,
+    RULE_CONDITIONS_PER_RULE = 64,
     RULE_CONDITION_LIMIT = 512,
+    RULE_TEXT_LIMIT_BYTES = 256 * 1024,
     RULE_LATENCY_LIMIT = 100,
     RULE_DEFAULT_UNIT = RISCV_UNIT_COUNT,
     RULE_ANY_SPAN = 1 << 16, /* More than two offsets can be apart. */
@@ -68,6 +71,16 @@ struct rule_set {
     struct condition conditions[RULE_CONDITION_LIMIT];
 };
 
+static inline const struct opcode_set *rule_opcodes(const struct rule *rule, enum half half)
+{
+    return half == HALF_FIRST ? &rule->first : &rule->second;
+}
+
+/* Visits a rule's outermost conditions. */
+#define FOR_EACH_CLAUSE(name, set, rule) \
+    FOR_EACH_CONDITION (name, &(set)->conditions[(rule)->first_condition], \
+                        &(set)->conditions[(rule)->first_condition + (rule)->condition_count])
+
 /* Loading. A failure leaves the set as it was. */
 
 enum rule_status {
@@ -79,6 +92,9 @@ enum rule_status {
 /* The names of the shipped sets, then NULL. cons-sbr and cons-sbr64 come first. */
 extern const char *const shipped_set_names[];
 
+/* A shipped set's position among those names, or RULE_NONE. */
+int shipped_set_find(const char *name);
+
 /* `source` is a shipped set's name, a file (its last set), or FILE:SET. Only a file allocates. */
 enum rule_status rule_set_load(struct rule_set *set, const char *source, struct diagnostic *error);
 
@@ -86,9 +102,10 @@ enum rule_status rule_set_load(struct rule_set *set, const char *source, struct 
 bool rule_set_parse(struct rule_set *set, const char *text, size_t text_bytes,
                     const char *file_name, const char *wanted, struct diagnostic *error);
 
-/* A rule's index; or RULE_NONE, with a message that suggests a similar name. */
+/* A rule's index; or RULE_NONE, with a suggestion in `error` unless that is NULL. */
 int rule_set_find(const struct rule_set *set, const char *name, struct diagnostic *error);
 
+/* Also brings the tables up to date with the rule. */
 void rule_set_enable(struct rule_set *set, int index, bool enabled);
 
 static inline bool rule_is_enabled(const struct rule_set *set, int index)

@@ -1,0 +1,43 @@
+# A set's position here is the value of the option `rules`, so new sets go last.
+set(sets
+    cons-sbr cons-sbr64
+    sifive-p450 sifive-p470 sifive-p550 sifive-p670 sifive-p870
+    veyron-v1
+    xiangshan-nanhu xiangshan-kunminghu
+    spacemit-x60 spacemit-x100
+    arcv-rhx100
+    gcc-aligned-store
+    llvm-extra)
+
+foreach(name ${sets})
+    set(path ${CMAKE_CURRENT_SOURCE_DIR}/sets/${name}.rules)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+    file(READ ${path} bytes HEX)
+    string(REGEX REPLACE ".." "\\\\x\\0" escaped ${bytes})
+    string(APPEND names "    \"${name}\",\n")
+    string(APPEND texts "    \"${escaped}\",\n")
+endforeach()
+file(CONFIGURE OUTPUT shipped.c CONTENT [[
+#include "rules/shipped.h"
+
+const char *const shipped_set_names[] = {
+${names}    NULL,
+};
+
+const char *const shipped_set_texts[] = {
+${texts}};
+]])
+
+target_sources(shared_objects PRIVATE
+    ${CMAKE_CURRENT_BINARY_DIR}/shipped.c
+    legality.c
+    lexer.c
+    match.c
+    opcode_set.c
+    parse_condition.c
+    parse_file.c
+    parse_opcodes.c
+    parse_rule.c
+    set.c
+    summary.c
+    vocabulary.c)
