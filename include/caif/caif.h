@@ -13,6 +13,7 @@
 #include <caif/pairs.h>
 #include <caif/plan.h>
 #include <caif/reason.h>
+#include <caif/rules.h>
 #include <caif/status.h>
 
 #endif

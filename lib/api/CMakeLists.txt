@@ -1,5 +1,6 @@
 target_sources(machine_objects PRIVATE
     options.c
+    rules.c
     status.c)
 
 target_sources(caif_objects PRIVATE

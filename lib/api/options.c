@@ -1,7 +1,9 @@
 /* The public face of the option table. */
 #include <stdlib.h>
 
+#include "api/rules.h"
 #include "options/settings.h"
+#include "support/spelling.h"
 
 struct caif_options {
     struct settings settings;
@@ -15,6 +17,7 @@ struct settings settings_of(const caif_options *options)
     }
     struct settings defaults;
     parameters_reset(&settings_table, &defaults);
+    rule_set_load_shipped(&defaults.rule_set, SHIPPED_SET_DEFAULT);
     return defaults;
 }
 
@@ -41,6 +44,17 @@ const char *caif_options_error(const caif_options *options)
     return options ? options->error.message : "";
 }
 
+static caif_status choose_rules(caif_options *options, const char *source)
+{
+    struct settings *settings = &options->settings;
+    enum rule_status status = rule_set_load(&settings->rule_set, source, &options->error);
+    if (status == RULES_OK) {
+        int shipped = shipped_set_find(source);
+        settings->rules = shipped == RULE_NONE ? SHIPPED_SET_COUNT : shipped;
+    }
+    return status_of_loading(status);
+}
+
 caif_status caif_options_set(caif_options *options, const char *name, const char *text)
 {
     if (!options) {
@@ -48,6 +62,9 @@ caif_status caif_options_set(caif_options *options, const char *name, const char
     }
     if (!name || !text) {
         return FAIL(&options->error, CAIF_ERROR_ARGUMENT, "an option needs a name and a value");
+    }
+    if (names_match(name, "rules")) {
+        return choose_rules(options, text);
     }
     bool accepted =
         parameters_set(&settings_table, &options->settings, name, text, &options->error);
@@ -69,6 +86,31 @@ caif_status caif_options_get(caif_options *options, const char *name, uint64_t *
         return CAIF_ERROR_OPTION;
     }
     *value = parameter_value(option, &options->settings);
+    return CAIF_OK;
+}
+
+caif_status caif_options_set_rules(caif_options *options, const caif_rules *rules)
+{
+    if (!options) {
+        return CAIF_ERROR_ARGUMENT;
+    }
+    if (!rules) {
+        return FAIL(&options->error, CAIF_ERROR_ARGUMENT, "no set of rules was given");
+    }
+    options->settings.rule_set = rules->set;
+    options->settings.rules = SHIPPED_SET_COUNT;
+    return CAIF_OK;
+}
+
+caif_status caif_options_get_rules(const caif_options *options, caif_rules *rules)
+{
+    if (!rules) {
+        return CAIF_ERROR_ARGUMENT;
+    }
+    if (!options) {
+        return FAIL(&rules->error, CAIF_ERROR_ARGUMENT, "no options were given");
+    }
+    rules->set = options->settings.rule_set;
     return CAIF_OK;
 }
 

@@ -1,7 +1,6 @@
 #include "options/settings.h"
 
 static const char *const levels[] = {"off", "paper", NULL};
-static const char *const rule_sets[] = {"cons-sbr", "cons-sbr64", NULL};
 static const char *const packings[] = {"off", "auto", "always", NULL};
 
 #define FIELD(name) #name, offsetof(struct settings, name)
@@ -11,8 +10,8 @@ static const char *const packings[] = {"off", "auto", "always", NULL};
 static const struct parameter options[] = {
     {FIELD(level), CHOICE(levels, LEVEL_PAPER),
      "How much the optimizer does; off only verifies its input."},
-    {FIELD(rules), CHOICE(rule_sets, RULES_CONS_SBR64),
-     "What the core fuses: contiguous accesses, or any two within 64 bytes."},
+    {FIELD(rules), SHIPPED_SET_DEFAULT, 0, SHIPPED_SET_COUNT - 1, shipped_set_names,
+     "What the core fuses: one of these sets, or a rule file as FILE or FILE:SET."},
     {FIELD(unroll), CHOICE(parameter_switch, true),
      "Unroll small innermost loops by two, so that successive iterations can pair."},
     {FIELD(unroll_limit), NUMBER(50, 1, 1000),

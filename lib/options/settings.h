@@ -4,16 +4,12 @@
 
 #include <caif/options.h>
 
+#include "rules/rules.h"
 #include "support/parameters.h"
 
 enum level {
     LEVEL_OFF,
     LEVEL_PAPER,
-};
-
-enum rules {
-    RULES_CONS_SBR,
-    RULES_CONS_SBR64,
 };
 
 enum packing {
@@ -24,11 +20,13 @@ enum packing {
 
 struct settings {
     uint64_t level; /* An enum level. */
-    uint64_t rules; /* An enum rules. */
+    uint64_t rules; /* The shipped set that `rule_set` is, or SHIPPED_SET_COUNT. */
     uint64_t unroll;
     uint64_t unroll_limit;
     uint64_t pack; /* An enum packing. */
     uint64_t remarks;
+
+    struct rule_set rule_set;
 };
 
 extern const struct parameter_table settings_table;

@@ -26,6 +26,8 @@ ${names}    NULL,
 
 const char *const shipped_set_texts[] = {
 ${texts}};
+
+_Static_assert(COUNT_OF(shipped_set_texts) == SHIPPED_SET_COUNT, "update SHIPPED_SET_COUNT");
 ]])
 
 target_sources(shared_objects PRIVATE
@@ -39,5 +41,12 @@ target_sources(shared_objects PRIVATE
     parse_opcodes.c
     parse_rule.c
     set.c
+    show.c
     summary.c
-    vocabulary.c)
+    vocabulary.c
+    writer.c)
+
+target_sources(machine_objects PRIVATE
+    export.c
+    export_code.c
+    export_predicate.c)

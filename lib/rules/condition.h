@@ -98,7 +98,13 @@ struct condition {
 #define FOR_EACH_CONDITION(name, begin, end) \
     for (const struct condition *name = (begin); (name) != (end); (name) += (name)->size)
 
-#define FOR_EACH_CHILD(name, parent) FOR_EACH_CONDITION (name, (parent) + 1, (parent) + (parent)->size)
+#define FOR_EACH_CHILD(name, parent) \
+    FOR_EACH_CONDITION (name, (parent) + 1, (parent) + (parent)->size)
+
+static inline bool condition_has_children(const struct condition *condition)
+{
+    return condition->kind <= CONDITION_NOT;
+}
 
 static inline bool condition_is_comparison(const struct condition *condition)
 {

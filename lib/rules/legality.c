@@ -14,8 +14,11 @@ bool opcodes_may_fuse(const struct rule *rule, struct diagnostic *why)
     if (first & UNITS_CONTROL) {
         return FAIL(why, false, "a branch or a jump ends its block, so it cannot come first");
     }
-    if ((first & UNITS_ACCESS) && (second & UNITS_CONTROL)) {
-        return FAIL(why, false, "an access cannot fuse with a branch or a jump");
+    if ((first & UNITS_STORE) && !(second & UNITS_ACCESS)) {
+        return FAIL(why, false, "a store can come first only in a pair of stores");
+    }
+    if ((first & UNITS_LOAD) && (second & UNITS_CONTROL)) {
+        return FAIL(why, false, "a load cannot fuse with a branch or a jump");
     }
     if ((first & UNITS_ACCESS) && (second & UNITS_ACCESS) && both != UNITS_LOAD &&
         both != UNITS_STORE) {

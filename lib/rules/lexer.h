@@ -53,7 +53,8 @@ bool lexer_take_name(struct lexer *lexer, const char *what, char name[RULE_NAME_
 bool lexer_take_number(struct lexer *lexer, int32_t *number);
 
 /* These three note a mistake and return false. */
-bool lexer_fail(struct lexer *lexer, const char *place, const char *format, ...) PRINTF_FORMAT(3, 4);
+bool lexer_fail(struct lexer *lexer, const char *place, const char *format, ...)
+    PRINTF_FORMAT(3, 4);
 bool lexer_fail_expecting(struct lexer *lexer, const char *what);
 bool lexer_fail_unknown(struct lexer *lexer, const char *noun, const struct suggestion *suggestion);
 

@@ -76,7 +76,8 @@ static bool reads_result_once(const struct riscv_instruction *first,
 {
     unsigned result = first->destination;
     return (second->source1 == result) + (second->source2 == result) +
-               (second->source3 == result) == 1;
+               (second->source3 == result) ==
+           1;
 }
 
 static bool feeds(const struct riscv_instruction *first, const struct riscv_instruction *second,

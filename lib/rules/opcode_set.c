@@ -49,12 +49,12 @@ static const struct operand_fields {
 };
 
 static const uint8_t commutative_opcodes[] = {
-    RISCV_OP_ADD,     RISCV_OP_ADDW,    RISCV_OP_AND,      RISCV_OP_OR,       RISCV_OP_XOR,
-    RISCV_OP_XNOR,    RISCV_OP_MUL,     RISCV_OP_MULW,     RISCV_OP_MULH,     RISCV_OP_MULHU,
-    RISCV_OP_MIN,     RISCV_OP_MINU,    RISCV_OP_MAX,      RISCV_OP_MAXU,     RISCV_OP_BEQ,
-    RISCV_OP_BNE,     RISCV_OP_FADD_S,  RISCV_OP_FADD_D,   RISCV_OP_FMUL_S,   RISCV_OP_FMUL_D,
-    RISCV_OP_FMIN_S,  RISCV_OP_FMIN_D,  RISCV_OP_FMAX_S,   RISCV_OP_FMAX_D,   RISCV_OP_FEQ_S,
-    RISCV_OP_FEQ_D,   RISCV_OP_FMADD_S, RISCV_OP_FMADD_D,  RISCV_OP_FMSUB_S,  RISCV_OP_FMSUB_D,
+    RISCV_OP_ADD,      RISCV_OP_ADDW,     RISCV_OP_AND,      RISCV_OP_OR,       RISCV_OP_XOR,
+    RISCV_OP_XNOR,     RISCV_OP_MUL,      RISCV_OP_MULW,     RISCV_OP_MULH,     RISCV_OP_MULHU,
+    RISCV_OP_MIN,      RISCV_OP_MINU,     RISCV_OP_MAX,      RISCV_OP_MAXU,     RISCV_OP_BEQ,
+    RISCV_OP_BNE,      RISCV_OP_FADD_S,   RISCV_OP_FADD_D,   RISCV_OP_FMUL_S,   RISCV_OP_FMUL_D,
+    RISCV_OP_FMIN_S,   RISCV_OP_FMIN_D,   RISCV_OP_FMAX_S,   RISCV_OP_FMAX_D,   RISCV_OP_FEQ_S,
+    RISCV_OP_FEQ_D,    RISCV_OP_FMADD_S,  RISCV_OP_FMADD_D,  RISCV_OP_FMSUB_S,  RISCV_OP_FMSUB_D,
     RISCV_OP_FNMADD_S, RISCV_OP_FNMADD_D, RISCV_OP_FNMSUB_S, RISCV_OP_FNMSUB_D,
 };
 
@@ -92,7 +92,7 @@ bool opcode_set_contains(const struct opcode_set *set, const struct opcode_set *
 {
     struct opcode_set rest = *part;
     opcode_set_remove(&rest, set);
-    return opcode_set_next(&rest, 0) == RISCV_OPCODE_COUNT;
+    return opcode_set_is_empty(&rest);
 }
 
 void opcode_set_unite(struct opcode_set *set, const struct opcode_set *other)
@@ -120,9 +120,9 @@ unsigned opcode_set_units(const struct opcode_set *set)
 
 struct opcode_set opcode_set_before(const struct opcode_set *seconds)
 {
-    unsigned excluded = UNITS_BARRIER | UNITS_CONTROL;
+    unsigned excluded = UNITS_BARRIER | UNITS_CONTROL | UNITS_STORE;
     if (opcode_set_units(seconds) & (UNITS_ACCESS | UNITS_CONTROL)) {
-        excluded |= UNITS_ACCESS;
+        excluded |= UNITS_LOAD;
     }
 
     struct opcode_set firsts = {0};

@@ -4,7 +4,7 @@
 
 #include "rules/condition.h"
 
-#define FOR_EACH_OPCODE(name, set)                                       \
+#define FOR_EACH_OPCODE(name, set)                                             \
     for (unsigned name = opcode_set_next(set, 0); (name) < RISCV_OPCODE_COUNT; \
          (name) = opcode_set_next(set, (name) + 1))
 
@@ -41,6 +41,11 @@ struct opcode_set opcode_class_members(size_t index);
 /* The lowest member from `opcode` on, or RISCV_OPCODE_COUNT. */
 unsigned opcode_set_next(const struct opcode_set *set, unsigned opcode);
 
+static inline bool opcode_set_is_empty(const struct opcode_set *set)
+{
+    return opcode_set_next(set, 0) == RISCV_OPCODE_COUNT;
+}
+
 bool opcode_set_contains(const struct opcode_set *set, const struct opcode_set *part);
 void opcode_set_unite(struct opcode_set *set, const struct opcode_set *other);
 void opcode_set_remove(struct opcode_set *set, const struct opcode_set *other);
@@ -54,7 +59,8 @@ struct opcode_set opcode_set_before(const struct opcode_set *seconds);
 enum field_type opcode_field_type(unsigned opcode, enum term_kind field);
 unsigned opcode_set_field_types(const struct opcode_set *set, enum term_kind field);
 
-/* A field's position among the operands as LLVM lists them, or -1: `sd rs2, imm(rs1)` is 0, 2, 1. */
+/* A field's position among the operands as LLVM lists them, or -1: `sd rs2, imm(rs1)` is 0, 2, 1.
+ */
 int opcode_field_position(unsigned opcode, enum term_kind field);
 
 /* What `imm` can be, as assembly writes it. The opcode has one. */

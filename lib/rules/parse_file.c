@@ -175,7 +175,8 @@ static bool parse_include(struct file *file)
     int shipped = shipped_set_find(lexer->token.text);
     bool is_read;
     if (ends_before(file, section, place)) {
-        is_read = !is_first_time(&file->included_sections, section) || include_section(file, section);
+        is_read =
+            !is_first_time(&file->included_sections, section) || include_section(file, section);
     } else if (shipped != RULE_NONE) {
         is_read = !is_first_time(file->included_shipped, shipped) || include_shipped(file, shipped);
     } else {
@@ -260,7 +261,8 @@ static bool parse_new_section(struct file *file)
     const struct rule_set *set = file->parser.set;
     const char *place = lexer->token.start;
     if (file->section_count == 0 && set->count > 0) {
-        return lexer_fail(lexer, place, "the rules above belong to no set; put a 'set' before them");
+        return lexer_fail(lexer, place,
+                          "the rules above belong to no set; put a 'set' before them");
     }
     if (file->section_count == SECTION_LIMIT) {
         return lexer_fail(lexer, place, "a file may have at most %d sets", SECTION_LIMIT);
@@ -326,7 +328,8 @@ bool rule_set_parse(struct rule_set *set, const char *text, size_t text_bytes,
                     const char *file_name, const char *wanted, struct diagnostic *error)
 {
     if (memchr(text, '\0', text_bytes)) {
-        return FAIL(error, false, "%s is not a rule file: it is not ASCII or UTF-8 text", file_name);
+        return FAIL(error, false, "%s is not a rule file: it is not ASCII or UTF-8 text",
+                    file_name);
     }
     if (text_bytes > RULE_TEXT_LIMIT_BYTES) {
         return FAIL(error, false, "%s is too large: a rule file may have at most %d KB", file_name,

@@ -134,8 +134,9 @@ static bool add_rule(struct parser *parser, const struct draft *draft, const cha
 
     size_t condition_count = draft->rule.condition_count;
     if (set->count == RULE_LIMIT || set->condition_count + condition_count > RULE_CONDITION_LIMIT) {
-        return lexer_fail(&parser->lexer, place, "a set may have at most %d rules and %d conditions",
-                          RULE_LIMIT, RULE_CONDITION_LIMIT);
+        return lexer_fail(&parser->lexer, place,
+                          "a set may have at most %d rules and %d conditions", RULE_LIMIT,
+                          RULE_CONDITION_LIMIT);
     }
 
     int index = (int)set->count++;

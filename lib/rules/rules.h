@@ -8,7 +8,7 @@
  * - Neither instruction is an atomic or system one, and the first is no branch or jump.
  * - If both access memory, the rule is a memory pair: two loads or two stores through one base
  *   register, which the first does not overwrite. Any other rule is an idiom.
- * - An access never fuses with a branch or a jump.
+ * - An idiom never starts with a store, nor joins a load to a branch or a jump.
  */
 #ifndef RULES_RULES_H
 #define RULES_RULES_H
@@ -77,7 +77,7 @@ static inline const struct opcode_set *rule_opcodes(const struct rule *rule, enu
 }
 
 /* Visits a rule's outermost conditions. */
-#define FOR_EACH_CLAUSE(name, set, rule) \
+#define FOR_EACH_CLAUSE(name, set, rule)                                   \
     FOR_EACH_CONDITION (name, &(set)->conditions[(rule)->first_condition], \
                         &(set)->conditions[(rule)->first_condition + (rule)->condition_count])
 
@@ -89,8 +89,16 @@ enum rule_status {
     RULES_OUT_OF_MEMORY,
 };
 
-/* The names of the shipped sets, then NULL. cons-sbr and cons-sbr64 come first. */
-extern const char *const shipped_set_names[];
+enum {
+    SHIPPED_SET_DEFAULT = 1, /* cons-sbr64 */
+    SHIPPED_SET_COUNT = 15,
+};
+
+/* The names of the shipped sets, then NULL. */
+extern const char *const shipped_set_names[SHIPPED_SET_COUNT + 1];
+
+/* Cannot fail. */
+void rule_set_load_shipped(struct rule_set *set, int index);
 
 /* A shipped set's position among those names, or RULE_NONE. */
 int shipped_set_find(const char *name);
@@ -112,6 +120,9 @@ static inline bool rule_is_enabled(const struct rule_set *set, int index)
 {
     return set->enabled >> index & 1;
 }
+
+/* Writes a file in canonical form that reads back as the same set. It behaves as snprintf does. */
+size_t rule_set_show(const struct rule_set *set, char *text, size_t text_bytes);
 
 /* Matching. It reads every field of an instruction but `encoding` and `length_bytes`. */
 

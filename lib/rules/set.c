@@ -33,7 +33,8 @@ static enum rule_status report_unreadable(const char *source, int number, struct
     }
     suggestion_report(&suggestion, "rule set or file", error);
     for (size_t index = 0; !suggestion.best && shipped_set_names[index]; index++) {
-        diagnostic_append(error, "%s%s", index ? ", " : "; the sets are ", shipped_set_names[index]);
+        diagnostic_append(error, "%s%s", index ? ", " : "; the sets are ",
+                          shipped_set_names[index]);
     }
     return RULES_INVALID;
 }
@@ -59,7 +60,8 @@ static enum rule_status load_stream(struct rule_set *set, FILE *stream, const ch
 }
 
 /* A colon picks a set only if the whole source names no file. */
-static enum rule_status load_file(struct rule_set *set, const char *source, struct diagnostic *error)
+static enum rule_status load_file(struct rule_set *set, const char *source,
+                                  struct diagnostic *error)
 {
     char shortened[FILENAME_MAX];
     const char *path = source;
@@ -82,16 +84,21 @@ static enum rule_status load_file(struct rule_set *set, const char *source, stru
     return status;
 }
 
+void rule_set_load_shipped(struct rule_set *set, int index)
+{
+    const char *text = shipped_set_texts[index];
+    struct diagnostic unused;
+    (void)rule_set_parse(set, text, strlen(text), shipped_set_names[index], NULL, &unused);
+}
+
 enum rule_status rule_set_load(struct rule_set *set, const char *source, struct diagnostic *error)
 {
     int index = shipped_set_find(source);
     if (index == RULE_NONE) {
         return load_file(set, source, error);
     }
-
-    const char *text = shipped_set_texts[index];
-    bool is_read = rule_set_parse(set, text, strlen(text), shipped_set_names[index], NULL, error);
-    return is_read ? RULES_OK : RULES_INVALID;
+    rule_set_load_shipped(set, index);
+    return RULES_OK;
 }
 
 int rule_set_find(const struct rule_set *set, const char *name, struct diagnostic *error)

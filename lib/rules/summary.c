@@ -36,8 +36,8 @@ static void note_tie(struct rule *rule, struct shared_fields *shared, const stru
         return;
     }
 
-    bool is_forwarded = term->half == HALF_SECOND && is_source(term) &&
-                        is_destination(other, HALF_FIRST);
+    bool is_forwarded =
+        term->half == HALF_SECOND && is_source(term) && is_destination(other, HALF_FIRST);
     bool is_overwritten = is_destination(term, HALF_FIRST) && is_destination(other, HALF_SECOND);
     bool is_zero = other->kind == TERM_REGISTER && other->value == RISCV_ZERO;
     bool is_repeated = is_source(term) && is_source(other) && comes_before(other, term);

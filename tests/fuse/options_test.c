@@ -40,7 +40,7 @@ static const struct {
     const char *message;
 } refused[] = {
     {"level", "full", "level must be off or paper, not 'full'"},
-    {"rules", "mine.rules", "rules must be cons-sbr or cons-sbr64, not 'mine.rules'"},
+    {"rules", "mine.rules", "cannot read 'mine.rules': No such file or directory"},
     {"unroll_limit", "0", "unroll_limit must be a whole number from 1 to 1000, not '0'"},
     {"unrol", "on", "unknown option 'unrol'; did you mean 'unroll'?"},
 };
