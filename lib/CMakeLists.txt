@@ -4,10 +4,10 @@ include_directories(${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
 add_library(shared_objects OBJECT)
 add_subdirectory(support)
 add_subdirectory(riscv)
-add_subdirectory(rules)
 
 # The part of libcaif that needs no LLVM. On its own it is libcaif-machine.
 add_library(machine_objects OBJECT)
+add_subdirectory(rules) # All but its exporter is among the shared objects.
 add_subdirectory(options)
 add_subdirectory(machine)
 

@@ -47,6 +47,7 @@ typedef enum caif_reason {
     CAIF_REASON_LOOP_NO_ACCESS = 30,    /**< The loop neither loads nor stores. */
     CAIF_REASON_LOOP_NOT_COUNTED = 31,  /**< The loop does not end on a simple counter alone. */
     CAIF_REASON_LOOP_NOT_COPYABLE = 32, /**< The loop holds what must not be copied. */
+    CAIF_REASON_NO_MEMORY_RULE = 33,    /**< No rule pairs the kinds of access that are here. */
 } caif_reason;
 
 /**

@@ -59,6 +59,8 @@ static const struct wording wordings[] = {
                                       "the loop does not end on a simple counter alone"},
     [CAIF_REASON_LOOP_NOT_COPYABLE] = {"loop-not-copyable",
                                        "the loop holds an instruction that must not be copied"},
+    [CAIF_REASON_NO_MEMORY_RULE] = {"no-memory-rule",
+                                    "no rule pairs the kinds of access that are here"},
 };
 
 static struct wording wording_of(caif_reason reason)

@@ -2,6 +2,7 @@ target_sources(caif_objects PRIVATE
     apply.c
     cost.c
     doubling.c
+    fusible.c
     hoist.c
     hoist_check.c
     pack.c

@@ -79,7 +79,8 @@ static bool cluster_all(struct application *application, caif_mod_ref effect)
 /* Goes in program order, so that a pair may share the base register of an earlier one. */
 static bool prepare_packs(struct application *application, LLVMBasicBlockRef block)
 {
-    struct pack_bases bases = {.addresses = &application->alias.addresses};
+    struct pack_bases bases = {.addresses = &application->alias.addresses,
+                               .rules = &application->job->settings->rule_set};
     bool succeeded = true;
     FOR_EACH_INSTRUCTION (instruction, block) {
         const struct step *step = map_find(&application->packed, pointer_key(instruction));

@@ -42,7 +42,10 @@ static inline caif_reason job_refusal(const struct job *job)
     if (job->target.architecture == ARCHITECTURE_OTHER) {
         return CAIF_REASON_TARGET;
     }
-    return job->target.is_unoptimized ? CAIF_REASON_OPTNONE : CAIF_REASON_NONE;
+    if (job->target.is_unoptimized) {
+        return CAIF_REASON_OPTNONE;
+    }
+    return job->settings->rule_set.memory_pairs ? CAIF_REASON_NONE : CAIF_REASON_NO_MEMORY_RULE;
 }
 
 #endif

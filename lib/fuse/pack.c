@@ -1,6 +1,7 @@
 /* Which pairs can be packed, and with what operands. pseudo.c does the rewriting. */
 #include "fuse/pack.h"
 
+#include "fuse/fusible.h"
 #include "ir/walk.h"
 
 enum {
@@ -67,15 +68,18 @@ enum extension pack_extension(const struct access *access)
     return votes > 0 || (votes == 0 && access->size_bytes == 4) ? EXTENSION_SIGN : EXTENSION_ZERO;
 }
 
-/* Makes `base` the pair's base if both halves are then within a 12-bit offset. */
-static bool try_base(struct addresses *addresses, struct pack *pack, LLVMValueRef base)
+/* Makes `base` the pair's base if both halves are then within a 12-bit offset, and fuse. */
+static bool try_base(const struct pack_bases *bases, struct pack *pack, LLVMValueRef base)
 {
-    struct address from = address_of(addresses, base);
-    struct address to = address_of(addresses, pack->base);
+    struct address from = address_of(bases->addresses, base);
+    struct address to = address_of(bases->addresses, pack->base);
     int64_t shift_bytes;
     if (!address_distance(&from, &to, &shift_bytes) || !pack_fits_immediate(shift_bytes) ||
         !pack_fits_immediate(pack->offsets_bytes[0] + shift_bytes) ||
-        !pack_fits_immediate(pack->offsets_bytes[1] + shift_bytes)) {
+        !pack_fits_immediate(pack->offsets_bytes[1] + shift_bytes) ||
+        !is_fusible_at(bases->rules, &pack->halves[0], &pack->halves[1],
+                       pack->offsets_bytes[0] + shift_bytes,
+                       pack->offsets_bytes[1] + shift_bytes)) {
         return false;
     }
 
@@ -97,14 +101,14 @@ struct pack pack_prepare(struct pack_bases *bases, const struct access *head,
     };
     for (size_t age = 1; age <= min_u64(bases->count, PACK_SHARED_BASES); age++) {
         LLVMValueRef shared = bases->latest[(bases->count - age) % PACK_SHARED_BASES];
-        if (try_base(bases->addresses, &pack, shared)) {
+        if (try_base(bases, &pack, shared)) {
             return pack;
         }
     }
 
     for (int depth = 0; depth < DEEPEST_OFFSET_CHAIN; depth++) {
         if (ir_opcode(pack.base) != LLVMGetElementPtr ||
-            !try_base(bases->addresses, &pack, LLVMGetOperand(pack.base, 0))) {
+            !try_base(bases, &pack, LLVMGetOperand(pack.base, 0))) {
             break;
         }
     }

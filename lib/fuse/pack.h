@@ -16,14 +16,16 @@
 #include "ir/access.h"
 #include "ir/address.h"
 #include "ir/target.h"
+#include "rules/rules.h"
 
 enum {
     PACK_SHARED_BASES = 16
 };
 
-/* The base registers of a block's latest packs. Set `addresses` and zero the rest. */
+/* The base registers of a block's latest packs. Set the first two fields and zero the rest. */
 struct pack_bases {
     struct addresses *addresses;
+    const struct rule_set *rules;
     LLVMValueRef latest[PACK_SHARED_BASES]; /* A ring. */
     size_t count;
 };

@@ -2,6 +2,7 @@
 #include "fuse/plan.h"
 
 #include "fuse/cost.h"
+#include "fuse/fusible.h"
 #include "fuse/pairs.h"
 #include "ir/walk.h"
 
@@ -85,8 +86,8 @@ static bool choose_tail(struct chooser *chooser, const struct scanned_access *he
     while (attempts < ATTEMPTS_PER_HEAD && pairs_next_tail(&chooser->scan, &candidate)) {
         const struct access *tail = &candidate.tail->access;
         if (!is_available(chooser->plan, tail) ||
-            !step_is_fusible(chooser->job->settings, &head->access, tail,
-                             candidate.distance_bytes)) {
+            !is_fusible(&chooser->job->settings->rule_set, &chooser->alias.addresses, &head->access,
+                        tail, candidate.distance_bytes)) {
             continue;
         }
 

@@ -1,21 +1,7 @@
 #include "fuse/step.h"
 
+#include "fuse/fusible.h"
 #include "fuse/pack.h"
-#include "fuse/pairs.h"
-
-/* Overlapping accesses do not count: the back end can usually do without one of them. */
-bool step_is_fusible(const struct settings *settings, const struct access *head,
-                     const struct access *tail, int64_t distance_bytes)
-{
-    const struct access *low = distance_bytes < 0 ? tail : head;
-    const struct access *high = distance_bytes < 0 ? head : tail;
-    uint64_t gap_bytes = distance_bytes < 0 ? -(uint64_t)distance_bytes : (uint64_t)distance_bytes;
-
-    bool is_spaced = settings->rules == RULES_CONS_SBR ? gap_bytes == low->size_bytes
-                                                       : gap_bytes >= low->size_bytes;
-    return is_spaced && gap_bytes < PAIR_SPAN_BYTES &&
-           high->size_bytes <= PAIR_SPAN_BYTES - gap_bytes;
-}
 
 static caif_reason measure(const struct job *job, struct addresses *addresses, struct step *step)
 {
@@ -26,10 +12,10 @@ static caif_reason measure(const struct job *job, struct addresses *addresses, s
 
     struct address head = address_of(addresses, step->head.pointer);
     struct address tail = address_of(addresses, step->tail.pointer);
-    bool is_fusible =
-        address_distance(&head, &tail, &step->distance_bytes) &&
-        step_is_fusible(job->settings, &step->head, &step->tail, step->distance_bytes);
-    return is_fusible ? CAIF_REASON_NONE : CAIF_REASON_NOT_FUSIBLE;
+    bool fuses = address_distance(&head, &tail, &step->distance_bytes) &&
+                 is_fusible(&job->settings->rule_set, addresses, &step->head, &step->tail,
+                            step->distance_bytes);
+    return fuses ? CAIF_REASON_NONE : CAIF_REASON_NOT_FUSIBLE;
 }
 
 struct step step_examine(const struct job *job, struct hoister *hoister, LLVMValueRef head,

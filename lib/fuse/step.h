@@ -31,9 +31,4 @@ caif_reason step_refusal(const struct step *step, caif_action action);
 /* Chooses `action` for the given reason, or else the strongest weaker action that is legal. */
 void step_choose(struct step *step, caif_action action, caif_reason reason);
 
-/* Whether the core fuses two accesses of these sizes, the second `distance_bytes` from the first.
- */
-bool step_is_fusible(const struct settings *settings, const struct access *head,
-                     const struct access *tail, int64_t distance_bytes);
-
 #endif

@@ -4,12 +4,14 @@
 #include <string.h>
 
 #include "fuse/doubling.h"
+#include "fuse/fusible.h"
 #include "ir/walk.h"
 
 /* Debug intrinsics are not counted, so -g changes no decision. */
 struct census {
     uint64_t instructions;
-    uint64_t accesses;
+    uint64_t loads;
+    uint64_t stores;
     bool is_copyable;
 };
 
@@ -58,7 +60,8 @@ static struct census take_census(const struct ir_module *ir, const struct loop *
         census.is_copyable &= !has_address_taken(loop->blocks.items[index]);
         FOR_EACH_INSTRUCTION (instruction, loop->blocks.items[index]) {
             census.instructions += !LLVMIsADbgInfoIntrinsic(instruction);
-            census.accesses += LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction);
+            census.loads += LLVMIsALoadInst(instruction) != NULL;
+            census.stores += LLVMIsAStoreInst(instruction) != NULL;
             census.is_copyable &= is_copyable(ir, instruction);
         }
     }
@@ -88,7 +91,14 @@ static caif_reason reason_against(const struct job *job, const struct census *ce
     if (census->instructions >= job->settings->unroll_limit) {
         return CAIF_REASON_LOOP_TOO_LARGE;
     }
-    return census->accesses == 0 ? CAIF_REASON_LOOP_NO_ACCESS : CAIF_REASON_NONE;
+    if (census->loads + census->stores == 0) {
+        return CAIF_REASON_LOOP_NO_ACCESS;
+    }
+
+    const struct rule_set *rules = &job->settings->rule_set;
+    bool may_pair = (census->loads > 0 && rules_pair_kind(rules, RISCV_UNIT_LOAD)) ||
+                    (census->stores > 0 && rules_pair_kind(rules, RISCV_UNIT_STORE));
+    return may_pair ? CAIF_REASON_NONE : CAIF_REASON_NO_MEMORY_RULE;
 }
 
 /* Legality. Any unrolling hint is either the user's own decision or the mark of an earlier pass. */

@@ -46,13 +46,13 @@ enum term_kind {
 };
 
 /* One side of a comparison. */
-struct term {
+struct rule_term {
     uint16_t kind; /* enum term_kind */
     uint16_t half; /* enum half, of a field. */
     int32_t value; /* Of a number or a register. */
 };
 
-static inline bool term_is_field(const struct term *term)
+static inline bool term_is_field(const struct rule_term *term)
 {
     return term->kind <= TERM_SIZE;
 }
@@ -86,8 +86,8 @@ enum condition_kind {
 
 struct condition {
     struct opcode_set opcodes;
-    struct term left;
-    struct term right;
+    struct rule_term left;
+    struct rule_term right;
     int32_t number;
     uint16_t size;    /* Of the tree that starts here. */
     uint8_t kind;     /* enum condition_kind */

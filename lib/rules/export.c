@@ -27,7 +27,7 @@ static int common_position(const struct rule *rule, enum half half, enum term_ki
     return is_common ? opcode_field_position(opcode, field) : NOWHERE;
 }
 
-static int term_position(const struct rule *rule, const struct term *term)
+static int term_position(const struct rule *rule, const struct rule_term *term)
 {
     return term_is_field(term) ? common_position(rule, term->half, term->kind) : NOWHERE;
 }

@@ -70,7 +70,7 @@ static const struct keyword {
     [CONDITION_ALIGNED] = {OFFSETS | SIZES, OFFSETS, NULL},
 };
 
-static unsigned term_fields(const struct term *term)
+static unsigned term_fields(const struct rule_term *term)
 {
     if (term_is_field(term)) {
         return 1U << (term->half * FIELDS_PER_HALF + term->kind);
@@ -129,7 +129,7 @@ static void put_variable(struct writer *out, const struct rule *rule, enum half 
     }
 }
 
-static void put_term(struct writer *out, const struct term *term)
+static void put_term(struct writer *out, const struct rule_term *term)
 {
     if (term_is_field(term)) {
         put(out, "*%s", variables[term->half * FIELDS_PER_HALF + term->kind]);

@@ -41,7 +41,7 @@ struct opcode_set take_alike(struct opcode_set *rest, enum term_kind field)
 
 /* LLVM gives a floating-point register a name for each width, which these checks would tell apart.
  */
-static bool is_plain_field(const struct rule *rule, const struct term *term, enum half half)
+static bool is_plain_field(const struct rule *rule, const struct rule_term *term, enum half half)
 {
     return term_is_field(term) && term->half == half &&
            !(opcode_set_field_types(rule_opcodes(rule, half), term->kind) & FIELD_FLOAT_REGISTER);
@@ -61,7 +61,7 @@ bool is_predicate(const struct rule *rule, const struct condition *condition, en
         return condition->kind == CONDITION_IS && condition->left.half == half;
     }
 
-    const struct term *right = &condition->right;
+    const struct rule_term *right = &condition->right;
     return is_plain_field(rule, &condition->left, half) &&
            (right->kind >= TERM_NUMBER ||
             (right->kind <= TERM_RS3 && is_plain_field(rule, right, half)));
@@ -94,7 +94,7 @@ static void put_immediate_check(struct writer *out, const struct condition *comp
 static void put_operand_checks(struct writer *out, const struct condition *comparison,
                                unsigned opcode, bool negated)
 {
-    const struct term *right = &comparison->right;
+    const struct rule_term *right = &comparison->right;
     int position = opcode_field_position(opcode, comparison->left.kind);
     int other = term_is_field(right) ? opcode_field_position(opcode, right->kind) : -1;
     put(out, "CheckIs%sOperand<%d>, ", right->kind == TERM_NUMBER ? "Imm" : "Reg", position);

@@ -74,7 +74,8 @@ static bool memory_word_fits(const struct rule *rule, const char *word, struct d
 }
 
 /* A mask of enum field_type; empty, with the reason, if the term means nothing here. */
-static unsigned term_types(const struct rule *rule, const struct term *term, struct diagnostic *why)
+static unsigned term_types(const struct rule *rule, const struct rule_term *term,
+                           struct diagnostic *why)
 {
     switch (term->kind) {
     case TERM_NUMBER:
@@ -112,7 +113,7 @@ static struct range field_range(unsigned opcode, enum term_kind field)
 static bool number_fits(const struct rule *rule, const struct condition *comparison,
                         struct diagnostic *why)
 {
-    const struct term *term = &comparison->left;
+    const struct rule_term *term = &comparison->left;
     struct range all = {INT32_MAX, INT32_MIN};
     FOR_EACH_OPCODE (opcode, rule_opcodes(rule, term->half)) {
         if (term->kind != TERM_SPAN && !opcode_field_type(opcode, term->kind)) {

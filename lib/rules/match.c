@@ -40,7 +40,8 @@ static int32_t field_value(const struct riscv_instruction *instruction, enum ter
 }
 
 /* False for a relocation, and for a field that the instruction lacks. */
-static bool evaluate_term(const struct term *term, const struct neighbours *pair, int32_t *value)
+static bool evaluate_term(const struct rule_term *term, const struct neighbours *pair,
+                          int32_t *value)
 {
     if (term->kind == TERM_NUMBER || term->kind == TERM_REGISTER) {
         *value = term->value;

@@ -10,21 +10,21 @@ enum {
     FRAME_POINTER = 8,
 };
 
-static bool find_field(const char *word, struct term *term)
+static bool find_field(const char *word, struct rule_term *term)
 {
     for (unsigned half = HALF_FIRST; half <= HALF_SECOND; half++) {
         for (unsigned field = TERM_RD; field <= TERM_SIZE; field++) {
             if (names_match(word, field_names[half][field])) {
-                *term = (struct term){.kind = field, .half = half};
+                *term = (struct rule_term){.kind = field, .half = half};
                 return true;
             }
         }
     }
-    *term = (struct term){.kind = TERM_SPAN};
+    *term = (struct rule_term){.kind = TERM_SPAN};
     return names_match(word, "span");
 }
 
-static bool find_register(const char *word, struct term *term)
+static bool find_register(const char *word, struct rule_term *term)
 {
     for (int number = 0; number < RISCV_DISCARD; number++) {
         char numbered[sizeof "x31"];
@@ -32,7 +32,7 @@ static bool find_register(const char *word, struct term *term)
                  number % RISCV_FIRST_FLOAT);
         if (names_match(word, numbered) || names_match(word, riscv_register_name(number)) ||
             (number == FRAME_POINTER && names_match(word, "fp"))) {
-            *term = (struct term){.kind = TERM_REGISTER, .value = number};
+            *term = (struct rule_term){.kind = TERM_REGISTER, .value = number};
             return true;
         }
     }
@@ -66,11 +66,11 @@ static bool refuse_condition(struct lexer *lexer)
     return lexer_fail_unknown(lexer, "condition", &suggestion);
 }
 
-static bool parse_right_side(struct lexer *lexer, struct term *term)
+static bool parse_right_side(struct lexer *lexer, struct rule_term *term)
 {
     const struct token *token = &lexer->token;
     if (token->kind == TOKEN_NUMBER) {
-        *term = (struct term){.kind = TERM_NUMBER, .value = token->number};
+        *term = (struct rule_term){.kind = TERM_NUMBER, .value = token->number};
     } else if (token->kind != TOKEN_WORD) {
         return lexer_fail_expecting(lexer, "a number, a register or a field");
     } else if (!find_field(token->text, term) && !find_register(token->text, term)) {

@@ -33,7 +33,7 @@ void show_halves(struct writer *out, const struct rule *rule)
     show_opcodes(out, &rule->second);
 }
 
-static void show_term(struct writer *out, const struct term *term)
+static void show_term(struct writer *out, const struct rule_term *term)
 {
     if (term->kind == TERM_NUMBER) {
         put(out, "%d", term->value);

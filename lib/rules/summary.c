@@ -13,24 +13,24 @@ struct shared_fields {
     bool is_result_placed; /* A tie says which source reads the first's result. */
 };
 
-static bool is_source(const struct term *term)
+static bool is_source(const struct rule_term *term)
 {
     return SOURCES >> term->kind & 1;
 }
 
-static bool is_destination(const struct term *term, enum half half)
+static bool is_destination(const struct rule_term *term, enum half half)
 {
     return term->kind == TERM_RD && term->half == half;
 }
 
-static bool comes_before(const struct term *left, const struct term *right)
+static bool comes_before(const struct rule_term *left, const struct rule_term *right)
 {
     return left->half != right->half ? left->half < right->half : left->kind < right->kind;
 }
 
 /* Takes `term == other`, for what it says of `term`. */
-static void note_tie(struct rule *rule, struct shared_fields *shared, const struct term *term,
-                     const struct term *other)
+static void note_tie(struct rule *rule, struct shared_fields *shared, const struct rule_term *term,
+                     const struct rule_term *other)
 {
     if (term->kind > TERM_RS3) {
         return;

@@ -18,7 +18,7 @@ static const char help[] =
     "  -o OUT            where to write (default: stdout)\n"
     "  -S                write text instead of bitcode\n"
     "  --level LEVEL     how much to do (default: the best there is)\n"
-    "  --rules NAME      the pairs that the core fuses (default: cons-sbr64)\n"
+    "  --rules NAME|FILE the pairs that the core fuses (default: cons-sbr64)\n"
     "  --set NAME=VALUE  set any option that 'caif options' lists\n"
     "  --remarks FILE    write each pair made or missed, as YAML\n"
     "\n"
