@@ -39,7 +39,7 @@ static enum riscv_opcode likely_opcode(const struct access *access, bool is_stor
 
 /* The allocator is trusted to give each value a register of its own. */
 static struct riscv_instruction likely_instruction(const struct access *access, bool is_store,
-                                                   int64_t offset_bytes, enum half half)
+                                                   int64_t offset_bytes, enum rule_half half)
 {
     unsigned value =
         RISCV_A0 + half + (ir_is_float_or_double(access->type) ? RISCV_FIRST_FLOAT : 0);

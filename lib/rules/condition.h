@@ -22,7 +22,7 @@ static inline void opcode_set_add(struct opcode_set *set, unsigned opcode)
     set->words[opcode / 64] |= UINT64_C(1) << opcode % 64;
 }
 
-enum half {
+enum rule_half {
     HALF_FIRST,
     HALF_SECOND,
 };
@@ -48,7 +48,7 @@ enum term_kind {
 /* One side of a comparison. */
 struct rule_term {
     uint16_t kind; /* enum term_kind */
-    uint16_t half; /* enum half, of a field. */
+    uint16_t half; /* enum rule_half, of a field. */
     int32_t value; /* Of a number or a register. */
 };
 

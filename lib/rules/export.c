@@ -17,7 +17,7 @@ enum {
 };
 
 /* Where every opcode of a half has this field as an integer register, or NOWHERE. */
-static int common_position(const struct rule *rule, enum half half, enum term_kind field)
+static int common_position(const struct rule *rule, enum rule_half half, enum term_kind field)
 {
     struct opcode_set rest = *rule_opcodes(rule, half);
     unsigned opcode = opcode_set_next(&rest, 0);
@@ -70,13 +70,13 @@ static enum form form_of(const struct rule *rule, const struct condition *clause
     return is_tie(rule, clause) ? FORM_TIE : FORM_CODE;
 }
 
-static void open_predicate(struct writer *out, enum half half)
+static void open_predicate(struct writer *out, enum rule_half half)
 {
     put(out, "  %sFusionPredicateWithMCInstPredicate<", half == HALF_FIRST ? "First" : "Second");
 }
 
 static void put_predicate(struct writer *out, const struct rule *rule,
-                          const struct condition *condition, enum half half)
+                          const struct condition *condition, enum rule_half half)
 {
     open_predicate(out, half);
     put(out, "\n    ");
@@ -85,7 +85,7 @@ static void put_predicate(struct writer *out, const struct rule *rule,
 }
 
 static void put_half(struct writer *out, const struct rule_set *set, const struct rule *rule,
-                     enum half half)
+                     enum rule_half half)
 {
     open_predicate(out, half);
     put(out, "CheckOpcode<[");

@@ -22,10 +22,10 @@ void export_opcodes(struct writer *out, const struct opcode_set *opcodes, const 
 struct opcode_set take_alike(struct opcode_set *rest, enum term_kind field);
 
 /* Whether an MCInstPredicate on one half can say it. */
-bool is_predicate(const struct rule *rule, const struct condition *condition, enum half half);
+bool is_predicate(const struct rule *rule, const struct condition *condition, enum rule_half half);
 
 void export_predicate(struct writer *out, const struct rule *rule,
-                      const struct condition *condition, enum half half);
+                      const struct condition *condition, enum rule_half half);
 
 /* C++ statements that return false unless all the clauses hold. */
 void export_code(struct writer *out, const struct rule *rule,

@@ -87,14 +87,15 @@ static struct keyword describe(const struct condition *condition)
     return (struct keyword){.reads = fields, .needs = fields};
 }
 
-static void put_opcode_test(struct writer *out, const struct opcode_set *opcodes, enum half half)
+static void put_opcode_test(struct writer *out, const struct opcode_set *opcodes,
+                            enum rule_half half)
 {
     put(out, "is_contained<unsigned>({");
     export_opcodes(out, opcodes, "RISCV::");
     put(out, "}, %sgetOpcode())", instructions[half]);
 }
 
-static void put_assignment(struct writer *out, unsigned opcode, enum half half,
+static void put_assignment(struct writer *out, unsigned opcode, enum rule_half half,
                            enum term_kind field)
 {
     put(out, "%s = ", variables[half * FIELDS_PER_HALF + field]);
@@ -107,7 +108,7 @@ static void put_assignment(struct writer *out, unsigned opcode, enum half half,
         opcode_field_type(opcode, field) == FIELD_FLOAT_REGISTER ? RISCV_FIRST_FLOAT : 0);
 }
 
-static void put_variable(struct writer *out, const struct rule *rule, enum half half,
+static void put_variable(struct writer *out, const struct rule *rule, enum rule_half half,
                          enum term_kind field)
 {
     put(out, "    std::optional<int64_t> %s;\n", variables[half * FIELDS_PER_HALF + field]);

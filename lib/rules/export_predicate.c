@@ -41,13 +41,14 @@ struct opcode_set take_alike(struct opcode_set *rest, enum term_kind field)
 
 /* LLVM gives a floating-point register a name for each width, which these checks would tell apart.
  */
-static bool is_plain_field(const struct rule *rule, const struct rule_term *term, enum half half)
+static bool is_plain_field(const struct rule *rule, const struct rule_term *term,
+                           enum rule_half half)
 {
     return term_is_field(term) && term->half == half &&
            !(opcode_set_field_types(rule_opcodes(rule, half), term->kind) & FIELD_FLOAT_REGISTER);
 }
 
-bool is_predicate(const struct rule *rule, const struct condition *condition, enum half half)
+bool is_predicate(const struct rule *rule, const struct condition *condition, enum rule_half half)
 {
     if (condition_has_children(condition)) {
         FOR_EACH_CHILD (child, condition) {
@@ -201,7 +202,7 @@ static void put_condition(struct writer *out, const struct opcode_set *opcodes,
 }
 
 void export_predicate(struct writer *out, const struct rule *rule,
-                      const struct condition *condition, enum half half)
+                      const struct condition *condition, enum rule_half half)
 {
     put_condition(out, rule_opcodes(rule, half), condition, false);
 }

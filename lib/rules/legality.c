@@ -29,7 +29,7 @@ bool opcodes_may_fuse(const struct rule *rule, struct diagnostic *why)
     return true;
 }
 
-static unsigned field_types(const struct rule *rule, enum half half, enum term_kind field)
+static unsigned field_types(const struct rule *rule, enum rule_half half, enum term_kind field)
 {
     return opcode_set_field_types(rule_opcodes(rule, half), field);
 }

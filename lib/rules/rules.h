@@ -71,7 +71,7 @@ struct rule_set {
     struct condition conditions[RULE_CONDITION_LIMIT];
 };
 
-static inline const struct opcode_set *rule_opcodes(const struct rule *rule, enum half half)
+static inline const struct opcode_set *rule_opcodes(const struct rule *rule, enum rule_half half)
 {
     return half == HALF_FIRST ? &rule->first : &rule->second;
 }

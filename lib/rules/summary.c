@@ -18,7 +18,7 @@ static bool is_source(const struct rule_term *term)
     return SOURCES >> term->kind & 1;
 }
 
-static bool is_destination(const struct rule_term *term, enum half half)
+static bool is_destination(const struct rule_term *term, enum rule_half half)
 {
     return term->kind == TERM_RD && term->half == half;
 }

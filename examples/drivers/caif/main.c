@@ -15,6 +15,7 @@ static const struct subcommand {
 } subcommands[] = {
     {"opt", run_opt, "rearrange LLVM IR so that its loads and stores fuse"},
     {"options", run_options, "list the options of libcaif"},
+    {"rules", run_rules, "list, check, show and export sets of fusion rules"},
     {0},
 };
 

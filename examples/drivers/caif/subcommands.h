@@ -6,6 +6,7 @@
 
 bool run_opt(int count, char **arguments);
 bool run_options(int count, char **arguments);
+bool run_rules(int count, char **arguments);
 
 /* Answers --version. */
 bool print_version(void);
