@@ -1,0 +1,8 @@
+target_sources(machine_objects PRIVATE
+    candidates.c
+    critical_path.c
+    dependences.c
+    join.c
+    matching.c
+    rename.c
+    schedule.c)

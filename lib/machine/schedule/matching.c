@@ -1,0 +1,173 @@
+/*
+ * Chooses the pairs, as a matching in the graph of candidates. It starts from the pairs that the
+ * code has, and grows along augmenting paths: from one unpaired node to another, by edges that are
+ * in turn new and old pairs. Exchanging those gains one.
+ *
+ * Candidates that are possible alone may not be so together, so each path is tried on the layout.
+ * An edge that fails is dropped.
+ */
+#include "machine/schedule/region.h"
+
+#include <stdlib.h>
+
+enum {
+    JOINS_PER_NODE = 4, /* Bounds a region's work. */
+};
+
+unsigned decode_pairs(const struct region *region, struct layout *layout)
+{
+    struct operation *operations = layout->operations;
+    unsigned pairs = 0;
+
+    for (unsigned node = 0; node < region->count; node++) {
+        operations[node].partner = NO_NODE;
+    }
+    for (unsigned position = 0; position + 1 < region->count; position++) {
+        unsigned first = layout->order[position];
+        unsigned second = layout->order[position + 1];
+        int rule = match_nodes(region, first, &operations[first].decoded, second,
+                               &operations[second].decoded);
+        if (rule != RULE_NONE) {
+            record_pair(layout, first, second, rule);
+            pairs++;
+            position++;
+        }
+    }
+    return pairs;
+}
+
+struct matching {
+    const struct region *region;
+    struct layout *layout;
+    node_set *candidates;
+    node_set unpaired;
+    unsigned joins_left;
+};
+
+/* The member of a set, which is not empty, that lies nearest to a node. */
+static unsigned nearest(const struct layout *layout, unsigned node, node_set set)
+{
+    int position = layout->operations[node].position;
+    unsigned best = NO_NODE;
+    int best_distance = REGION_LIMIT;
+
+    while (set) {
+        unsigned other = take_node(&set);
+        int distance = abs(layout->operations[other].position - position);
+        if (distance < best_distance) {
+            best = other;
+            best_distance = distance;
+        }
+    }
+    return best;
+}
+
+/* Nodes 0 and 1 are to be a pair, then 2 and 3, and so on. Now 1 and 2 are, and so on. */
+struct path {
+    uint8_t nodes[REGION_LIMIT];
+    unsigned count;
+};
+
+static void trace_back(const struct layout *layout, const uint8_t reached_from[], unsigned end,
+                       struct path *path)
+{
+    path->count = 0;
+    for (unsigned node = end; node != NO_NODE;
+         node = layout->operations[reached_from[node]].partner) {
+        path->nodes[path->count++] = (uint8_t)node;
+        path->nodes[path->count++] = reached_from[node];
+    }
+}
+
+/* A shortest path from an unpaired node, breadth first. Odd cycles may hide one, at little loss. */
+static bool find_path(const struct matching *matching, unsigned start, bool may_exchange,
+                      struct path *path)
+{
+    const struct layout *layout = matching->layout;
+    uint8_t reached_from[REGION_LIMIT];
+    uint8_t queue[REGION_LIMIT];
+    unsigned queued = 0;
+    node_set seen = node_bit(start);
+
+    queue[queued++] = (uint8_t)start;
+    for (unsigned next = 0; next < queued; next++) {
+        unsigned node = queue[next];
+        node_set options = matching->candidates[node] & ~seen;
+        if (options & matching->unpaired) {
+            unsigned end = nearest(layout, node, options & matching->unpaired);
+            reached_from[end] = (uint8_t)node;
+            trace_back(layout, reached_from, end, path);
+            return true;
+        }
+
+        for (; may_exchange && options; options &= ~seen) {
+            unsigned taken = nearest(layout, node, options);
+            unsigned freed = layout->operations[taken].partner;
+            reached_from[taken] = (uint8_t)node;
+            seen |= node_bit(taken) | node_bit(freed);
+            queue[queued++] = (uint8_t)freed;
+        }
+    }
+    return false;
+}
+
+static bool join_or_drop(struct matching *matching, struct layout *layout, unsigned one,
+                         unsigned other)
+{
+    matching->joins_left -= matching->joins_left > 0;
+    if (join(matching->region, layout, one, other)) {
+        return true;
+    }
+
+    matching->candidates[one] &= ~node_bit(other);
+    matching->candidates[other] &= ~node_bit(one);
+    return false;
+}
+
+static bool augment(struct matching *matching, const struct path *path)
+{
+    struct layout trial;
+    copy_layout(matching->region, &trial, matching->layout);
+
+    for (unsigned index = 0; index < path->count; index++) {
+        trial.operations[path->nodes[index]].partner = NO_NODE;
+    }
+    for (unsigned index = 0; index < path->count; index += 2) {
+        if (!join_or_drop(matching, &trial, path->nodes[index], path->nodes[index + 1])) {
+            return false;
+        }
+    }
+
+    copy_layout(matching->region, matching->layout, &trial);
+    matching->unpaired &= ~(node_bit(path->nodes[0]) | node_bit(path->nodes[path->count - 1]));
+    return true;
+}
+
+static void match_each(struct matching *matching, bool may_exchange)
+{
+    for (unsigned node = 0; node < matching->region->count; node++) {
+        struct path path;
+        while (matching->unpaired & node_bit(node) && matching->joins_left > 0 &&
+               find_path(matching, node, may_exchange, &path)) {
+            augment(matching, &path);
+        }
+    }
+}
+
+void improve_matching(const struct region *region, struct layout *layout,
+                      node_set candidates[REGION_LIMIT])
+{
+    struct matching matching = {
+        .region = region,
+        .layout = layout,
+        .candidates = candidates,
+        .joins_left = JOINS_PER_NODE * region->count,
+    };
+    for (unsigned node = 0; node < region->count; node++) {
+        matching.unpaired |= layout->operations[node].partner == NO_NODE ? node_bit(node) : 0;
+    }
+
+    /* Leaving old pairs alone moves less, so that comes first. */
+    match_each(&matching, false);
+    match_each(&matching, true);
+}
