@@ -200,7 +200,8 @@ bool find_candidates(const struct region *region, const struct layout *layout,
 
     for (unsigned tail = 0; tail < region->count; tail++) {
         const struct operation *operation = &layout->operations[tail];
-        node_set distant = find_ancestors(ancestors, tail, operation_needs(region, tail, operation));
+        node_set distant =
+            find_ancestors(ancestors, tail, operation_needs(region, tail, operation));
         candidates[tail] = 0;
         if (!is_single(region, tail)) {
             continue;

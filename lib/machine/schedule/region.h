@@ -91,7 +91,7 @@ struct region {
     const struct rule_set *rules;
     const struct machine_block *block;
     uint64_t independent_idioms; /* The rules whose second need not read the first. */
-    register_mask writable; /* Those that a renamed value may take. */
+    register_mask writable;      /* Those that a renamed value may take. */
     register_mask live_out;
     unsigned path_limit_cycles;
     unsigned count;
