@@ -5,3 +5,6 @@ target_link_libraries(machine_shorthand PUBLIC test_harness caif-machine_interna
 caif_add_suites(check mutation LINK machine_shorthand)
 target_link_options(machine_check_test PRIVATE LINKER:--wrap=calloc)
 target_sources(machine_mutation_test PRIVATE ../guest/operands.c)
+
+caif_add_suites(schedule schedule_random LINK machine_shorthand)
+target_sources(machine_schedule_random_test PRIVATE ../guest/operands.c)
