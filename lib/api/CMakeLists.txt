@@ -1,4 +1,5 @@
 target_sources(machine_objects PRIVATE
+    block.c
     options.c
     rules.c
     status.c)

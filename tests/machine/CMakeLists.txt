@@ -8,3 +8,7 @@ target_sources(machine_mutation_test PRIVATE ../guest/operands.c)
 
 caif_add_suites(schedule schedule_random LINK machine_shorthand)
 target_sources(machine_schedule_random_test PRIVATE ../guest/operands.c)
+
+caif_add_suites(block LINK machine_shorthand)
+target_link_options(machine_block_test PRIVATE LINKER:--wrap=calloc)
+caif_add_scripts(embedding random_blocks)

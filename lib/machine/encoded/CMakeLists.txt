@@ -1,0 +1,3 @@
+target_sources(machine_objects PRIVATE
+    listing.c
+    rearrange.c)
