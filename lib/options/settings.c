@@ -20,6 +20,10 @@ static const struct parameter options[] = {
      "Which pairs become one pseudo-instruction: none, those that gain by it, or all that can."},
     {FIELD(remarks), CHOICE(parameter_switch, false),
      "Record a remark for each pair made or missed and each loop unrolled."},
+    {FIELD(no_volatile), CHOICE(parameter_switch, false),
+     "Tell the scheduler that no plain load or store is volatile or atomic."},
+    {FIELD(rename), CHOICE(parameter_switch, true),
+     "Let the scheduler rename registers, which can falsify a debugger's view of variables."},
 };
 
 const struct parameter_table settings_table = {"option", options, COUNT_OF(options)};

@@ -25,6 +25,8 @@ struct settings {
     uint64_t unroll_limit;
     uint64_t pack; /* An enum packing. */
     uint64_t remarks;
+    uint64_t no_volatile;
+    uint64_t rename;
 
     struct rule_set rule_set;
 };

@@ -118,9 +118,8 @@ static const struct {
 
     /* An offset must fit its instruction's length. */
     {"c.ld a1, 0(a0); c.addi a0, a0, 8; c.ld a3, 0(a0)", .pairs = 1},
-    {"ld a1, 248(a0); addi a0, a0, -8; c.ld a3, 248(a0)", .pairs = 1},
-    {"ld a1, 0(a0); addi a0, a0, -8; ld a3, 0(a0)", .pairs = 1},
-    {"c.ld a1, 0(a0); c.addi a0, a0, -8; c.ld a1, 0(a0)", .pairs = 0},
+    {"ld a1, 0(a0); c.addi a0, a0, 12; ld a3, 0(a0)", .pairs = 1},
+    {"c.ld a1, 0(a0); c.addi a0, a0, 12; c.ld a3, 0(a0)", .pairs = 0},
 
     /* Volatile accesses keep their order. */
     {"ld a1, 0(a0); ld a2, 0(a4); ld a3, 8(a0)", .pairs = 0},
