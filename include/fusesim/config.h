@@ -58,8 +58,8 @@ FUSESIM_API void fusesim_config_destroy(fusesim_config *config);
 FUSESIM_API const char *fusesim_config_error(const fusesim_config *config);
 
 /**
- * Sets every parameter that describes the core, `fusion` among them. Those that belong to a run,
- * such as `functional` and the guest's limits, stay as they are. On failure nothing changes.
+ * Sets every parameter that describes the core, `fusion` among them, and its rules. Those that
+ * belong to a run, such as `functional` and the guest's limits, stay. On failure nothing changes.
  * @param config A handle.
  * @param core A preset, `"gracemont"` or `"golden-cove"`; or else the path of a core file.
  * @return ::FUSESIM_OK; ::FUSESIM_ERROR_PARAMETER for an unknown name, a bad value or an impossible

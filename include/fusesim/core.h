@@ -30,7 +30,8 @@ typedef struct fusesim_statistic_info {
 
 /**
  * Creates a core with empty caches and untrained predictors.
- * @param config Its parameters. If they do not fit together, the message is left there.
+ * @param config Its parameters. If they do not fit together, or a rule needs more register ports
+ *        than they give, the message is left there.
  * @param[out] core Receives the handle, which the caller owns; NULL on failure.
  * @return ::FUSESIM_OK, ::FUSESIM_ERROR_ARGUMENT, ::FUSESIM_ERROR_PARAMETER or
  *         ::FUSESIM_ERROR_MEMORY.
@@ -62,7 +63,8 @@ FUSESIM_API fusesim_status fusesim_core_finish(fusesim_core *core);
 /**
  * Reads a statistic as it stands. A count is exact up to 2^53.
  * @param core A handle.
- * @param name The statistic, such as `"cycles"` or `"pairs.sbr_contiguous"`.
+ * @param name The statistic, such as `"cycles"` or `"pairs.sbr_contiguous"`; or `"rules."` and a
+ *        rule's name, for the pairs that it fused.
  * @param[out] value Receives it.
  * @return ::FUSESIM_OK; ::FUSESIM_ERROR_STATE for one that this core does not measure, such as
  *         cycles when it is functional, or for any while its region has given nothing;

@@ -23,6 +23,7 @@ typedef enum fusesim_pair_kind {
     FUSESIM_PAIR_SBR_64B = 2,         /**< Neighbours with one base, within the span. */
     FUSESIM_PAIR_DBR = 3,             /**< Neighbours with different bases. */
     FUSESIM_PAIR_NON_CONSECUTIVE = 4, /**< With other instructions between them. */
+    FUSESIM_PAIR_IDIOM = 5,           /**< Neighbours other than two loads or two stores. */
 } fusesim_pair_kind;
 
 /** Why two accesses did not fuse. The values are permanent. */
@@ -44,6 +45,7 @@ typedef enum fusesim_reason {
     FUSESIM_REASON_DEADLOCK = 14,            /**< The pair came to wait for itself. */
     FUSESIM_REASON_SPAN_TOO_WIDE = 15,       /**< The predicted pair spanned too many bytes. */
     FUSESIM_REASON_FLUSHED = 16,             /**< A flush fell between them. */
+    FUSESIM_REASON_NO_RULE = 17,             /**< No enabled rule of the set takes them. */
 } fusesim_reason;
 
 /** An instruction that commits or is flushed. */
@@ -64,6 +66,7 @@ typedef struct fusesim_event {
     uint64_t issue_cycle;        /**< When it last issued. A tail issues with its head. */
     uint64_t done_cycle;         /**< When its result arrived. */
     uint64_t end_cycle;          /**< When it committed or was flushed. */
+    int32_t rule; /**< The index of the rule that fused it; -1 if none did, as in a prediction. */
 } fusesim_event;
 
 /**

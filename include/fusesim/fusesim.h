@@ -12,6 +12,7 @@
 #include <fusesim/marker.h>
 #include <fusesim/profile.h>
 #include <fusesim/region.h>
+#include <fusesim/rules.h>
 #include <fusesim/status.h>
 #include <fusesim/trace.h>
 

@@ -5,5 +5,6 @@ target_sources(fusesim_objects PRIVATE
     guest.c
     profile.c
     region.c
+    rules.c
     status.c
     trace.c)

@@ -6,6 +6,7 @@
 #include "api/handles.h"
 #include "config/core_file.h"
 #include "config/presets.h"
+#include "fusesim/rules.h"
 
 fusesim_status fusesim_config_create(fusesim_config **config)
 {
@@ -17,7 +18,12 @@ fusesim_status fusesim_config_create(fusesim_config **config)
         return FUSESIM_ERROR_MEMORY;
     }
     parameters_reset(&settings_table, &(*config)->settings);
-    return FUSESIM_OK;
+    fusesim_status status = fusesim_config_load_rules(*config, NULL);
+    if (status != FUSESIM_OK) {
+        free(*config);
+        *config = NULL;
+    }
+    return status;
 }
 
 void fusesim_config_destroy(fusesim_config *config)
@@ -42,7 +48,7 @@ static fusesim_status load_file(fusesim_config *config, const char *path,
                     "%s: %s", path, strerror(errno));
     }
 
-    fusesim_status status = core_file_read(file, path, &config->settings, &config->error);
+    fusesim_status status = core_file_read(file, path, &config->settings, &config->rules, &config->error);
     fclose(file);
     return status;
 }
@@ -62,7 +68,7 @@ fusesim_status fusesim_config_load(fusesim_config *config, const char *core)
         return load_file(config, core, &no_preset);
     }
     preset_apply(preset, &config->settings);
-    return FUSESIM_OK;
+    return fusesim_config_load_rules(config, NULL);
 }
 
 fusesim_status fusesim_config_set(fusesim_config *config, const char *name, const char *text)

@@ -4,19 +4,15 @@
 #include "api/handles.h"
 #include "report/statistics.h"
 
-static fusesim_core *allocate_core(const struct settings *settings)
+static fusesim_status init_core(fusesim_core *core, fusesim_config *config)
 {
-    fusesim_core *core = calloc(1, sizeof *core);
-    if (!core) {
-        return NULL;
+    core->settings = config->settings;
+    fusesim_status status =
+        rule_choice_resolve(&config->rules, &core->settings, &core->rules, &config->error);
+    if (status == FUSESIM_OK && !front_init(&core->front, &core->settings, &core->rules, &core->error)) {
+        return FAIL(&config->error, FUSESIM_ERROR_MEMORY, "out of memory");
     }
-
-    core->settings = *settings;
-    if (!front_init(&core->front, &core->settings, &core->error)) {
-        free(core);
-        return NULL;
-    }
-    return core;
+    return status;
 }
 
 fusesim_status fusesim_core_create(fusesim_config *config, fusesim_core **core)
@@ -31,8 +27,15 @@ fusesim_status fusesim_core_create(fusesim_config *config, fusesim_core **core)
         return FUSESIM_ERROR_PARAMETER;
     }
 
-    *core = allocate_core(&config->settings);
-    return *core ? FUSESIM_OK : FAIL(&config->error, FUSESIM_ERROR_MEMORY, "out of memory");
+    fusesim_core *created = calloc(1, sizeof *created);
+    fusesim_status status = created ? init_core(created, config)
+                                    : FAIL(&config->error, FUSESIM_ERROR_MEMORY, "out of memory");
+    if (status != FUSESIM_OK) {
+        free(created);
+        return status;
+    }
+    *core = created;
+    return FUSESIM_OK;
 }
 
 void fusesim_core_destroy(fusesim_core *core)
@@ -80,13 +83,13 @@ fusesim_status fusesim_core_statistic(fusesim_core *core, const char *name, doub
                     "reading a statistic needs a name and a place for the value");
     }
 
-    const struct statistic *statistic = statistic_find(name, &core->error);
-    if (!statistic) {
+    struct statistic statistic;
+    if (!statistic_find(name, &core->rules, &statistic, &core->error)) {
         return FUSESIM_ERROR_ARGUMENT;
     }
-    if (statistic->needs_timing && core->settings.functional) {
+    if (statistic.needs_timing && core->settings.functional) {
         return FAIL(&core->error, FUSESIM_ERROR_STATE, "a functional core does not measure %s",
-                    statistic->name);
+                    statistic.name);
     }
 
     uint64_t counters[COUNTER_ARRAY_SIZE];
@@ -94,7 +97,7 @@ fusesim_status fusesim_core_statistic(fusesim_core *core, const char *name, doub
     if (core->front.has_region && coverage.measured_instructions == 0) {
         return core_explain_nothing_measured(core, &coverage);
     }
-    *value = statistic_value(statistic, &(struct measurement){counters, &core->settings});
+    *value = statistic_value(&statistic, &(struct measurement){counters, &core->settings});
     return FUSESIM_OK;
 }
 

@@ -2,17 +2,19 @@
 #ifndef API_HANDLES_H
 #define API_HANDLES_H
 
-#include "config/settings.h"
+#include "config/rule_choice.h"
 #include "fusesim/core.h"
 #include "measure/front.h"
 
 struct fusesim_config {
     struct settings settings;
+    struct rule_choice rules;
     struct diagnostic error;
 };
 
 struct fusesim_core {
     struct settings settings;
+    struct rule_set rules;
     struct front front;
     struct diagnostic error;
 };

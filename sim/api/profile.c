@@ -183,6 +183,7 @@ fusesim_status fusesim_core_enable_profile(fusesim_core *core)
     if (!audience->profiler) {
         return FAIL(&core->error, FUSESIM_ERROR_MEMORY, "out of memory");
     }
+    audience->profiler->rules = &core->rules;
     audience->profiler->settings = &core->settings;
     return FUSESIM_OK;
 }

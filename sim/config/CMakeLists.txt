@@ -3,4 +3,5 @@ target_sources(fusesim_objects PRIVATE
     core_file.c
     ini_lines.c
     presets.c
+    rule_choice.c
     settings.c)

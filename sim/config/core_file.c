@@ -8,20 +8,31 @@
 #include <ini.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "config/ini_lines.h"
 #include "config/presets.h"
 #include "fusesim/config.h"
+#include "rules/shipped.h"
 #include "support/spelling.h"
 
 enum {
     MOST_PARAMETERS = sizeof(struct settings) / sizeof(uint64_t)
 };
 
+/* A key whose value is text. */
+struct text_key {
+    unsigned line; /* 0 if it was not given. */
+    char text[PATH_MAX];
+};
+
 struct reader {
+    const char *path;
     struct ini_lines lines;
     const struct preset *preset;
     struct settings values;
+    struct text_key rules;
+    struct text_key rules_off;
 
     /* Where each key was given; 0 if it was not. */
     unsigned version_line;
@@ -66,10 +77,22 @@ static fusesim_status read_preset(struct reader *reader, const char *text)
                           : FUSESIM_ERROR_PARAMETER;
 }
 
+static fusesim_status read_text(struct reader *reader, const char *name, const char *text,
+                                struct text_key *key)
+{
+    if (text[0] == '\0') {
+        return FAIL(&reader->error, FUSESIM_ERROR_PARAMETER, "%s needs a value", name);
+    }
+    snprintf(key->text, sizeof key->text, "%s", text);
+    return note_key(reader, name, &key->line);
+}
+
 static fusesim_status report_unknown_key(struct reader *reader, const char *name)
 {
     struct suggestion suggestion = {.typed = name};
     suggestion_consider(&suggestion, "preset");
+    suggestion_consider(&suggestion, "rules");
+    suggestion_consider(&suggestion, "rules_off");
     for (size_t index = 0; index < settings_table.count; index++) {
         suggestion_consider(&suggestion, settings_table.entries[index].name);
     }
@@ -113,6 +136,12 @@ static fusesim_status read_key(struct reader *reader, const char *section, const
     }
     if (reader->version_line == 0) {
         return report_missing_version(reader);
+    }
+    if (names_match(name, "rules")) {
+        return read_text(reader, "rules", text, &reader->rules);
+    }
+    if (names_match(name, "rules_off")) {
+        return read_text(reader, "rules_off", text, &reader->rules_off);
     }
     return names_match(name, "preset") ? read_preset(reader, text)
                                        : read_parameter(reader, name, text);
@@ -179,9 +208,48 @@ static void apply(const struct reader *reader, struct settings *settings)
     }
 }
 
-/* The core is tried on its own: the run's other settings are not the file's to answer for. */
-static fusesim_status build_core(struct reader *reader, struct settings *settings)
+/* A rule file's path starts from the core file's folder. */
+static fusesim_status load_rules(struct reader *reader, struct rule_choice *rules)
 {
+    const char *source = reader->rules.text;
+    reader->error_line = reader->rules.line;
+    if (reader->rules.line == 0) {
+        return rule_choice_load(rules, NULL, &reader->error);
+    }
+
+    const char *slash = strrchr(reader->path, '/');
+    bool is_relative = slash && source[0] != '/' && shipped_set_find(source) == RULE_NONE;
+    int folder_length = is_relative ? (int)(slash + 1 - reader->path) : 0;
+    char path[2 * PATH_MAX];
+    snprintf(path, sizeof path, "%.*s%s", folder_length, reader->path, source);
+
+    /* A bare word that is no file is more likely a misspelt set, and gets a suggestion. */
+    bool is_bare = !strpbrk(source, "./:") && access(path, F_OK) != 0 && access(source, F_OK) != 0;
+    return rule_choice_load(rules, is_bare ? source : path, &reader->error);
+}
+
+static fusesim_status choose_rules(struct reader *reader, struct rule_choice *rules)
+{
+    static const char separators[] = ", \t";
+    fusesim_status status = load_rules(reader, rules);
+    char *rest;
+    for (const char *name = strtok_r(reader->rules_off.text, separators, &rest);
+         name && status == FUSESIM_OK; name = strtok_r(NULL, separators, &rest)) {
+        reader->error_line = reader->rules_off.line;
+        status = rule_choice_enable(rules, name, false, &reader->error);
+    }
+    return status;
+}
+
+/* The core is tried on its own: the run's other settings are not the file's to answer for. */
+static fusesim_status build_core(struct reader *reader, struct settings *settings, struct rule_choice *rules)
+{
+    struct rule_choice chosen;
+    fusesim_status status = choose_rules(reader, &chosen);
+    if (status != FUSESIM_OK) {
+        return status;
+    }
+
     struct settings core;
     parameters_reset(&settings_table, &core);
     apply(reader, &core);
@@ -189,18 +257,23 @@ static fusesim_status build_core(struct reader *reader, struct settings *setting
         reader->error_line = line_at_fault(reader);
         return FUSESIM_ERROR_PARAMETER;
     }
+    if (!rule_choice_check(&chosen, &core, &reader->error)) {
+        reader->error_line = max_u64(line_at_fault(reader), reader->rules.line);
+        return FUSESIM_ERROR_PARAMETER;
+    }
 
     apply(reader, settings);
+    *rules = chosen;
     return FUSESIM_OK;
 }
 
-fusesim_status core_file_read(FILE *file, const char *path, struct settings *settings,
-                              struct diagnostic *error)
+fusesim_status core_file_read(FILE *file, const char *path, struct settings *settings, struct rule_choice *rules,
+ struct diagnostic *error)
 {
-    struct reader reader = {.lines.file = file, .preset = default_preset};
+    struct reader reader = {.path = path, .lines.file = file, .preset = default_preset};
     fusesim_status status = gather(&reader);
     if (status == FUSESIM_OK) {
-        status = build_core(&reader, settings);
+        status = build_core(&reader, settings, rules);
     }
 
     if (status != FUSESIM_OK && reader.error_line != 0) {

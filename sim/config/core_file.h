@@ -4,11 +4,10 @@
 
 #include <stdio.h>
 
-#include "config/settings.h"
-#include "fusesim/status.h"
+#include "config/rule_choice.h"
 
-/* Replaces the core in `settings`, or leaves them as they were. `path` is only for messages. */
-fusesim_status core_file_read(FILE *file, const char *path, struct settings *settings,
+/* Replaces the core and its rules, or leaves both as they were. A rule file is found from `path`. */
+fusesim_status core_file_read(FILE *file, const char *path, struct settings *settings, struct rule_choice *rules,
                               struct diagnostic *error);
 
 #endif

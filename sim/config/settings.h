@@ -39,6 +39,8 @@ struct settings {
     /* The fields from here to `sq_energy` describe the core; the others belong to a run. */
     uint64_t fusion; /* enum fusion_mode */
     uint64_t pair_span_bytes;
+    uint64_t register_read_ports;
+    uint64_t register_write_ports;
     uint64_t helios_distance;
     uint64_t helios_overlap;
     uint64_t helios_load_history;

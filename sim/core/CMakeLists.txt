@@ -18,6 +18,7 @@ target_sources(fusesim_objects PRIVATE
     flush.c
     helios_catalyst.c
     helios_speculation.c
+    idiom.c
     invariants.c
     ports.c
     scheduler.c)

@@ -28,6 +28,7 @@ static bool catalyst_is_done(struct pipeline *pipeline, const struct entry *head
 static void count_pair(struct pipeline *pipeline, const struct entry *head)
 {
     pipeline->counters[head->pair_kind]++;
+    pipeline->counters[counter_of_rule(head->rule)]++;
     pipeline->counters[COUNTER_CATALYST_INSTRUCTIONS] += head->pair_distance - 1;
 }
 
@@ -41,7 +42,7 @@ static void commit_access(struct pipeline *pipeline, const struct entry *entry)
 {
     bool is_load = entry_unit(entry) == RISCV_UNIT_LOAD;
     pipeline->counters[is_load ? COUNTER_LOADS : COUNTER_STORES]++;
-    if (is_tail(entry)) {
+    if (is_tail(entry) && !is_idiom(entry)) {
         return;
     }
 
@@ -52,9 +53,7 @@ static void commit_access(struct pipeline *pipeline, const struct entry *entry)
         commit_store(pipeline, entry);
     }
 
-    if (entry->role != ROLE_ALONE) {
-        count_pair(pipeline, entry);
-    } else if (predicts_pairs(pipeline)) {
+    if (entry->role == ROLE_ALONE && predicts_pairs(pipeline)) {
         train_pair_predictor(pipeline, entry);
     }
 }
@@ -67,6 +66,9 @@ static bool retire(struct pipeline *pipeline, const struct entry *entry)
         return false;
     }
     pipeline->used.rob--;
+    if (entry->role != ROLE_ALONE) {
+        count_pair(pipeline, entry);
+    }
     return true;
 }
 

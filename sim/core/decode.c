@@ -4,19 +4,22 @@
  * A tail joins its head's slot, which it can do only while the head is still in the queue.
  */
 #include "core/helios.h"
+#include "core/idiom.h"
 
 static void fuse_with_neighbour(struct pipeline *pipeline, struct entry *tail)
 {
     struct window *window = &pipeline->window;
-    if (tail->sequence == window->renamed || tail == pipeline->front_end.awaited_branch) {
+    struct entry *head = window_entry(window, tail->sequence - 1);
+    if (tail->sequence == window->renamed || head->role != ROLE_ALONE) {
         return;
     }
 
-    struct entry *head = window_entry(window, tail->sequence - 1);
-    enum pair_kind kind = classify_neighbours(&head->record.instruction, &tail->record.instruction,
-                                              &pipeline->settings);
-    if (kind != PAIR_NONE && head->role == ROLE_ALONE) {
-        join_pair(head, tail, kind);
+    struct pairing pairing = classify_neighbours(&head->record.instruction, &tail->record.instruction,
+                                                 &pipeline->rules, &pipeline->settings);
+    if (pairing.kind == PAIR_IDIOM) {
+        idiom_join(pipeline, head, pairing);
+    } else if (pairing.kind != PAIR_NONE && tail != pipeline->front_end.awaited_branch) {
+        join_pair(head, tail, pairing);
     }
 }
 
@@ -34,7 +37,9 @@ bool decode_stage(struct pipeline *pipeline)
     for (; count < most && room > 0 && entry->fetch_cycle + latency_cycles <= cycle; count++) {
         entry->decode_cycle = cycle;
         entry->role = ROLE_ALONE;
-        if (is_plain_access(&entry->record.instruction)) {
+        entry->pair_kind = PAIR_NONE;
+        entry->operation.unit = entry->record.instruction.unit;
+        if (accesses_memory(entry) || pipeline->rules.idioms) {
             fuse_with_neighbour(pipeline, entry);
         }
         if (predicts_pairs(pipeline)) {

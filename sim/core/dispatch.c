@@ -1,5 +1,7 @@
 #include "core/dispatch.h"
 
+#include "core/idiom.h"
+
 static struct store *store_of(const struct pipeline *pipeline, const struct entry *entry)
 {
     return store_queue_at(&pipeline->stores, entry->store_number);
@@ -58,6 +60,16 @@ static inline bool expects_a_store(const struct pipeline *pipeline, const struct
             dependence_is_predicted(dependences, window_tail(&pipeline->window, load)->record.pc));
 }
 
+/* `access` is the load itself, or the half of an idiom that loads. */
+static inline void await_older_stores(struct pipeline *pipeline, struct entry *load,
+                                      const struct entry *access)
+{
+    load->awaits_store_addresses = expects_a_store(pipeline, access);
+    if (load->awaits_store_addresses && access->store_number >= pipeline->stores.unresolved) {
+        wait_in(&load->operation, &store_of(pipeline, access)->address_waiters);
+    }
+}
+
 static inline void dispatch_load(struct pipeline *pipeline, struct entry *load)
 {
     struct operation *operation = &load->operation;
@@ -66,10 +78,7 @@ static inline void dispatch_load(struct pipeline *pipeline, struct entry *load)
         await_result(operation, base_producer(pipeline, load->following));
     }
 
-    load->awaits_store_addresses = expects_a_store(pipeline, load);
-    if (load->awaits_store_addresses && load->store_number >= pipeline->stores.unresolved) {
-        wait_in(operation, &store_of(pipeline, load)->address_waiters);
-    }
+    await_older_stores(pipeline, load, load);
     hold_or_schedule(pipeline, load, operation);
 
     define_result(pipeline, load, load);
@@ -99,13 +108,59 @@ static inline void dispatch_store(struct pipeline *pipeline, struct entry *entry
 
 void dispatch_access(struct pipeline *pipeline, struct entry *entry)
 {
-    entry->operation.unit = entry_unit(entry);
     begin_waiting(&entry->operation, pipeline->cycle + 1);
     if (entry_unit(entry) == RISCV_UNIT_LOAD) {
         dispatch_load(pipeline, entry);
     } else {
         dispatch_store(pipeline, entry);
     }
+}
+
+static void await_registers(struct pipeline *pipeline, struct operation *operation,
+                            uint64_t registers)
+{
+    begin_waiting(operation, pipeline->cycle + 1);
+    for (; registers != 0; registers &= registers - 1) {
+        await_result(operation, pipeline->producers[__builtin_ctzll(registers)]);
+    }
+}
+
+static void schedule_with_lead(struct pipeline *pipeline, struct operation *operation,
+                               uint16_t lead_cycles)
+{
+    operation->lead_cycles = lead_cycles;
+    operation->ready_cycle += operation->lacking == 0 ? lead_cycles : 0;
+    schedule(pipeline, operation);
+}
+
+static void dispatch_store_part(struct pipeline *pipeline, struct operation *operation,
+                                const struct entry *head, bool is_data)
+{
+    struct store_part part = idiom_store_part(pipeline, head, is_data);
+    await_registers(pipeline, operation, part.registers);
+    schedule_with_lead(pipeline, operation, part.lead_cycles);
+}
+
+void dispatch_idiom(struct pipeline *pipeline, struct entry *head)
+{
+    if (entry_unit(head) == RISCV_UNIT_STORE) {
+        struct store *store = store_of(pipeline, head);
+        if (store->address_cycle == NEVER) {
+            dispatch_store_part(pipeline, &head->operation, head, false);
+        }
+        if (store->data_cycle == NEVER) {
+            dispatch_store_part(pipeline, &store->data, head, true);
+        }
+    } else {
+        await_registers(pipeline, &head->operation, sources_of_pair(head));
+        if (entry_unit(head) == RISCV_UNIT_LOAD) {
+            await_older_stores(pipeline, head, first_access(head));
+        }
+        schedule_with_lead(pipeline, &head->operation, idiom_lead_cycles(pipeline, head));
+    }
+
+    define_result(pipeline, head, head);
+    define_result(pipeline, head->following, head);
 }
 
 static void release_head(struct pipeline *pipeline, struct entry *head, struct entry *base,
@@ -158,7 +213,9 @@ void dispatch_again(struct pipeline *pipeline, struct entry *entry)
         if (entry->role == ROLE_HEAD) {
             define_result(pipeline, entry->following, entry);
         }
-    } else if (is_plain_access(&entry->record.instruction)) {
+    } else if (is_idiom(entry)) {
+        dispatch_idiom(pipeline, entry);
+    } else if (accesses_memory(entry)) {
         dispatch_access(pipeline, entry);
     } else {
         dispatch_computation(pipeline, entry);

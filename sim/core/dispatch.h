@@ -12,6 +12,8 @@
 /* A load or store that is alone, or a head. A distant head only reserves its place. */
 void dispatch_access(struct pipeline *pipeline, struct entry *entry);
 
+void dispatch_idiom(struct pipeline *pipeline, struct entry *head);
+
 void dispatch_distant_tail(struct pipeline *pipeline, const struct entry *tail);
 
 /* Lets a distant head that was unfused go on alone. */
@@ -54,7 +56,6 @@ static inline void dispatch_computation(struct pipeline *pipeline, struct entry 
 {
     const struct riscv_instruction *instruction = &entry->record.instruction;
     struct operation *operation = &entry->operation;
-    operation->unit = instruction->unit;
     begin_waiting(operation, pipeline->cycle + 1);
 
     await_result(operation, pipeline->producers[instruction->source1]);

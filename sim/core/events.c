@@ -9,6 +9,7 @@ static void add_pairing(const struct pipeline *pipeline, const struct entry *ent
 {
     if (entry->role != ROLE_ALONE) {
         event->pair_kind = entry->pair_kind;
+        event->rule = entry->rule;
         event->partner_sequence = is_tail(entry) ? entry->sequence - entry->pair_distance
                                                  : entry->sequence + entry->pair_distance;
     }
@@ -39,6 +40,7 @@ void report_event(const struct pipeline *pipeline, const struct entry *entry, en
         .sequence = entry->sequence,
         .fate = fate,
         .pair_kind = PAIR_NONE,
+        .rule = RULE_NONE,
         .mispredicted = was_predicted && entry->prediction == PREDICTION_WRONG,
         .fetch_cycle = entry->fetch_cycle,
         .decode_cycle = NEVER,

@@ -27,8 +27,8 @@ static inline void helios_decode(struct pipeline *pipeline, struct entry *entry)
     struct helios *helios = &pipeline->helios;
     const struct record *record = &entry->record;
 
+    entry->branch_history = helios->branch_history;
     if (is_plain_access(&record->instruction)) {
-        entry->branch_history = helios->branch_history;
         helios_predict(pipeline, entry);
     } else if (record->instruction.unit == RISCV_UNIT_BRANCH) {
         helios->branch_history = helios->branch_history << 1 | entry->taken;

@@ -13,23 +13,6 @@
     for (unsigned rest_ = (mask), slot; rest_ != 0 && ((slot) = __builtin_ctz(rest_), true); \
          rest_ &= rest_ - 1)
 
-static uint64_t register_bit(uint8_t number)
-{
-    return number == RISCV_DISCARD ? 0 : UINT64_C(1) << number;
-}
-
-static uint64_t sources_of(const struct entry *entry)
-{
-    const struct riscv_instruction *instruction = &entry->record.instruction;
-    return UINT64_C(1) << instruction->source1 | UINT64_C(1) << instruction->source2 |
-           UINT64_C(1) << instruction->source3;
-}
-
-static uint64_t destination_of(const struct entry *entry)
-{
-    return register_bit(entry->record.instruction.destination);
-}
-
 static void free_slot(struct helios *helios, unsigned freed)
 {
     helios->open_mask &= ~(1U << freed);
@@ -71,7 +54,7 @@ static enum refusal find_objection(const struct pipeline *pipeline, const struct
 {
     bool is_store_pair = entry_unit(pair->head) == RISCV_UNIT_STORE;
     if (entry_unit(entry) == RISCV_UNIT_LOAD && pair->holds_store &&
-        dependence_is_predicted(&pipeline->dependences, entry->record.pc)) {
+        dependence_is_predicted(&pipeline->dependences, first_access(entry)->record.pc)) {
         return REFUSAL_MEMORY_DEPENDENCE;
     }
     if (!closes(pair, entry)) {
@@ -90,7 +73,7 @@ void helios_screen(struct pipeline *pipeline, struct entry *entry)
     if (is_serializing(entry)) {
         helios_unfuse_open_pairs(pipeline, REFUSAL_SERIALIZING_BETWEEN);
     }
-    if (!is_plain_access(&entry->record.instruction)) {
+    if (!accesses_memory(entry)) {
         return;
     }
 
@@ -175,9 +158,8 @@ void helios_track(struct pipeline *pipeline, struct entry *entry)
     uint64_t sources = sources_of(entry);
     uint64_t destinations = destination_of(entry);
     if (entry->role == ROLE_HEAD) {
-        const struct entry *tail = window_tail(&pipeline->window, entry);
-        sources |= sources_of(tail);
-        destinations |= destination_of(tail);
+        sources = sources_of_pair(entry);
+        destinations |= destination_of(entry->following);
     }
 
     unsigned needed =

@@ -36,7 +36,8 @@ static enum refusal try_to_pair(struct pipeline *pipeline, struct entry *tail)
     struct entry *head = window_entry(&pipeline->window, tail->sequence - distance);
     enum refusal refusal = judge_head(pipeline, head, tail);
     if (refusal == REFUSAL_NONE) {
-        join_pair(head, tail, distance == 1 ? PAIR_DBR : PAIR_NON_CONSECUTIVE);
+        enum pair_kind kind = distance == 1 ? PAIR_DBR : PAIR_NON_CONSECUTIVE;
+        join_pair(head, tail, (struct pairing){kind, RULE_NONE});
         pipeline->counters[COUNTER_FUSION_PREDICTIONS]++;
     }
     return refusal;
@@ -77,8 +78,8 @@ static void remember_blocked_loads(struct pipeline *pipeline, const struct link 
 {
     for (; waiter; waiter = waiter->next) {
         const struct entry *load = waiter->operation->entry;
-        const struct entry *tail = window_tail(&pipeline->window, load);
-        dependence_train(&pipeline->dependences, load->record.pc, true);
+        const struct entry *tail = second_access(&pipeline->window, load);
+        dependence_train(&pipeline->dependences, first_access(load)->record.pc, true);
         if (tail) {
             dependence_train(&pipeline->dependences, tail->record.pc, true);
         }

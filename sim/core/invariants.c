@@ -32,6 +32,13 @@ static void audit_cursors(struct audit *audit)
             "each instruction commits once");
 }
 
+/* Whether either instruction of an operation is of that unit. */
+static bool involves(const struct entry *entry, enum riscv_unit unit)
+{
+    return entry->record.instruction.unit == unit ||
+           (entry->role == ROLE_HEAD && entry->following->record.instruction.unit == unit);
+}
+
 static void audit_occupancy(struct audit *audit)
 {
     const struct pipeline *pipeline = audit->pipeline;
@@ -47,8 +54,8 @@ static void audit_occupancy(struct audit *audit)
         } else if (!is_tail(entry)) {
             counted.rob++;
             counted.iq += entry->done_cycle == NEVER;
-            counted.lq += entry_unit(entry) == RISCV_UNIT_LOAD;
-            stores += entry_unit(entry) == RISCV_UNIT_STORE;
+            counted.lq += involves(entry, RISCV_UNIT_LOAD);
+            stores += involves(entry, RISCV_UNIT_STORE);
         }
     }
 
@@ -64,6 +71,20 @@ static void audit_occupancy(struct audit *audit)
                 used->lq <= settings->lq_entries &&
                 store_queue_size(&pipeline->stores) <= settings->sq_entries,
             "no queue overflows");
+}
+
+static void audit_idiom(struct audit *audit, const struct entry *head)
+{
+    const struct window *window = &audit->pipeline->window;
+    const struct entry *tail = head->following;
+    require(audit,
+            head->role == ROLE_HEAD && tail->role == ROLE_TAIL && is_idiom(tail) &&
+                tail->sequence < window->decoded && tail->sequence != window->renamed,
+            "an idiom is two neighbours that move as one");
+    require(audit,
+            rules_match(&audit->pipeline->rules, &head->record.instruction,
+                        &tail->record.instruction) == head->rule,
+            "an idiom matches its rule");
 }
 
 static void audit_pair(struct audit *audit, const struct entry *head)
@@ -108,6 +129,15 @@ static void audit_data_flow(struct audit *audit)
                         worker->issue_cycle < worker->done_cycle,
                     "each stage takes a cycle");
         }
+
+        /* An idiom's tail has its head's result at once; all that follows waits for both. */
+        if (is_idiom(entry) && entry == worker) {
+            result_cycles[instruction->destination] = 0;
+            continue;
+        }
+        if (is_idiom(entry)) {
+            result_cycles[worker->record.instruction.destination] = worker->done_cycle;
+        }
         result_cycles[instruction->destination] = worker->done_cycle;
     }
 }
@@ -133,7 +163,9 @@ bool check_invariants(const struct pipeline *pipeline, struct diagnostic *error)
     for (uint64_t sequence = pipeline->window.committed; sequence < pipeline->window.decoded;
          sequence++) {
         const struct entry *entry = window_entry(&pipeline->window, sequence);
-        if (is_head(entry)) {
+        if (is_idiom(entry) && !is_tail(entry)) {
+            audit_idiom(&audit, entry);
+        } else if (is_head(entry)) {
             audit_pair(&audit, entry);
         }
     }

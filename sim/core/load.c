@@ -126,31 +126,32 @@ void issue_load(struct pipeline *pipeline, struct entry *load, uint64_t port)
         helios_verify_span(pipeline, load);
     }
 
-    const struct entry *tail = window_tail(&pipeline->window, load);
-    enum source head_source = find_source(pipeline, load);
+    const struct entry *head = first_access(load);
+    const struct entry *tail = second_access(&pipeline->window, load);
+    enum source head_source = find_source(pipeline, head);
     enum source tail_source = tail ? find_source(pipeline, tail) : head_source;
     if (UNLIKELY(head_source == SOURCE_BLOCKED || tail_source == SOURCE_BLOCKED)) {
-        replay_later(pipeline, load, head_source == SOURCE_BLOCKED ? load : tail);
+        replay_later(pipeline, load, head_source == SOURCE_BLOCKED ? head : tail);
         return;
     }
 
-    take_from(pipeline, load, load, head_source);
+    take_from(pipeline, load, head, head_source);
     if (tail) {
         take_from(pipeline, load, tail, tail_source);
     }
     if (UNLIKELY(load->awaits_store_addresses)) {
-        review_waiting(pipeline, load, tail);
+        review_waiting(pipeline, head, tail);
     }
 
     /* The cache is read alongside the search, but a forwarded load does not wait for it. */
-    struct line_range lines = lines_of(pipeline, load);
+    struct line_range lines = lines_of(pipeline, head);
     uint64_t last_access_cycle = take_port_for_lines(pipeline, lines, port);
     uint64_t done_cycle = 0;
     if (head_source == SOURCE_STORE || tail_source == SOURCE_STORE) {
         done_cycle = last_access_cycle + pipeline->settings.forward_cycles;
     }
     if (head_source != SOURCE_STORE || tail_source != SOURCE_STORE) {
-        done_cycle = max_u64(done_cycle, read_cache(pipeline, load, lines));
+        done_cycle = max_u64(done_cycle, read_cache(pipeline, head, lines));
     }
     complete(pipeline, load, done_cycle);
 }

@@ -13,9 +13,9 @@ void commit_store(struct pipeline *pipeline, const struct entry *entry);
 /* Flushes from a load that ran ahead of a store to its bytes, and teaches it to wait. */
 static inline void report_violation(struct pipeline *pipeline, uint64_t sequence)
 {
+    const struct entry *load = first_access(window_entry(&pipeline->window, sequence));
     pipeline->counters[COUNTER_ORDER_VIOLATIONS]++;
-    dependence_train(&pipeline->dependences, window_entry(&pipeline->window, sequence)->record.pc,
-                     true);
+    dependence_train(&pipeline->dependences, load->record.pc, true);
     request_flush(pipeline, sequence);
 }
 
@@ -30,12 +30,13 @@ static inline uint64_t last_byte(const struct entry *entry)
     return entry->record.address + entry->record.instruction.access_bytes - 1;
 }
 
+/* `entry` is the first access of an operation, or an atomic. */
 static inline struct line_range lines_of(const struct pipeline *pipeline, const struct entry *entry)
 {
     uint64_t first = entry->record.address;
     uint64_t last = last_byte(entry);
 
-    const struct entry *tail = window_tail(&pipeline->window, entry);
+    const struct entry *tail = second_access(&pipeline->window, entry);
     if (tail) {
         first = min_u64(first, tail->record.address);
         last = max_u64(last, last_byte(tail));

@@ -64,11 +64,12 @@ static void init_pipeline(struct pipeline *pipeline, struct arena *arena,
     pipeline->dependences.index_mask = settings->dependence_entries - 1;
 }
 
-struct pipeline *pipeline_create(const struct settings *settings)
+struct pipeline *pipeline_create(const struct settings *settings, const struct rule_set *rules)
 {
     struct arena arena = {0};
     struct pipeline *pipeline = ARENA_NEW(&arena, struct pipeline, 1);
     if (pipeline) {
+        pipeline->rules = *rules;
         init_pipeline(pipeline, &arena, settings);
     }
     if (!pipeline || arena.exhausted) {

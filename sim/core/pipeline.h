@@ -7,8 +7,8 @@
 
 struct pipeline;
 
-/* The settings must have passed settings_check. NULL when out of memory. */
-struct pipeline *pipeline_create(const struct settings *settings);
+/* The settings must have passed settings_check. Both are copied. NULL when out of memory. */
+struct pipeline *pipeline_create(const struct settings *settings, const struct rule_set *rules);
 void pipeline_destroy(struct pipeline *pipeline);
 
 /*

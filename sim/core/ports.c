@@ -88,6 +88,20 @@ uint64_t ports_claim_divider(struct ports *ports, const struct unit *unit, uint6
     return 0;
 }
 
+uint64_t ports_book_divider(struct ports *ports, const struct unit *unit, uint64_t cycle)
+{
+    uint64_t *free_cycles = ports->divider_free_cycles[unit->divider];
+    unsigned earliest = __builtin_ctzll(unit->ports);
+    for (uint64_t rest = unit->ports; rest != 0; rest &= rest - 1) {
+        unsigned port = __builtin_ctzll(rest);
+        earliest = free_cycles[port] < free_cycles[earliest] ? port : earliest;
+    }
+
+    uint64_t start_cycle = max_u64(cycle, free_cycles[earliest]);
+    free_cycles[earliest] = start_cycle + unit->latency_cycles;
+    return start_cycle;
+}
+
 static uint64_t next_free(const struct ports *ports, const struct unit *unit, uint64_t cycle)
 {
     uint64_t next = NEVER;

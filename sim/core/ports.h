@@ -39,6 +39,9 @@ void ports_init(struct ports *ports, const struct settings *settings);
 uint64_t ports_claim_divider(struct ports *ports, const struct unit *unit, uint64_t candidates,
                              uint64_t cycle);
 
+/* Occupies the unit's divider that frees first, as soon as it does, and returns that cycle. */
+uint64_t ports_book_divider(struct ports *ports, const struct unit *unit, uint64_t cycle);
+
 /* The next cycle after `cycle` in which a divider frees, or NEVER. */
 uint64_t ports_next_free_divider(const struct ports *ports, uint64_t cycle);
 

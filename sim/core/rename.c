@@ -38,8 +38,7 @@ static inline void order_access(struct pipeline *pipeline, struct entry *half)
     }
 }
 
-/* Returns the last instruction that it took. */
-static inline struct entry *rename_access(struct pipeline *pipeline, struct entry *entry)
+static inline void take_memory_entry(struct pipeline *pipeline, struct entry *entry)
 {
     if (entry_unit(entry) == RISCV_UNIT_LOAD) {
         pipeline->used.lq++;
@@ -48,7 +47,12 @@ static inline struct entry *rename_access(struct pipeline *pipeline, struct entr
         store_queue_allocate(&pipeline->stores, entry);
         pipeline->counters[COUNTER_SQ_WRITES]++;
     }
+}
 
+/* These three return the last instruction that they took. */
+static inline struct entry *rename_access(struct pipeline *pipeline, struct entry *entry)
+{
+    take_memory_entry(pipeline, entry);
     order_access(pipeline, entry);
     dispatch_access(pipeline, entry);
     if (entry->role != ROLE_HEAD) {
@@ -60,7 +64,18 @@ static inline struct entry *rename_access(struct pipeline *pipeline, struct entr
     return entry->following;
 }
 
-/* Returns the last instruction that it took. */
+__attribute__((noinline)) static struct entry *rename_idiom(struct pipeline *pipeline, struct entry *head)
+{
+    struct entry *tail = head->following;
+    tail->rename_cycle = pipeline->cycle;
+    if (accesses_memory(head)) {
+        take_memory_entry(pipeline, head);
+        order_access(pipeline, accesses_memory(tail) ? tail : head);
+    }
+    dispatch_idiom(pipeline, head);
+    return tail;
+}
+
 static inline struct entry *rename_operation(struct pipeline *pipeline, struct entry *entry)
 {
     pipeline->used.rob++;
@@ -68,7 +83,10 @@ static inline struct entry *rename_operation(struct pipeline *pipeline, struct e
     entry->done_cycle = NEVER;
     entry->waiters = NULL;
 
-    if (is_plain_access(&entry->record.instruction)) {
+    if (UNLIKELY(is_idiom(entry))) {
+        return rename_idiom(pipeline, entry);
+    }
+    if (accesses_memory(entry)) {
         return rename_access(pipeline, entry);
     }
     dispatch_computation(pipeline, entry);
@@ -116,7 +134,7 @@ static enum counter blame_for_lost_slots(const struct pipeline *pipeline, enum c
     /* With nothing left to commit, only stores on their way to the cache can hold rename up. */
     bool behind_access =
         window->committed == window->renamed ||
-        is_plain_access(&window_entry(window, window->committed)->record.instruction);
+        accesses_memory(window_entry(window, window->committed));
     bool queue_full = stall == COUNTER_STALL_LQ || stall == COUNTER_STALL_SQ;
     return queue_full || behind_access ? COUNTER_SLOTS_MEMORY : COUNTER_SLOTS_CORE;
 }

@@ -18,7 +18,7 @@ enum {
 };
 
 enum {
-    MOST_LINKS = 3,
+    MOST_LINKS = 6, /* An idiom of two fused multiply-adds. */
     WHEEL_CYCLES = 64,
     OPERATIONS_PER_WORD = 64
 };
@@ -32,7 +32,8 @@ struct link {
 /* What waits in the issue queue and takes a port. Each has a fixed bit in its ring. */
 struct operation {
     uint64_t ready_cycle; /* As far as is known so far. */
-    uint32_t lacking;     /* How many of its links still wait. */
+    uint16_t lacking;     /* How many of its links still wait. */
+    uint16_t lead_cycles; /* From then to its issue: what an idiom computes before its access. */
     uint32_t unit;
     struct operation *next_sleeper;
     struct ready_word *word;
@@ -71,6 +72,7 @@ static inline void begin_waiting(struct operation *operation, uint64_t earliest_
 {
     operation->ready_cycle = earliest_cycle;
     operation->lacking = 0;
+    operation->lead_cycles = 0;
 }
 
 static inline void link_into(struct link *link, struct link **list)

@@ -77,6 +77,7 @@ struct pipeline {
     struct helios helios;
     struct store_queue stores;
     struct branch_predictor branches;
+    struct rule_set rules;
     struct arena arena;
 };
 

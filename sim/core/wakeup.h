@@ -2,7 +2,7 @@
 #ifndef CORE_WAKEUP_H
 #define CORE_WAKEUP_H
 
-#include "core/state.h"
+#include "core/idiom.h"
 
 /* Empties a list whose operations get what they wait for in `cycle`, which lies ahead. */
 static inline void wake(struct pipeline *pipeline, struct link **list, uint64_t cycle)
@@ -11,6 +11,7 @@ static inline void wake(struct pipeline *pipeline, struct link **list, uint64_t 
         struct operation *operation = link->operation;
         operation->ready_cycle = max_u64(operation->ready_cycle, cycle);
         if (--operation->lacking == 0) {
+            operation->ready_cycle += operation->lead_cycles;
             wheel_insert(&pipeline->wheel, operation, pipeline->cycle);
         }
     }
@@ -20,6 +21,10 @@ static inline void wake(struct pipeline *pipeline, struct link **list, uint64_t 
 /* An instruction or pair has issued for good, and its results arrive in `done_cycle`. */
 static inline void complete(struct pipeline *pipeline, struct entry *entry, uint64_t done_cycle)
 {
+    if (UNLIKELY(is_idiom(entry))) {
+        done_cycle = idiom_done_cycle(pipeline, entry, done_cycle);
+    }
+
     entry->issue_cycle = pipeline->cycle;
     entry->done_cycle = done_cycle;
     pipeline->used.iq--;

@@ -7,6 +7,7 @@
  *            ROB      decode queue  fetch buffer  not yet fetched
  *
  * The tail of a fused pair keeps its place in the ring, but its head does all the work.
+ * That holds for an idiom too, even if its tail is the half that accesses memory or branches.
  */
 #ifndef CORE_WINDOW_H
 #define CORE_WINDOW_H
@@ -41,12 +42,13 @@ struct entry {
     bool conflict_covers;        /* That store writes all of them. */
 
     uint8_t role;            /* enum role */
-    uint8_t refusal;         /* enum refusal */
     uint8_t pair_kind;       /* enum pair_kind, in both halves. */
     uint8_t pair_distance;   /* Likewise. */
+    int16_t rule;            /* Likewise, or RULE_NONE. */
+    uint8_t refusal;         /* enum refusal */
     uint8_t prediction;      /* enum prediction, in a branch. */
     bool taken;              /* In a branch. */
-    uint16_t branch_history; /* In an access, when pairs are predicted. */
+    uint16_t branch_history; /* When pairs are predicted. */
 };
 
 struct window {
@@ -93,12 +95,31 @@ static inline struct entry *window_head(const struct window *window, const struc
     return window_entry(window, tail->sequence - tail->pair_distance);
 }
 
-static inline void join_pair(struct entry *head, struct entry *tail, enum pair_kind kind)
+/* Holds for both halves. Nothing takes an idiom apart: no flush starts at its tail. */
+static inline bool is_idiom(const struct entry *entry)
+{
+    return entry->pair_kind == PAIR_IDIOM;
+}
+
+/* The first load or store of an operation that has one. */
+static inline const struct entry *first_access(const struct entry *entry)
+{
+    return LIKELY(is_plain_access(&entry->record.instruction)) ? entry : entry->following;
+}
+
+/* The tail of a load pair or a store pair; NULL for any other operation. */
+static inline struct entry *second_access(const struct window *window, const struct entry *entry)
+{
+    return entry->role == ROLE_ALONE || is_idiom(entry) ? NULL : window_tail(window, entry);
+}
+
+static inline void join_pair(struct entry *head, struct entry *tail, struct pairing pairing)
 {
     uint8_t distance = tail->sequence - head->sequence;
     head->role = distance == 1 ? ROLE_HEAD : ROLE_DISTANT_HEAD;
     tail->role = distance == 1 ? ROLE_TAIL : ROLE_DISTANT_TAIL;
-    head->pair_kind = tail->pair_kind = kind;
+    head->pair_kind = tail->pair_kind = pairing.kind;
+    head->rule = tail->rule = (int16_t)pairing.rule;
     head->pair_distance = tail->pair_distance = distance;
 }
 
@@ -120,9 +141,35 @@ static inline bool is_serializing(const struct entry *entry)
     return entry->record.instruction.unit >= RISCV_UNIT_ATOMIC;
 }
 
-static inline uint8_t entry_unit(const struct entry *entry)
+/* From decode on. It is the instruction's own, except that an idiom's head has the idiom's. */
+static inline unsigned entry_unit(const struct entry *entry)
 {
-    return entry->record.instruction.unit;
+    return entry->operation.unit;
+}
+
+static inline bool accesses_memory(const struct entry *entry)
+{
+    return entry_unit(entry) <= RISCV_UNIT_STORE;
+}
+
+/* These two give a bit for each register. */
+static inline uint64_t sources_of(const struct entry *entry)
+{
+    const struct riscv_instruction *instruction = &entry->record.instruction;
+    return UINT64_C(1) << instruction->source1 | UINT64_C(1) << instruction->source2 |
+           UINT64_C(1) << instruction->source3;
+}
+
+static inline uint64_t destination_of(const struct entry *entry)
+{
+    uint8_t number = entry->record.instruction.destination;
+    return number == RISCV_DISCARD ? 0 : UINT64_C(1) << number;
+}
+
+/* What two neighbours read from outside their pair. */
+static inline uint64_t sources_of_pair(const struct entry *head)
+{
+    return sources_of(head) | (sources_of(head->following) & ~destination_of(head));
 }
 
 #endif

@@ -2,12 +2,14 @@
 
 #include <string.h>
 
-bool front_init(struct front *front, const struct settings *settings, struct diagnostic *error)
+bool front_init(struct front *front, const struct settings *settings, const struct rule_set *rules, struct diagnostic *error)
 {
     front->settings = settings;
+    front->rules = rules;
     front->error = error;
+    ideal_decoder_init(&front->decoder, rules, settings);
     meter_init(&front->meter);
-    front->pipeline = settings->functional ? NULL : pipeline_create(settings);
+    front->pipeline = settings->functional ? NULL : pipeline_create(settings, rules);
     return settings->functional || front->pipeline;
 }
 
@@ -178,7 +180,7 @@ static bool pass_over(struct front *front, const struct record *records, struct 
 
 static void end_functional_stretch(struct front *front)
 {
-    front->decoder = (struct ideal_decoder){0};
+    front->decoder.has_head = false;
     audience_end_untimed(&front->audience);
 }
 
@@ -189,10 +191,10 @@ static void count_records(struct front *front, const struct record *records, str
         return;
     }
 
-    ideal_decoder_count(&front->decoder, front->settings, records, span.count,
+    ideal_decoder_count(&front->decoder, records, span.count,
                         front->functional_counters);
     for (size_t index = 0; audience_is_present(&front->audience) && index < span.count; index++) {
-        audience_tell_untimed(&front->audience, front->settings, &records[index],
+        audience_tell_untimed(&front->audience, front->rules, front->settings, &records[index],
                               front->seen_instructions + index + 1);
     }
 }

@@ -24,13 +24,14 @@ void audience_tell(struct audience *audience, const struct observation *observat
 }
 
 static void commit_untimed(struct audience *audience, const struct record *record, uint64_t number,
-                           enum pair_kind kind, uint64_t partner_number)
+                           struct pairing pairing, uint64_t partner_number)
 {
     struct event event = {
         .record = record,
         .sequence = number,
         .fate = FATE_COMMITTED,
-        .pair_kind = kind,
+        .pair_kind = pairing.kind,
+        .rule = pairing.rule,
         .partner_sequence = partner_number,
         .fetch_cycle = NEVER,
         .decode_cycle = NEVER,
@@ -45,32 +46,26 @@ static void commit_untimed(struct audience *audience, const struct record *recor
 void audience_end_untimed(struct audience *audience)
 {
     if (audience->held_number != 0) {
-        commit_untimed(audience, &audience->held, audience->held_number, PAIR_NONE, 0);
+        commit_untimed(audience, &audience->held, audience->held_number, NO_PAIRING, 0);
         audience->held_number = 0;
     }
 }
 
-void audience_tell_untimed(struct audience *audience, const struct settings *settings,
-                           const struct record *record, uint64_t number)
+void audience_tell_untimed(struct audience *audience, const struct rule_set *rules,
+                           const struct settings *settings, const struct record *record,
+                           uint64_t number)
 {
-    if (!is_plain_access(&record->instruction)) {
-        audience_end_untimed(audience);
-        commit_untimed(audience, record, number, PAIR_NONE, 0);
-        return;
-    }
-
-    enum pair_kind kind =
-        audience->held_number == 0
-            ? PAIR_NONE
-            : classify_neighbours(&audience->held.instruction, &record->instruction, settings);
-    if (kind == PAIR_NONE) {
+    struct pairing pairing = audience->held_number == 0
+            ? NO_PAIRING
+            : classify_neighbours(&audience->held.instruction, &record->instruction, rules, settings);
+    if (pairing.kind == PAIR_NONE) {
         audience_end_untimed(audience);
         audience->held = *record;
         audience->held_number = number;
         return;
     }
 
-    commit_untimed(audience, &audience->held, audience->held_number, kind, number);
-    commit_untimed(audience, record, number, kind, audience->held_number);
+    commit_untimed(audience, &audience->held, audience->held_number, pairing, number);
+    commit_untimed(audience, record, number, pairing, audience->held_number);
     audience->held_number = 0;
 }

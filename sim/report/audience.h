@@ -17,7 +17,7 @@ struct audience {
     struct profiler *profiler; /* Or NULL. It lives in the arena. */
     struct pipeline_log *log;  /* Or NULL. */
 
-    /* Without timing, an access waits here until the next record shows whether it is a head. */
+    /* Without timing, a record waits here until the next shows whether it is a head. */
     struct record held;
     uint64_t held_number; /* Or 0. */
 };
@@ -32,8 +32,8 @@ static inline bool audience_is_present(const struct audience *audience)
 
 /* After each of these, the caller checks the audience's arena for exhaustion. */
 void audience_tell(struct audience *audience, const struct observation *observation);
-void audience_tell_untimed(struct audience *audience, const struct settings *settings,
-                           const struct record *record, uint64_t number);
+void audience_tell_untimed(struct audience *audience, const struct rule_set *rules,
+                           const struct settings *settings, const struct record *record, uint64_t number);
 
 /* Says that no tail follows the last untimed record. */
 void audience_end_untimed(struct audience *audience);

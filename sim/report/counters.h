@@ -5,6 +5,8 @@
 #ifndef REPORT_COUNTERS_H
 #define REPORT_COUNTERS_H
 
+#include "rules/rules.h"
+
 /* clang-format off */
 
 /* Counted with and without timing. */
@@ -82,7 +84,9 @@ enum counter {
     COUNTER_SLOTS_MEMORY,
     COUNTER_SLOTS_CORE,
 
-    COUNTER_COUNT,
+    COUNTER_FIRST_RULE, /* The pairs of each rule of the core's set. */
+
+    COUNTER_COUNT = COUNTER_FIRST_RULE + RULE_LIMIT,
     /* A sink for events that are nobody's concern, so that counting needs no condition. */
     COUNTER_NONE = COUNTER_COUNT,
     COUNTER_ARRAY_SIZE,

@@ -36,6 +36,7 @@ struct event {
     enum fate fate;
 
     enum pair_kind pair_kind;  /* In both halves; otherwise PAIR_NONE. */
+    int rule;                  /* In both halves, unless it is predicted; otherwise RULE_NONE. */
     uint64_t partner_sequence; /* The other half, or 0. */
     enum refusal refusal;
     bool mispredicted; /* A branch or jump. */

@@ -43,6 +43,7 @@ const char *fusesim_reason_text(fusesim_reason reason)
         [FUSESIM_REASON_DEADLOCK] = "pair waited for itself",
         [FUSESIM_REASON_SPAN_TOO_WIDE] = "predicted pair was too wide",
         [FUSESIM_REASON_FLUSHED] = "flush between",
+        [FUSESIM_REASON_NO_RULE] = "no rule fuses them",
     };
     return (size_t)reason < COUNT_OF(texts) ? texts[reason] : "unknown reason";
 }
@@ -58,6 +59,8 @@ static fusesim_pair_kind public_pair_kind(enum pair_kind kind)
         return FUSESIM_PAIR_DBR;
     case PAIR_NON_CONSECUTIVE:
         return FUSESIM_PAIR_NON_CONSECUTIVE;
+    case PAIR_IDIOM:
+        return FUSESIM_PAIR_IDIOM;
     case PAIR_NONE:
         break;
     }
@@ -85,5 +88,6 @@ fusesim_event public_event(const struct event *event)
         .issue_cycle = event->issue_cycle,
         .done_cycle = event->done_cycle,
         .end_cycle = event->end_cycle,
+        .rule = event->rule,
     };
 }

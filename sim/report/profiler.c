@@ -49,9 +49,23 @@ static fusesim_reason explain_unpredicted(const struct settings *settings, enum 
     return refusal == REFUSAL_NONE ? FUSESIM_REASON_NOT_PREDICTED : reason_of_refusal(refusal);
 }
 
-static fusesim_reason explain(const struct settings *settings, const struct candidate *head,
+/* For neighbours with one base register that no rule fuses. */
+static fusesim_reason explain_unmatched(const struct rule_set *rules,
+                                        const struct riscv_instruction *first,
+                                        const struct riscv_instruction *second)
+{
+    uint64_t candidates = rules_candidates(rules, first->opcode, second->opcode);
+    bool lacks_contiguity = candidates != 0 && !accesses_are_contiguous(first, second);
+    for (; candidates != 0; candidates &= candidates - 1) {
+        lacks_contiguity &= rules->rules[__builtin_ctzll(candidates)].needs_contiguous;
+    }
+    return lacks_contiguity ? FUSESIM_REASON_NOT_CONTIGUOUS : FUSESIM_REASON_NO_RULE;
+}
+
+static fusesim_reason explain(const struct profiler *profiler, const struct candidate *head,
                               const struct event *tail)
 {
+    const struct settings *settings = profiler->settings;
     const struct riscv_instruction *first = &head->record.instruction;
     const struct riscv_instruction *second = &tail->record->instruction;
     if (tail->sequence - head->number > 1) {
@@ -69,8 +83,8 @@ static fusesim_reason explain(const struct settings *settings, const struct cand
     if (settings->fusion == FUSION_NONE) {
         return FUSESIM_REASON_FUSION_OFF;
     }
-    if (classify_neighbours(first, second, settings) == PAIR_NONE) {
-        return FUSESIM_REASON_NOT_CONTIGUOUS;
+    if (classify_neighbours(first, second, profiler->rules, settings).kind == PAIR_NONE) {
+        return explain_unmatched(profiler->rules, first, second);
     }
     return tail->refusal == REFUSAL_FLUSHED ? FUSESIM_REASON_FLUSHED
                                             : FUSESIM_REASON_HEAD_LEFT_QUEUE;
@@ -134,7 +148,7 @@ static void add_unfused(struct profiler *profiler, struct arena *arena, struct s
     *tail = (struct candidate){.record = *event->record, .number = event->sequence, .site = site};
 
     struct miss *miss =
-        head ? find_miss(arena, head->site, site, explain(profiler->settings, head, event)) : NULL;
+        head ? find_miss(arena, head->site, site, explain(profiler, head, event)) : NULL;
     if (miss) {
         match(head, tail, miss);
     }
@@ -160,7 +174,7 @@ void profiler_add(struct profiler *profiler, struct arena *arena,
     site->row.mem_ops++;
     if (event->pair_kind == PAIR_NONE) {
         add_unfused(profiler, arena, site, event);
-    } else {
+    } else if (event->pair_kind != PAIR_IDIOM) {
         site->row.paired++;
     }
 }

@@ -43,8 +43,9 @@ struct candidates {
     uint64_t count;
 };
 
-/* Zeroed but for `settings`, it is ready. */
+/* Zeroed but for `rules` and `settings`, it is ready. */
 struct profiler {
+    const struct rule_set *rules;
     const struct settings *settings;
     struct map site_at_pc;
     VECTOR(struct site *) sites;

@@ -1,5 +1,9 @@
 #include "report/statistics.h"
 
+#include <string.h>
+#include <strings.h>
+
+#include "fusion/pair.h"
 #include "support/spelling.h"
 
 /* The data cache's energy figures are for one transfer over a bus of this width. */
@@ -187,11 +191,19 @@ const struct statistic *statistic_at(size_t index)
     return &statistics[index];
 }
 
-const struct statistic *statistic_find(const char *name, struct diagnostic *error)
+bool statistic_find(const char *name, const struct rule_set *rules, struct statistic *found, struct diagnostic *error)
 {
+    static const char rule_prefix[] = "rules.";
+    if (strncasecmp(name, rule_prefix, strlen(rule_prefix)) == 0) {
+        int rule = rule_set_find(rules, name + strlen(rule_prefix), error);
+        *found = (struct statistic){.name = name, .counter = counter_of_rule(rule)};
+        return rule != RULE_NONE;
+    }
+
     for (size_t index = 0; index < COUNT_OF(statistics); index++) {
         if (names_match(name, statistics[index].name)) {
-            return &statistics[index];
+            *found = statistics[index];
+            return true;
         }
     }
 
@@ -200,7 +212,7 @@ const struct statistic *statistic_find(const char *name, struct diagnostic *erro
         suggestion_consider(&suggestion, statistics[index].name);
     }
     suggestion_report(&suggestion, "statistic", error);
-    return NULL;
+    return false;
 }
 
 double statistic_value(const struct statistic *statistic, const struct measurement *measured)

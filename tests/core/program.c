@@ -3,7 +3,9 @@
 #include <check.h>
 #include <stdio.h>
 
+#include "config/rule_choice.h"
 #include "core/pipeline.h"
+#include "riscv/encode.h"
 
 enum {
     INSTRUCTION_BYTES = 4
@@ -35,12 +37,23 @@ static void append(struct program *program, enum riscv_opcode opcode, struct rec
     }
 }
 
+/* A functional core tells instructions apart by their encodings. */
+static void encode_last(struct program *program)
+{
+    struct riscv_instruction *last = &program->records.items[program->records.count - 1].instruction;
+    uint32_t encoding;
+    if (riscv_encode(last, &encoding)) {
+        last->encoding = encoding;
+    }
+}
+
 void emit(struct program *program, enum riscv_opcode opcode, unsigned destination, unsigned source1,
           unsigned source2)
 {
     struct riscv_instruction operands = {
         .destination = destination, .source1 = source1, .source2 = source2};
     append(program, opcode, (struct record){.instruction = operands});
+    encode_last(program);
 }
 
 void emit_access(struct program *program, enum riscv_opcode opcode, unsigned data, int offset,
@@ -54,6 +67,7 @@ void emit_access(struct program *program, enum riscv_opcode opcode, unsigned dat
         record->instruction.destination = RISCV_DISCARD;
         record->instruction.source2 = data;
     }
+    encode_last(program);
 }
 
 void emit_transfer(struct program *program, enum riscv_opcode opcode, unsigned destination,
@@ -72,7 +86,7 @@ struct settings parse_settings(const char *text)
     char name[64];
     char value[64];
     int length;
-    for (; sscanf(text, " %63[^=]=%63s%n", name, value, &length) == 2; text += length) {
+    for (; *text != '\n' && sscanf(text, " %63[^=\n]=%63s%n", name, value, &length) == 2; text += length) {
         ck_assert_msg(parameters_set(&settings_table, &settings, name, value, &error), "%s",
                       error.message);
     }
@@ -80,10 +94,25 @@ struct settings parse_settings(const char *text)
     return settings;
 }
 
+void parse_rules(const char *text, struct rule_set *rules)
+{
+    struct settings settings = parse_settings(text);
+    const char *rule_text = strchr(text, '\n');
+    struct rule_choice choice;
+    struct diagnostic error;
+    fusesim_status status = rule_text ? rule_choice_parse(&choice, rule_text, "test", NULL, &error)
+                                      : rule_choice_load(&choice, NULL, &error);
+    ck_assert_msg(status == FUSESIM_OK &&
+                      rule_choice_resolve(&choice, &settings, rules, &error) == FUSESIM_OK,
+                  "%s", error.message);
+}
+
 struct tally run_program(struct program *program, const char *settings_text)
 {
     struct settings settings = parse_settings(settings_text);
-    struct pipeline *pipeline = pipeline_create(&settings);
+    struct rule_set rules;
+    parse_rules(settings_text, &rules);
+    struct pipeline *pipeline = pipeline_create(&settings, &rules);
     ck_assert_ptr_nonnull(pipeline);
 
     struct diagnostic error;

@@ -61,8 +61,11 @@ struct tally {
     uint64_t of[COUNTER_ARRAY_SIZE];
 };
 
-/* `text` is "name=value name=value", on top of the defaults. */
+/* `text` is "name=value name=value", on top of the defaults, and may end in RULES(...). */
 struct settings parse_settings(const char *text);
+void parse_rules(const char *text, struct rule_set *rules);
+
+#define RULES(lines) "\nversion 1\n" lines "\n"
 
 /* Times the program under those settings, and frees it. */
 struct tally run_program(struct program *program, const char *settings);

@@ -5,7 +5,7 @@
 #include "core/program.h"
 
 enum {
-    RANDOM_SETTINGS_BYTES = 1024
+    RANDOM_SETTINGS_BYTES = 2048
 };
 
 /*
@@ -16,5 +16,8 @@ void emit_random_program(struct program *program, uint64_t seed, size_t instruct
 
 /* A valid core for run_program, often a cramped one. */
 void write_random_core(char settings[RANDOM_SETTINGS_BYTES], uint64_t seed, unsigned fusion_mode);
+
+/* Ends such settings with a rule set that has some of every shape of idiom. */
+void append_random_rules(char settings[RANDOM_SETTINGS_BYTES], uint64_t seed);
 
 #endif

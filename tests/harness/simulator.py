@@ -39,6 +39,13 @@ _start:
     ecall
 """
 
+# Each trip of COUNTED has one pair for each rule.
+LOOP_RULES = """version 1
+set loop
+rule load-pair: load + load, same-base, contiguous
+rule count.down: addi + bne, feeds, latency 1
+"""
+
 
 class FusesimTest(CommandTest):
     def echo(self, name="echo", code=0, noise=""):

@@ -11,5 +11,5 @@ target_link_libraries(measure_harness PUBLIC program_harness)
 target_compile_definitions(measure_harness PUBLIC VISITOR="${CMAKE_CURRENT_BINARY_DIR}/visitor")
 add_dependencies(measure_harness visitor_program)
 
-caif_add_suites(event memory pipeline_log profile region sampling scope LINK measure_harness)
+caif_add_suites(event memory pipeline_log profile region rules sampling scope LINK measure_harness)
 target_link_options(measure_memory_test PRIVATE -Wl,--wrap=calloc)

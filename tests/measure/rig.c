@@ -9,6 +9,10 @@ fusesim_core *create_core(const char *settings)
     fusesim_config *config;
     assert_ok(fusesim_config_create(&config));
     config->settings = parse_settings(settings);
+    const char *rule_text = strchr(settings, '\n');
+    if (rule_text) {
+        assert_ok(fusesim_config_parse_rules(config, rule_text, "test", NULL));
+    }
 
     fusesim_core *core;
     assert_ok(fusesim_core_create(config, &core));

@@ -11,7 +11,7 @@ import threading
 
 import fusesim
 from harness.commands import FUSESIM, HANG_SECONDS
-from harness.simulator import FusesimTest
+from harness.simulator import LOOP_RULES, FusesimTest
 
 COUNTED_INSTRUCTIONS = 1 + 1000 * 9 + 3
 
@@ -40,7 +40,11 @@ class RunTest(FusesimTest):
     def test_the_result_is_the_json_of_the_command(self):
         program = self.counted()
         core = self.write("mine.ini", "version = 1\npreset = golden-cove\nrob_entries = 99\n")
+        rules = self.write("loop.rules", LOOP_RULES)
         for keywords, options in [
+                ({"rules": rules, "rule_switches": {"load-pair": False}},
+                 ["--rules", rules, "--rule=load-pair=off"]),
+                ({"rules": "veyron-v1", "fusion": "cons"}, ["--rules=veyron-v1", "--fusion=cons"]),
                 ({"fusion": "helios", "profile": True}, ["--fusion=helios", "--profile"]),
                 ({"functional": True}, ["--functional"]),
                 ({"core": core, "lq_entries": 9}, ["--core", core, "--set", "lq_entries=9"]),

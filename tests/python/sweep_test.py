@@ -10,7 +10,7 @@ import fusesim
 import pandas
 from fusesim.sweeping.cache import Cache
 from harness.commands import CC, CXX, LLVM
-from harness.simulator import COUNTED
+from harness.simulator import COUNTED, LOOP_RULES
 from programs import CLANG, GCC, SweepTest
 
 WRITE_FILE = 'call(64, call(56, -100, "out", 0101), "%s", 1)'
@@ -37,6 +37,24 @@ class RowTest(SweepTest):
         prebuilt, = self.sweep([program], (GCC, CLANG), cores=cores[1:], modes=modes[1:])
         self.assertEqual((prebuilt["compiler"], prebuilt["cycles"]),
                          ("prebuilt", rows[-1]["cycles"]))
+
+    def test_rules_travel_with_their_core_and_are_cached_by_content(self):
+        program = self.build(COUNTED, "-nostdlib", suffix=".s")
+        rules = self.write("loop.rules", LOOP_RULES)
+        cores = {"loop": fusesim.Config(rules=rules), "plain": "gracemont"}
+        self.assertNotEqual(cores["loop"], fusesim.Config())
+
+        def count_downs(**keywords):
+            rows = self.sweep([program], functional=True, **keywords)
+            return [(row["rules.count.down"], row["cached"]) for row in rows]
+
+        rules.unlink()
+        self.assertEqual(count_downs(cores=cores), [(1000, False), (None, False)])
+        self.assertEqual(count_downs(rules=self.write("moved.rules", LOOP_RULES)), [(1000, True)])
+        changed = self.write("moved.rules", LOOP_RULES.replace("bne", "beq"))
+        self.assertEqual(count_downs(rules=changed), [(0, False)])
+        self.assertEqual(count_downs(cores=[cores["loop"]], rule_switches={"count.down": False}),
+                         [(0, False)])
 
     def test_a_failure_shows_in_its_rows_alone_and_is_not_cached(self):
         ir = fusesim.Program("ir", (self.write("empty.ll", "\n"),))

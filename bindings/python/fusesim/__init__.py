@@ -10,10 +10,11 @@ from fusesim.event import Event
 from fusesim.guest import Guest, GuestWarning, Outcome, Symbol
 from fusesim.program import Compiler, Program
 from fusesim.region import Region
+from fusesim.rules import Rule, RuleSet
 from fusesim.running import run
 from fusesim.sweeping.sweep import sweep
 from fusesim.trace import Trace
 
 __all__ = ["Compiler", "Config", "Core", "Error", "Event", "Guest", "GuestWarning", "Outcome",
-           "Program", "Region", "Symbol", "Trace", "describe_parameters", "describe_statistics",
-           "run", "sweep", "version"]
+           "Program", "Region", "Rule", "RuleSet", "Symbol", "Trace", "describe_parameters",
+           "describe_statistics", "run", "sweep", "version"]

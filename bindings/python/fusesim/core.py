@@ -1,5 +1,5 @@
 """A simulated core: its statistics, and the ways to watch it."""
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
@@ -25,8 +25,9 @@ class Core(Handle):
     _library = library
     _kind = "core"
 
-    def __init__(self, core: StrPath | Config = "gracemont", **parameters: Setting) -> None:
-        self.config = Config(core, **parameters)
+    def __init__(self, core: StrPath | Config = "gracemont", *, rules: StrPath | None = None,
+                 rule_switches: Mapping[str, bool] | None = None, **parameters: Setting) -> None:
+        self.config = Config(core, rules=rules, rule_switches=rule_switches, **parameters)
         with self.config._open() as config:
             super().__init__(self._create(config, explained_by=config))
 
@@ -72,7 +73,8 @@ class Core(Handle):
                     raise
             else:
                 statistics[info["name"]] = int(value + 0.5) if info["is_whole"] else value
-        return statistics
+        return statistics | {name: int(self._statistic(name))
+                             for name in rule_statistics(self.config)}
 
     def coverage(self) -> dict[str, Any]:
         """Tells how much was seen, chosen and timed, as `fusesim_coverage` does."""
@@ -88,6 +90,11 @@ class Core(Handle):
         value = library.ffi.new("double *")
         self._call("statistic", encode(name), value)
         return float(value[0])
+
+
+def rule_statistics(config: Config) -> list[str]:
+    """Names the statistics that count each rule's pairs."""
+    return [f"rules.{rule.name}" for rule in config.rule_set.rules]
 
 
 def distinct(cores: Iterable[Core]) -> list[Core]:

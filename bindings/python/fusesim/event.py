@@ -30,6 +30,8 @@ class Event:
     issue_cycle: int | None
     done_cycle: int | None
     end_cycle: int | None
+    #: The place in `Config.rule_set.rules` of the rule that fused it, if one did.
+    rule: int | None
 
     @classmethod
     def _read(cls, event: Any) -> "Event":
@@ -37,4 +39,5 @@ class Event:
                   for name, value in library.fields(event).items()}
         fields["pair_kind"] = library.word("pair_kind", event.pair_kind)
         fields["reason"] = library.text(library.c.fusesim_reason_text(event.reason))
+        fields["rule"] = None if event.rule < 0 else event.rule
         return cls(**fields)  # type: ignore[arg-type]

@@ -21,7 +21,8 @@ def run(program: StrPath, arguments: Sequence[StrPath] = (), *,
         profile: bool = False, environment: Mapping[str, str] | None = None,
         stdin: bytes | File | None = None, stdout: File | None = None, stderr: File | None = None,
         folders: Sequence[StrPath] | None = None, read_folders: Sequence[StrPath] = (),
-        sysroot: StrPath | bool = True, **parameters: Setting) -> dict[str, Any]:
+        sysroot: StrPath | bool = True, rules: StrPath | None = None,
+        rule_switches: Mapping[str, bool] | None = None, **parameters: Setting) -> dict[str, Any]:
     """Further keywords are parameters, such as `fusion="helios"` or `functional=True`.
 
     A fault or a limit gives a GuestWarning, and shows in "signal" and "partial".
@@ -29,7 +30,7 @@ def run(program: StrPath, arguments: Sequence[StrPath] = (), *,
     if stop_early and region.is_whole_run:
         raise Error("stop_early needs a region, such as Region(measure=N)", "parameter")
 
-    with (Core(core, **parameters) as model,
+    with (Core(core, rules=rules, rule_switches=rule_switches, **parameters) as model,
           Guest(program, arguments, config=model.config, environment=environment, stdin=stdin,
                 stdout=stdout, stderr=stderr, folders=folders, read_folders=read_folders,
                 sysroot=sysroot) as guest):
@@ -59,16 +60,19 @@ def _run_through_region(guest: Guest, core: Core) -> Outcome:
 
 def _result(program: str, outcome: Outcome, core: Core) -> dict[str, Any]:
     ending = {"exit_code": outcome.exit_code, "signal": outcome.signal_number}
+    rule_set = core.config.rule_set
     return {"schema": SCHEMA, "program": program, "core": core.config.name,
             "fusion": core.config["fusion"], **({} if outcome.state == "running" else ending),
             "partial": outcome.state == "limited", **_nested(core.statistics()),
+            "rule_set": rule_set.name,
+            "rules_off": [rule.name for rule in rule_set.rules if not rule.is_enabled],
             "coverage": reported_coverage(core), "parameters": dict(core.config)}
 
 
 def _nested(statistics: Mapping[str, float]) -> dict[str, Any]:
     tree: dict[str, Any] = {}
     for name, value in statistics.items():
-        *groups, leaf = name.split(".")
+        *groups, leaf = name.split(".", 1)  # A rule's name may have dots of its own.
         branch = tree
         for group in groups:
             branch = branch.setdefault(group, {})

@@ -37,10 +37,14 @@ static bool add_models(struct simulation *simulation)
 {
     const struct word_list *cores = &simulation->request->cores;
     const struct word_list *modes = &simulation->request->modes;
+    const struct word_list *sets = &simulation->request->rule_sets;
     for (size_t core = 0; core < choice_count(cores); core++) {
         for (size_t mode = 0; mode < choice_count(modes); mode++) {
-            if (!simulation_add_model(simulation, choice(cores, core), choice(modes, mode))) {
+            for (size_t set = 0; set < choice_count(sets); set++) {
+            struct variant variant = {choice(cores, core), choice(modes, mode), choice(sets, set)};
+            if (!simulation_add_model(simulation, variant)) {
                 return false;
+            }
             }
         }
     }
@@ -71,8 +75,9 @@ static bool prepare(struct comparison *comparison)
     const struct request *request = comparison->request;
     const struct word_list *programs = &request->operands;
     size_t count = programs->count;
-    if (count == 0 || (count == 1 && request->modes.count < 2 && request->cores.count < 2)) {
-        message_error("needs two programs, modes or cores; see 'fusesim compare --help'");
+    bool has_variants = request->cores.count > 1 || request->modes.count > 1 || request->rule_sets.count > 1;
+    if (count < (has_variants ? 1 : 2)) {
+        message_error("needs two programs, modes, rule sets or cores; see 'fusesim compare --help'");
         return false;
     }
 
@@ -205,9 +210,8 @@ const struct subcommand compare_subcommand = {
     .description =
         "Runs each program with the same arguments and input, and prints its time and energy "
         "against\n"
-        "the first row. Repeat --core or --fusion to get a row for each. The exit code is 1 if "
-        "the\n"
-        "programs' output or exit codes differ or one does not finish, and 125 for an error.\n",
+        "the first row. Repeat --core, --fusion or --rules to get a row for each. The exit code is 1\n"
+        "if the programs' output or exit codes differ or one does not finish, and 125 for an error.\n",
     .example = "--fusion none --fusion cons-sbr64 ./stock ./caif -- 100",
     .options =
         OPTIONS_CORE | OPTIONS_SIMULATION | OPTIONS_REGION | OPTIONS_GUEST | OPTIONS_COMPARISON,

@@ -1,6 +1,7 @@
 #include "sim/comparison.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "common/message.h"
 
@@ -128,11 +129,35 @@ static void print_caveats(struct row row)
     }
 }
 
-static void print_row(struct row row, bool is_timed)
+struct columns {
+    int fusion_width;
+    bool has_idioms;
+    bool is_timed;
+};
+
+static struct columns choose_columns(const struct simulation *simulation)
 {
-    printf("%-10s %14.0f %6.1f%%", row.model->mode, model_statistic(row.model, "instructions"),
+    struct columns columns = {
+        .fusion_width = (int)strlen("cons-sbr64"),
+        .is_timed = !isnan(model_statistic(&simulation->models[0], "cycles")),
+    };
+    for (size_t index = 0; index < simulation->model_count; index++) {
+        const struct model *model = &simulation->models[index];
+        int width = (int)strlen(model->fusion_label);
+        columns.fusion_width = width > columns.fusion_width ? width : columns.fusion_width;
+        columns.has_idioms |= model_has_idioms(model);
+    }
+    return columns;
+}
+
+static void print_row(struct row row, struct columns columns)
+{
+    printf("%-*s %14.0f %6.1f%%", columns.fusion_width, row.model->fusion_label, model_statistic(row.model, "instructions"),
            model_statistic(row.model, "paired_share"));
-    if (is_timed) {
+    if (columns.has_idioms) {
+        printf(" %12.0f", model_statistic(row.model, "pairs.idiom"));
+    }
+    if (columns.is_timed) {
         print_timing(row);
     }
 
@@ -149,15 +174,18 @@ static void print_row(struct row row, bool is_timed)
 void comparison_print(const struct contestant *contestants, size_t count)
 {
     const struct simulation *first = &contestants[0].simulation;
-    bool is_timed = !isnan(model_statistic(&first->models[0], "cycles"));
-    printf("%-10s %14s %7s", "fusion", "instructions", "paired");
-    if (is_timed) {
+    struct columns columns = choose_columns(first);
+    printf("%-*s %14s %7s", columns.fusion_width, "fusion", "instructions", "paired");
+    if (columns.has_idioms) {
+        printf(" %12s", "idioms");
+    }
+    if (columns.is_timed) {
         printf(" %14s %5s %7s %6s", "cycles", "IPC", "saved", "energy");
     }
     puts("  program");
 
     for (size_t index = 0; index < count * first->model_count; index++) {
-        print_row(row_at(contestants, index), is_timed);
+        print_row(row_at(contestants, index), columns);
     }
 }
 

@@ -91,6 +91,22 @@ static json_t *json_of_parameters(const struct model *model)
     return object;
 }
 
+static json_t *with_rules(json_t *run, const struct model *model)
+{
+    json_t *pairs = json_object();
+    json_t *switched_off = json_array();
+    fusesim_rule_info rule;
+    for (size_t index = 0; model_rule(model, index, &rule); index++) {
+        pairs = with_count(pairs, rule.name, model_rule_pairs(model, rule.name));
+        if (!rule.is_enabled) {
+            switched_off = json_followed_by(switched_off, json_string(rule.name));
+        }
+    }
+
+    run = json_with(run, "rule_set", json_of_name(model_rule_set(model).name));
+    return json_with(json_with(run, "rules_off", switched_off), "rules", pairs);
+}
+
 static json_t *json_of_coverage(const struct model *model)
 {
     fusesim_coverage coverage = model_coverage(model);
@@ -129,7 +145,7 @@ json_t *json_of_run(const struct simulation *simulation, const struct model *mod
         return NULL;
     }
 
-    run = json_with(run, "coverage", json_of_coverage(model));
+    run = json_with(with_rules(run, model), "coverage", json_of_coverage(model));
     return json_with(run, "parameters", json_of_parameters(model));
 }
 

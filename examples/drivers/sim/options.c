@@ -17,6 +17,8 @@ const struct option_description options[] = {
 
     CORE(LIST, cores, "core", "NAME|FILE", "gracemont (default), golden-cove or a core file"),
     CORE(LIST, modes, "fusion", "MODE", "none, cons-sbr, cons-sbr64 (default), cons or helios"),
+    CORE(LIST, rule_sets, "rules", "NAME|FILE", "fuse these neighbours, not the mode's own"),
+    CORE(LIST, rule_switches, "rule", "NAME=on|off", "switch one rule of the set"),
     CORE(LIST, assignments, "set", "NAME=VALUE", "change one of 'fusesim parameters'"),
 
     SIMULATION(FLAG, functional, "functional", "", "skip timing; count an ideal decoder's pairs"),

@@ -35,8 +35,12 @@ void report_summary(FILE *stream, const struct simulation *simulation)
         fprintf(stream, " in %.0f cycles (IPC %.2f)", model_statistic(model, "cycles"),
                 model_statistic(model, "ipc"));
     }
-    fprintf(stream, "; %.1f%% of %.0f memory accesses paired under %s\n",
-            model_statistic(model, "paired_share"), model_statistic(model, "mem_ops"), model->mode);
+    fprintf(stream, "; %.1f%% of %.0f memory accesses paired",
+            model_statistic(model, "paired_share"), model_statistic(model, "mem_ops"));
+    if (model_has_idioms(model)) {
+        fprintf(stream, " and %.0f idioms fused", model_statistic(model, "pairs.idiom"));
+    }
+    fprintf(stream, " under %s\n", model->fusion_label);
 
     print_coverage(stream, model);
     if (simulation_is_partial(simulation)) {
@@ -96,6 +100,16 @@ static void print_group(FILE *stream, const struct model *model, const char *mem
     fputs(has_printed ? "\n" : "", stream);
 }
 
+static void print_rules(FILE *stream, const struct model *model)
+{
+    fusesim_rule_info rule;
+    for (size_t index = 0; model_rule(model, index, &rule); index++) {
+        fprintf(stream, "rules.%-28s %16" PRIu64 "  pairs%s\n", rule.name,
+                model_rule_pairs(model, rule.name), rule.is_enabled ? "" : " (switched off)");
+    }
+    fputc('\n', stream);
+}
+
 void report_statistics(FILE *stream, const struct model *model)
 {
     fusesim_statistic_info info = {.size = sizeof info};
@@ -104,5 +118,6 @@ void report_statistics(FILE *stream, const struct model *model)
             print_group(stream, model, info.name);
         }
     }
+    print_rules(stream, model);
     print_top_down(stream, model);
 }

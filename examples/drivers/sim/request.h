@@ -32,6 +32,8 @@ struct request {
 
     struct word_list cores;
     struct word_list modes;
+    struct word_list rule_sets;
+    struct word_list rule_switches;
     struct word_list assignments;
     bool functional;
 

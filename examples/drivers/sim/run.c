@@ -10,7 +10,7 @@
 static bool simulate(struct simulation *simulation, struct results *results)
 {
     const struct request *request = simulation->request;
-    if (!simulation_add_model(simulation, last_word(&request->cores), last_word(&request->modes)) ||
+    if (!simulation_add_model(simulation, last_variant(request)) ||
         !program_load(simulation, request->operands.words, STDIN_FILENO, STDOUT_FILENO) ||
         !results_open(results, simulation)) {
         return false;

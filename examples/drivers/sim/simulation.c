@@ -6,28 +6,27 @@
 #include "sim/interrupt.h"
 #include "sim/region.h"
 
-bool simulation_add_model(struct simulation *simulation, const char *core, const char *mode)
+bool simulation_add_model(struct simulation *simulation, struct variant variant)
 {
     if (simulation->model_count == MOST_MODELS) {
-        return message_error("at most %d combinations of core and mode can be compared",
+        return message_error("at most %d combinations of core, mode and rules can be compared",
                              MOST_MODELS);
     }
 
     size_t index = simulation->model_count++;
-    bool created = model_create(&simulation->models[index], simulation->request, core, mode);
+    bool created = model_create(&simulation->models[index], simulation->request, variant);
     simulation->cores[index] = simulation->models[index].core;
-    return created;
+    return created && request_spares_inputs(simulation->request, model_rule_set(&simulation->models[index]).file);
 }
 
 void simulation_warn_of_uncounted_pairs(const struct simulation *simulation)
 {
     for (size_t index = 0; index < simulation->model_count; index++) {
         const struct model *model = &simulation->models[index];
-        bool predicts = strcmp(model->mode, "cons") == 0 || strcmp(model->mode, "helios") == 0;
-        if (predicts && model_parameter(model, "functional")) {
+        if (model_predicts_pairs(model) && model_parameter(model, "functional")) {
             message_warning("a functional run predicts no pairs, so under %s it counts only those "
-                            "of cons-sbr64",
-                            model->mode);
+                            "of %s",
+                            model->mode, model_rule_set(model).name);
             return;
         }
     }

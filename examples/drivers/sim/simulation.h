@@ -32,7 +32,7 @@ struct simulation {
     int signal_number;
 };
 
-bool simulation_add_model(struct simulation *simulation, const char *core, const char *mode);
+bool simulation_add_model(struct simulation *simulation, struct variant variant);
 
 /* Warns if a core's mode is one whose own pairs a functional run cannot count. */
 void simulation_warn_of_uncounted_pairs(const struct simulation *simulation);

@@ -54,7 +54,7 @@ static bool prepare(struct replay *replay)
 {
     struct simulation *simulation = &replay->simulation;
     const struct request *request = simulation->request;
-    if (!simulation_add_model(simulation, last_word(&request->cores), last_word(&request->modes)) ||
+    if (!simulation_add_model(simulation, last_variant(request)) ||
         !simulation_set_region(simulation)) {
         return false;
     }

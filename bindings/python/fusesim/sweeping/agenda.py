@@ -2,8 +2,15 @@
 import math
 
 from fusesim.config import Config
-from fusesim.sweeping.cache import Cache, key_of
+from fusesim.rules import RuleSet
+from fusesim.sweeping.cache import Cache, digest, key_of
 from fusesim.sweeping.job import Execution, Job, Report, Result
+
+
+def _rules_key(rule_set: RuleSet) -> str:
+    """A file counts by its content. The simulator's own key covers the shipped sets."""
+    content = rule_set.source if rule_set.text is None else digest(rule_set.text)
+    return key_of(content, rule_set.name, rule_set.switches)
 
 
 class Agenda:
@@ -17,7 +24,7 @@ class Agenda:
 
     def request(self, program_name: str, execution: Execution, core: Config) -> str:
         """Returns the key under which `result` will have it."""
-        key = key_of(execution.key, dict(core))
+        key = key_of(execution.key, dict(core), _rules_key(core.rule_set))
         if result := self._cache.read("results", key):
             self._results[key] = {**result, "cached": True}
             return key

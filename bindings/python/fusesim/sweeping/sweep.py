@@ -11,7 +11,7 @@ from _caif_support.library import StrPath
 from _caif_support.settings import Setting
 from fusesim._native import Error
 from fusesim.config import Config
-from fusesim.core import Core, describe_statistics
+from fusesim.core import Core, describe_statistics, rule_statistics
 from fusesim.program import Compiler, Program
 from fusesim.region import Region
 from fusesim.running import COVERAGE_KEYS
@@ -30,25 +30,27 @@ Cores = Sequence[StrPath | Config] | Mapping[str, StrPath | Config]
 
 #: In the column "compiler", for an executable that the sweep did not build.
 PREBUILT = "prebuilt"
-COLUMNS = ("program", "compiler", "core", "fusion", "status", "error", "warnings", "exit_code",
-           "output_sha256", "code_bytes", "compile_seconds", "cached")
+COLUMNS = ("program", "compiler", "core", "fusion", "rule_set", "status", "error", "warnings",
+           "exit_code", "output_sha256", "code_bytes", "compile_seconds", "cached")
 
 
 def sweep(programs: Iterable[Program | StrPath], compilers: Sequence[Compiler] = (),
           cores: Cores = ("gracemont",), modes: Sequence[str] | None = None, *, cache: StrPath,
           executor: Executor | str | None = None, jobs: int | None = None, progress: bool = True,
+          rules: StrPath | None = None, rule_switches: Mapping[str, bool] | None = None,
           **parameters: Setting) -> list[Row]:
     """Returns a row for each program, compiler, core and mode, in that order.
 
     A path among the programs is a static executable. A mapping of cores gives them their names.
-    Without `modes`, each core keeps its own. Further keywords are parameters of every core.
+    Without `modes`, each core keeps its own. `rules`, `rule_switches` and any further keywords
+    change every core, as they do a Config.
     `executor` may be the address of a Dask scheduler. `jobs` bounds the processes on this machine.
 
     A mistake in the arguments raises Error before any work. A build or a run that fails shows in
     its rows, and is tried again by the next sweep.
     """
     targets = _targets(programs, compilers)
-    models = _models(cores, modes, parameters)
+    models = _models(cores, modes, {"rules": rules, "rule_switches": rule_switches, **parameters})
     processes = len(os.sched_getaffinity(0)) if jobs is None else jobs
     store = Cache(Path(cache))
     builds = _build(targets, Toolchain(store), processes, progress)
@@ -65,6 +67,7 @@ def sweep(programs: Iterable[Program | StrPath], compilers: Sequence[Compiler] =
 
     _simulate(agenda, executor, processes, progress)
     blank = dict.fromkeys([*COLUMNS, *(info["name"] for info in describe_statistics()),
+                           *(name for _, core in models for name in rule_statistics(core)),
                            *(f"coverage.{name}" for name in COVERAGE_KEYS)])
     return [blank | row | (agenda.result(key) if key else {}) for row, key in requests]
 
@@ -109,7 +112,7 @@ def _region(program: Program) -> Region:
 
 
 def _models(cores: Cores, modes: Sequence[str] | None,
-            parameters: Mapping[str, Setting]) -> list[tuple[str, Config]]:
+            keywords: Mapping[str, Any]) -> list[tuple[str, Config]]:
     if isinstance(cores, str) or isinstance(modes, str):
         raise Error("cores and modes are lists, not single strings")
     named = (list(cores.items()) if isinstance(cores, Mapping)
@@ -117,7 +120,7 @@ def _models(cores: Cores, modes: Sequence[str] | None,
     _require_distinct("cores", [name for name, _ in named])
 
     changes = [{}] if modes is None else [{"fusion": mode} for mode in modes]
-    models = [(name, Config(core, **{**parameters, **change}))
+    models = [(name, Config(core, **{**keywords, **change}))
               for name, core in named for change in changes]
     for _, config in models:
         Core(config).close()  # Only this shows whether the parameters fit together.
@@ -133,8 +136,8 @@ def _require_distinct(what: str, names: list[str]) -> None:
 def _row(program: Program, compiler: Compiler | None, core_name: str, core: Config,
          build: Build) -> Row:
     return {"program": program.name, "compiler": compiler.name if compiler else PREBUILT,
-            "core": core_name, "fusion": core["fusion"], "status": build.status,
-            "error": build.error, "code_bytes": build.code_bytes,
+            "core": core_name, "fusion": core["fusion"], "rule_set": core.rule_set.name,
+            "status": build.status, "error": build.error, "code_bytes": build.code_bytes,
             "compile_seconds": build.compile_seconds, "cached": False}
 
 
