@@ -1,6 +1,6 @@
 /* Random blocks with every flag, under every shipped set. The checker is the oracle. */
 #include <stdio.h>
-#include <stdlib.h>
+#include <string.h>
 
 #include "guest/operands.h"
 #include "harness/suite.h"
@@ -98,9 +98,9 @@ static struct machine_block random_block(const struct machine_instruction stock[
 }
 
 /* Returns how many of the blocks gained. */
-static unsigned schedule_blocks(const char *set, unsigned blocks, unsigned least, unsigned most)
+static unsigned schedule_blocks(const struct rule_set *rules, unsigned blocks, unsigned least,
+                                unsigned most)
 {
-    static struct rule_set rules;
     static struct machine_instruction stock[STOCK_SIZE];
     static struct machine_instruction instructions[HUGE_BLOCK];
     static struct machine_instruction schedule[HUGE_BLOCK];
@@ -108,8 +108,7 @@ static unsigned schedule_blocks(const char *set, unsigned blocks, unsigned least
     struct diagnostic why;
     unsigned gained = 0;
 
-    ck_assert_int_eq(rule_set_load(&rules, set, &why), RULES_OK);
-    struct scheduler *scheduler = scheduler_create(&rules);
+    struct scheduler *scheduler = scheduler_create(rules);
     fill_stock(stock);
 
     for (unsigned number = 0; number < blocks; number++) {
@@ -120,11 +119,11 @@ static unsigned schedule_blocks(const char *set, unsigned blocks, unsigned least
         }
 
         if (check_schedule(&checker, &block, schedule, &why) != CHECK_PASSED) {
-            ck_abort_msg("%s, block %u: %s", set, number, why.message);
+            ck_abort_msg("%s, block %u: %s", rules->name, number, why.message);
         }
-        if (count_fused_pairs(&rules, schedule, count, NULL) <=
-            count_fused_pairs(&rules, instructions, count, NULL)) {
-            ck_abort_msg("%s, block %u: changed with no gain", set, number);
+        if (count_fused_pairs(rules, schedule, count, NULL) <=
+            count_fused_pairs(rules, instructions, count, NULL)) {
+            ck_abort_msg("%s, block %u: changed with no gain", rules->name, number);
         }
         gained++;
     }
@@ -134,23 +133,57 @@ static unsigned schedule_blocks(const char *set, unsigned blocks, unsigned least
     return gained;
 }
 
+static const struct rule_set *shipped(const char *name)
+{
+    static struct rule_set rules;
+    struct diagnostic error;
+    ck_assert_int_eq(rule_set_load(&rules, name, &error), RULES_OK);
+    return &rules;
+}
+
+static unsigned schedule_short_and_long(const struct rule_set *rules)
+{
+    unsigned gained = schedule_blocks(rules, BLOCKS_PER_SET, 0, SHORT_BLOCK);
+    return gained + schedule_blocks(rules, BLOCKS_PER_SET / 10, 0, LONG_BLOCK);
+}
+
 START_TEST(every_schedule_passes_the_checker_and_gains)
 {
     seed = test_seed();
-    for (const char *const *set = shipped_set_names; *set; set++) {
-        ck_assert_uint_gt(schedule_blocks(*set, BLOCKS_PER_SET, 0, SHORT_BLOCK), 0);
-        ck_assert_uint_gt(schedule_blocks(*set, BLOCKS_PER_SET / 10, 0, LONG_BLOCK), 0);
+    for (const char *const *name = shipped_set_names; *name; name++) {
+        ck_assert_uint_gt(schedule_short_and_long(shipped(*name)), 0);
     }
+}
+
+/* Far more permissive than any core, so that pairs get in one another's way. */
+static const char *const crowded_sets[] = {
+    "version 1\nset chains\nrule alu: any + add | addi | xor | and | slli, chain commutative\n"
+    "rule address: add | addi + load, chain\nrule loads: load + load, same-base, descending\n",
+    "version 1\nset strangers\nrule constant: lui + slli | srli | andi\n"
+    "rule data: addi + store\nrule stores: store + store, same-base, aligned\n",
+};
+
+START_TEST(crowded_sets_pass_too)
+{
+    static struct rule_set rules;
+    struct diagnostic error;
+    const char *text = crowded_sets[_i];
+    ck_assert_msg(rule_set_parse(&rules, text, strlen(text), "test", NULL, &error), "%s",
+                  error.message);
+
+    seed = test_seed();
+    ck_assert_uint_gt(schedule_short_and_long(&rules), BLOCKS_PER_SET / 10);
 }
 
 START_TEST(a_huge_block_is_scheduled)
 {
     seed = test_seed();
-    ck_assert_uint_eq(schedule_blocks("cons-sbr64", 1, HUGE_BLOCK, HUGE_BLOCK), 1);
+    ck_assert_uint_eq(schedule_blocks(shipped("cons-sbr64"), 1, HUGE_BLOCK, HUGE_BLOCK), 1);
 }
 
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, every_schedule_passes_the_checker_and_gains);
+    add_table_test(tests, crowded_sets_pass_too, crowded_sets);
     tcase_add_test(tests, a_huge_block_is_scheduled);
 }

@@ -89,6 +89,7 @@ static const struct example renaming[] = {
 static const struct example offsets[] = {
     {"ld a1, 0(a0); addi a0, a0, 8; ld a2, 0(a0)", "1; 3: ld a2, 8(a0); 2", .pairs = 1},
     {"sd a1, 0(a0); addi a3, a0, 0; sd a2, 8(a3)", "2; 1; 3: sd a2, 8(a0)", .pairs = 1},
+    {"sd a1, 0(a0); c.add a3, zero, a0; sd a2, 8(a3)", "2; 1; 3: sd a2, 8(a0)", .pairs = 1},
     {"ld a1, 0(a0); addi a0, a0, 8 @low; ld a2, 0(a0)", NULL, .pairs = 0},
     {"ld a1, 0(a0) @verbatim; addi a0, a0, 8; ld a2, 0(a0) @verbatim", NULL, .pairs = 0},
 

@@ -51,14 +51,11 @@ static struct address new_root(unsigned node, unsigned number)
     return (struct address){.root = (node + 1) * RISCV_REGISTER_COUNT + number};
 }
 
-/* The first source plus the immediate. */
-static struct address base_plus_offset(const struct register_file *file,
-                                       const struct riscv_instruction *decoded)
+static struct address register_plus(const struct register_file *file, unsigned base, int32_t offset)
 {
-    unsigned base = decoded->source1;
     struct address sum =
         file->producers[base] == NO_NODE ? (struct address){.root = base} : file->values[base];
-    sum.offset += decoded->immediate;
+    sum.offset += offset;
     return sum;
 }
 
@@ -103,10 +100,11 @@ static void make_node(struct region *region, unsigned index,
         bind_values(region, file, node->verbatim_reads);
     }
 
-    if (is_access(&instruction->decoded)) {
-        *(is_load(&instruction->decoded) ? &region->loads : &region->stores) |= node_bit(index);
+    const struct riscv_instruction *decoded = &instruction->decoded;
+    if (is_access(decoded)) {
+        *(is_load(decoded) ? &region->loads : &region->stores) |= node_bit(index);
         node->address = has_known_immediate(instruction)
-                            ? base_plus_offset(file, &instruction->decoded)
+                            ? register_plus(file, decoded->source1, decoded->immediate)
                             : new_root(index, RISCV_DISCARD);
     }
 }
@@ -133,14 +131,26 @@ static struct operation make_operation(unsigned index,
     return operation;
 }
 
+static struct address result_of(const struct register_file *file, unsigned index,
+                                const struct machine_instruction *instruction, unsigned number)
+{
+    const struct riscv_instruction *decoded = &instruction->decoded;
+    if (adds_constant(instruction)) {
+        return register_plus(file, decoded->source1, decoded->immediate);
+    }
+
+    /* This is how c.mv decodes. */
+    bool is_copy = has_known_immediate(instruction) && decoded->opcode == RISCV_OP_ADD &&
+                   decoded->source1 == RISCV_ZERO;
+    return is_copy ? register_plus(file, decoded->source2, 0) : new_root(index, number);
+}
+
 static void record_results(struct register_file *file, unsigned index,
                            const struct machine_instruction *instruction)
 {
     for (register_mask left = registers_written(instruction); left; left &= left - 1) {
         unsigned number = (unsigned)__builtin_ctzll(left);
-        file->values[number] = adds_constant(instruction)
-                                   ? base_plus_offset(file, &instruction->decoded)
-                                   : new_root(index, number);
+        file->values[number] = result_of(file, index, instruction, number);
         file->producers[number] = (uint8_t)index;
     }
 }
