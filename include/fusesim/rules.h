@@ -53,7 +53,7 @@ FUSESIM_API fusesim_status fusesim_config_load_rules(fusesim_config *config, con
  * @return ::FUSESIM_OK, ::FUSESIM_ERROR_ARGUMENT or ::FUSESIM_ERROR_PARAMETER.
  */
 FUSESIM_API fusesim_status fusesim_config_parse_rules(fusesim_config *config, const char *text,
-                                      const char *source, const char *set_name);
+                                                      const char *source, const char *set_name);
 
 /**
  * Switches one rule, for the cores that are created afterwards.

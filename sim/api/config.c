@@ -48,7 +48,8 @@ static fusesim_status load_file(fusesim_config *config, const char *path,
                     "%s: %s", path, strerror(errno));
     }
 
-    fusesim_status status = core_file_read(file, path, &config->settings, &config->rules, &config->error);
+    fusesim_status status =
+        core_file_read(file, path, &config->settings, &config->rules, &config->error);
     fclose(file);
     return status;
 }

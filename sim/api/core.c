@@ -9,7 +9,8 @@ static fusesim_status init_core(fusesim_core *core, fusesim_config *config)
     core->settings = config->settings;
     fusesim_status status =
         rule_choice_resolve(&config->rules, &core->settings, &core->rules, &config->error);
-    if (status == FUSESIM_OK && !front_init(&core->front, &core->settings, &core->rules, &core->error)) {
+    if (status == FUSESIM_OK &&
+        !front_init(&core->front, &core->settings, &core->rules, &core->error)) {
         return FAIL(&config->error, FUSESIM_ERROR_MEMORY, "out of memory");
     }
     return status;

@@ -5,10 +5,12 @@
 
 fusesim_status fusesim_config_load_rules(fusesim_config *config, const char *source)
 {
-    return config ? rule_choice_load(&config->rules, source, &config->error) : FUSESIM_ERROR_ARGUMENT;
+    return config ? rule_choice_load(&config->rules, source, &config->error)
+                  : FUSESIM_ERROR_ARGUMENT;
 }
 
-fusesim_status fusesim_config_parse_rules(fusesim_config *config, const char *text, const char *source, const char *set_name)
+fusesim_status fusesim_config_parse_rules(fusesim_config *config, const char *text,
+                                          const char *source, const char *set_name)
 {
     if (!config) {
         return FUSESIM_ERROR_ARGUMENT;
@@ -30,7 +32,8 @@ fusesim_status fusesim_config_enable_rule(fusesim_config *config, const char *na
     return rule_choice_enable(&config->rules, name, enabled, &config->error);
 }
 
-fusesim_status fusesim_config_describe_rule_set(const fusesim_config *config, fusesim_rule_set_info *info)
+fusesim_status fusesim_config_describe_rule_set(const fusesim_config *config,
+                                                fusesim_rule_set_info *info)
 {
     if (!config || !info || info->size < sizeof *info) {
         return FUSESIM_ERROR_ARGUMENT;
@@ -46,7 +49,8 @@ fusesim_status fusesim_config_describe_rule_set(const fusesim_config *config, fu
     return FUSESIM_OK;
 }
 
-fusesim_status fusesim_config_describe_rule(const fusesim_config *config, size_t index, fusesim_rule_info *info)
+fusesim_status fusesim_config_describe_rule(const fusesim_config *config, size_t index,
+                                            fusesim_rule_info *info)
 {
     if (!config || index >= config->rules.set.count || !info || info->size < sizeof *info) {
         return FUSESIM_ERROR_ARGUMENT;

@@ -242,7 +242,8 @@ static fusesim_status choose_rules(struct reader *reader, struct rule_choice *ru
 }
 
 /* The core is tried on its own: the run's other settings are not the file's to answer for. */
-static fusesim_status build_core(struct reader *reader, struct settings *settings, struct rule_choice *rules)
+static fusesim_status build_core(struct reader *reader, struct settings *settings,
+                                 struct rule_choice *rules)
 {
     struct rule_choice chosen;
     fusesim_status status = choose_rules(reader, &chosen);
@@ -267,8 +268,8 @@ static fusesim_status build_core(struct reader *reader, struct settings *setting
     return FUSESIM_OK;
 }
 
-fusesim_status core_file_read(FILE *file, const char *path, struct settings *settings, struct rule_choice *rules,
- struct diagnostic *error)
+fusesim_status core_file_read(FILE *file, const char *path, struct settings *settings,
+                              struct rule_choice *rules, struct diagnostic *error)
 {
     struct reader reader = {.path = path, .lines.file = file, .preset = default_preset};
     fusesim_status status = gather(&reader);

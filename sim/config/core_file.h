@@ -6,8 +6,9 @@
 
 #include "config/rule_choice.h"
 
-/* Replaces the core and its rules, or leaves both as they were. A rule file is found from `path`. */
-fusesim_status core_file_read(FILE *file, const char *path, struct settings *settings, struct rule_choice *rules,
-                              struct diagnostic *error);
+/* Replaces the core and its rules, or leaves both as they were. A rule file is found from `path`.
+ */
+fusesim_status core_file_read(FILE *file, const char *path, struct settings *settings,
+                              struct rule_choice *rules, struct diagnostic *error);
 
 #endif

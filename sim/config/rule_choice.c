@@ -91,8 +91,9 @@ static bool has_ports(const struct settings *settings, const char *user, unsigne
                       unsigned writes, struct diagnostic *error)
 {
     if (reads > settings->register_read_ports) {
-        return FAIL(error, false, "%s reads up to %u registers, but register_read_ports is %" PRIu64,
-                    user, reads, settings->register_read_ports);
+        return FAIL(error, false,
+                    "%s reads up to %u registers, but register_read_ports is %" PRIu64, user, reads,
+                    settings->register_read_ports);
     }
     return writes <= settings->register_write_ports ||
            FAIL(error, false, "%s writes up to %u registers, but register_write_ports is %" PRIu64,
@@ -113,7 +114,8 @@ bool rule_choice_check(const struct rule_choice *choice, const struct settings *
         }
     }
     return settings->fusion < FUSION_CONS ||
-           has_ports(settings, "a predicted pair", PREDICTED_PAIR_READS, PREDICTED_PAIR_WRITES, error);
+           has_ports(settings, "a predicted pair", PREDICTED_PAIR_READS, PREDICTED_PAIR_WRITES,
+                     error);
 }
 
 /* The span of a mode's own pairs is the core's pair_span_bytes, also where that is over 64. */
@@ -128,15 +130,17 @@ static fusesim_status load_modes_own(const struct settings *settings, struct rul
     return status;
 }
 
-fusesim_status rule_choice_resolve(const struct rule_choice *choice, const struct settings *settings,
-                                   struct rule_set *rules, struct diagnostic *error)
+fusesim_status rule_choice_resolve(const struct rule_choice *choice,
+                                   const struct settings *settings, struct rule_set *rules,
+                                   struct diagnostic *error)
 {
     if (!rule_choice_check(choice, settings, error)) {
         return FUSESIM_ERROR_PARAMETER;
     }
 
     *rules = choice->set;
-    fusesim_status status = is_modes_own(choice) ? load_modes_own(settings, rules, error) : FUSESIM_OK;
+    fusesim_status status =
+        is_modes_own(choice) ? load_modes_own(settings, rules, error) : FUSESIM_OK;
     for (int index = 0; index < (int)rules->count; index++) {
         rule_set_enable(rules, index,
                         settings->fusion != FUSION_NONE && rule_is_enabled(&choice->set, index));

@@ -12,13 +12,14 @@ struct rule_choice {
     /* The modes' own sets name the same rules, so one of them holds the switches for all. */
     struct rule_set set;
     char source[PATH_MAX]; /* What chose it; empty for the mode's own. */
-    char file[PATH_MAX]; /* Empty unless it was read from one. */
+    char file[PATH_MAX];   /* Empty unless it was read from one. */
 };
 
 /* These leave the choice as it was if they fail. A NULL source chooses the mode's own set. */
 fusesim_status rule_choice_load(struct rule_choice *choice, const char *source,
                                 struct diagnostic *error);
-fusesim_status rule_choice_parse(struct rule_choice *choice, const char *text, const char *source, const char *wanted, struct diagnostic *error);
+fusesim_status rule_choice_parse(struct rule_choice *choice, const char *text, const char *source,
+                                 const char *wanted, struct diagnostic *error);
 fusesim_status rule_choice_enable(struct rule_choice *choice, const char *name, bool enabled,
                                   struct diagnostic *error);
 
@@ -29,7 +30,8 @@ bool rule_choice_check(const struct rule_choice *choice, const struct settings *
                        struct diagnostic *error);
 
 /* Gives the set that a core with these settings matches against. */
-fusesim_status rule_choice_resolve(const struct rule_choice *choice, const struct settings *settings,
-                                   struct rule_set *rules, struct diagnostic *error);
+fusesim_status rule_choice_resolve(const struct rule_choice *choice,
+                                   const struct settings *settings, struct rule_set *rules,
+                                   struct diagnostic *error);
 
 #endif

@@ -14,8 +14,9 @@ static void fuse_with_neighbour(struct pipeline *pipeline, struct entry *tail)
         return;
     }
 
-    struct pairing pairing = classify_neighbours(&head->record.instruction, &tail->record.instruction,
-                                                 &pipeline->rules, &pipeline->settings);
+    struct pairing pairing =
+        classify_neighbours(&head->record.instruction, &tail->record.instruction, &pipeline->rules,
+                            &pipeline->settings);
     if (pairing.kind == PAIR_IDIOM) {
         idiom_join(pipeline, head, pairing);
     } else if (pairing.kind != PAIR_NONE && tail != pipeline->front_end.awaited_branch) {

@@ -60,7 +60,8 @@ uint16_t idiom_lead_cycles(const struct pipeline *pipeline, const struct entry *
     return computes_first ? cycles_beside_access(pipeline, head) : 0;
 }
 
-/* A store is always the tail. The head goes with each part that it feeds, or with the address if it feeds neither. */
+/* A store is always the tail. The head goes with each part that it feeds, or with the address if it
+ * feeds neither. */
 struct store_part idiom_store_part(const struct pipeline *pipeline, const struct entry *head,
                                    bool is_data)
 {
@@ -77,7 +78,8 @@ struct store_part idiom_store_part(const struct pipeline *pipeline, const struct
     return (struct store_part){(own & ~fed) | sources_of(head), idiom_lead_cycles(pipeline, head)};
 }
 
-/* Fusion adds no divider. Issue has claimed one for the idiom's unit; any other half queues here. */
+/* Fusion adds no divider. Issue has claimed one for the idiom's unit; any other half queues here.
+ */
 static uint64_t wait_for_dividers(struct pipeline *pipeline, const struct entry *head)
 {
     struct ports *ports = &pipeline->ports;

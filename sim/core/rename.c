@@ -64,7 +64,8 @@ static inline struct entry *rename_access(struct pipeline *pipeline, struct entr
     return entry->following;
 }
 
-__attribute__((noinline)) static struct entry *rename_idiom(struct pipeline *pipeline, struct entry *head)
+__attribute__((noinline)) static struct entry *rename_idiom(struct pipeline *pipeline,
+                                                            struct entry *head)
 {
     struct entry *tail = head->following;
     tail->rename_cycle = pipeline->cycle;
@@ -132,9 +133,8 @@ static enum counter blame_for_lost_slots(const struct pipeline *pipeline, enum c
     }
 
     /* With nothing left to commit, only stores on their way to the cache can hold rename up. */
-    bool behind_access =
-        window->committed == window->renamed ||
-        accesses_memory(window_entry(window, window->committed));
+    bool behind_access = window->committed == window->renamed ||
+                         accesses_memory(window_entry(window, window->committed));
     bool queue_full = stall == COUNTER_STALL_LQ || stall == COUNTER_STALL_SQ;
     return queue_full || behind_access ? COUNTER_SLOTS_MEMORY : COUNTER_SLOTS_CORE;
 }

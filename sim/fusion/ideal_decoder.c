@@ -7,7 +7,8 @@
 static bool takes_every_access(const struct rule *rule, enum riscv_unit unit)
 {
     for (unsigned opcode = 0; opcode < RISCV_OPCODE_COUNT; opcode++) {
-        bool is_taken = opcode_set_has(&rule->first, opcode) && opcode_set_has(&rule->second, opcode);
+        bool is_taken =
+            opcode_set_has(&rule->first, opcode) && opcode_set_has(&rule->second, opcode);
         if (riscv_opcodes[opcode].unit == unit && !is_taken) {
             return false;
         }
@@ -18,7 +19,9 @@ static bool takes_every_access(const struct rule *rule, enum riscv_unit unit)
 static bool find_plain_rules(const struct rule_set *set, const struct settings *settings,
                              struct plain_rules *plain)
 {
-    enum { WIDEST_CONTIGUOUS_BYTES = 16 };
+    enum {
+        WIDEST_CONTIGUOUS_BYTES = 16
+    };
     if (set->idioms != 0 || __builtin_popcountll(set->memory_pairs) != 2) {
         return false;
     }
@@ -32,14 +35,16 @@ static bool find_plain_rules(const struct rule_set *set, const struct settings *
     for (enum riscv_unit unit = RISCV_UNIT_LOAD; unit <= RISCV_UNIT_STORE; unit++) {
         const struct rule *rule = &set->rules[plain->rules[unit]];
         if (!rule->is_simple || rule->needs_ascending || !takes_every_access(rule, unit) ||
-            rule->needs_contiguous != loads->needs_contiguous || rule->span_bytes != loads->span_bytes) {
+            rule->needs_contiguous != loads->needs_contiguous ||
+            rule->span_bytes != loads->span_bytes) {
             return false;
         }
     }
     return span_bytes >= WIDEST_CONTIGUOUS_BYTES;
 }
 
-void ideal_decoder_init(struct ideal_decoder *decoder, const struct rule_set *rules, const struct settings *settings)
+void ideal_decoder_init(struct ideal_decoder *decoder, const struct rule_set *rules,
+                        const struct settings *settings)
 {
     decoder->rules = rules;
     decoder->settings = settings;
@@ -113,17 +118,19 @@ static inline bool try_plain_pair(const struct riscv_instruction *head,
     return true;
 }
 
-static void add_plain_tally(const struct plain_rules *plain, const struct plain_tally *tally, uint64_t *counters)
+static void add_plain_tally(const struct plain_rules *plain, const struct plain_tally *tally,
+                            uint64_t *counters)
 {
     for (enum riscv_unit unit = RISCV_UNIT_LOAD; unit <= RISCV_UNIT_STORE; unit++) {
         counters[COUNTER_PAIRS_SBR_CONTIGUOUS] += tally->contiguous[unit];
         counters[COUNTER_PAIRS_SBR_64B] += tally->near[unit];
-        counters[counter_of_rule(plain->rules[unit])] += tally->contiguous[unit] + tally->near[unit];
+        counters[counter_of_rule(plain->rules[unit])] +=
+            tally->contiguous[unit] + tally->near[unit];
     }
 }
 
 static void count_plain_pairs(struct ideal_decoder *restrict decoder, const struct record *records,
-                               size_t count, uint64_t *restrict counters)
+                              size_t count, uint64_t *restrict counters)
 {
     const struct riscv_instruction *head = &decoder->head;
     unsigned head_key = decoder->has_head ? key_of(head) : NO_KEY;

@@ -33,7 +33,8 @@ struct ideal_decoder {
 };
 
 /* For a zeroed decoder. The rules and settings must outlive it. */
-void ideal_decoder_init(struct ideal_decoder *decoder, const struct rule_set *rules, const struct settings *settings);
+void ideal_decoder_init(struct ideal_decoder *decoder, const struct rule_set *rules,
+                        const struct settings *settings);
 
 void ideal_decoder_count(struct ideal_decoder *decoder, const struct record *records, size_t count,
                          uint64_t *counters);

@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-bool front_init(struct front *front, const struct settings *settings, const struct rule_set *rules, struct diagnostic *error)
+bool front_init(struct front *front, const struct settings *settings, const struct rule_set *rules,
+                struct diagnostic *error)
 {
     front->settings = settings;
     front->rules = rules;
@@ -191,8 +192,7 @@ static void count_records(struct front *front, const struct record *records, str
         return;
     }
 
-    ideal_decoder_count(&front->decoder, records, span.count,
-                        front->functional_counters);
+    ideal_decoder_count(&front->decoder, records, span.count, front->functional_counters);
     for (size_t index = 0; audience_is_present(&front->audience) && index < span.count; index++) {
         audience_tell_untimed(&front->audience, front->rules, front->settings, &records[index],
                               front->seen_instructions + index + 1);

@@ -44,7 +44,8 @@ struct front {
 };
 
 /* For a zeroed front, which must not move afterwards. False when out of memory. */
-bool front_init(struct front *front, const struct settings *settings, const struct rule_set *rules, struct diagnostic *error);
+bool front_init(struct front *front, const struct settings *settings, const struct rule_set *rules,
+                struct diagnostic *error);
 void front_release(struct front *front);
 
 /* The region must be valid, and no record may have come yet. False when out of memory. */

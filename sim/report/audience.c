@@ -56,8 +56,9 @@ void audience_tell_untimed(struct audience *audience, const struct rule_set *rul
                            uint64_t number)
 {
     struct pairing pairing = audience->held_number == 0
-            ? NO_PAIRING
-            : classify_neighbours(&audience->held.instruction, &record->instruction, rules, settings);
+                                 ? NO_PAIRING
+                                 : classify_neighbours(&audience->held.instruction,
+                                                       &record->instruction, rules, settings);
     if (pairing.kind == PAIR_NONE) {
         audience_end_untimed(audience);
         audience->held = *record;

@@ -33,7 +33,8 @@ static inline bool audience_is_present(const struct audience *audience)
 /* After each of these, the caller checks the audience's arena for exhaustion. */
 void audience_tell(struct audience *audience, const struct observation *observation);
 void audience_tell_untimed(struct audience *audience, const struct rule_set *rules,
-                           const struct settings *settings, const struct record *record, uint64_t number);
+                           const struct settings *settings, const struct record *record,
+                           uint64_t number);
 
 /* Says that no tail follows the last untimed record. */
 void audience_end_untimed(struct audience *audience);

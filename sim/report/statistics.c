@@ -191,7 +191,8 @@ const struct statistic *statistic_at(size_t index)
     return &statistics[index];
 }
 
-bool statistic_find(const char *name, const struct rule_set *rules, struct statistic *found, struct diagnostic *error)
+bool statistic_find(const char *name, const struct rule_set *rules, struct statistic *found,
+                    struct diagnostic *error)
 {
     static const char rule_prefix[] = "rules.";
     if (strncasecmp(name, rule_prefix, strlen(rule_prefix)) == 0) {

@@ -97,10 +97,13 @@ static const struct {
     {START "[core\n", FUSESIM_ERROR_FORMAT, ":3: expected 'name = value'"},
     {START "rob_entries = " HUNDRED HUNDRED "4\n", FUSESIM_ERROR_FORMAT,
      ":3: the line is too long"},
-    {START "rules = veyron-v2\n", FUSESIM_ERROR_PARAMETER, ":3: unknown rule set or file 'veyron-v2'; did you mean 'veyron-v1'?"},
+    {START "rules = veyron-v2\n", FUSESIM_ERROR_PARAMETER,
+     ":3: unknown rule set or file 'veyron-v2'; did you mean 'veyron-v1'?"},
     {START "rules =\n", FUSESIM_ERROR_PARAMETER, ":3: rules needs a value"},
-    {START "rules_off = load-pair, stor-pair\n", FUSESIM_ERROR_PARAMETER, ":3: unknown rule 'stor-pair'"},
-    {START "register_write_ports = 1\n", FUSESIM_ERROR_PARAMETER, ":3: the rule 'load-pair' writes up to 2"},
+    {START "rules_off = load-pair, stor-pair\n", FUSESIM_ERROR_PARAMETER,
+     ":3: unknown rule 'stor-pair'"},
+    {START "register_write_ports = 1\n", FUSESIM_ERROR_PARAMETER,
+     ":3: the rule 'load-pair' writes up to 2"},
     {"\177ELF\2\1\1", FUSESIM_ERROR_FORMAT, ":1: this is binary data"},
 };
 

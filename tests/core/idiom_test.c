@@ -32,8 +32,9 @@ END_TEST
 START_TEST(an_idiom_runs_on_the_unit_of_its_rule)
 {
     assert_rate(run_loop(two_chains_of_two, "multiply_ports=1" CHAIN), CYCLES, 1, 1);
-    assert_rate(run_loop(two_chains_of_two, "multiply_ports=1" RULES(ADD_ADD ", chain, unit multiply")),
-                CYCLES, 2, 1);
+    assert_rate(
+        run_loop(two_chains_of_two, "multiply_ports=1" RULES(ADD_ADD ", chain, unit multiply")),
+        CYCLES, 2, 1);
 }
 END_TEST
 
@@ -73,7 +74,8 @@ START_TEST(independent_halves_answer_together_after_the_longer_latency)
 {
     loop_body *body = _i == 0 ? add_beside_a_multiply : multiply_beside_an_add;
     assert_rate(run_loop(body, ""), CYCLES, 1, 1);
-    assert_rate(run_loop(body, "register_read_ports=4" RULES("rule r: add | mul + add | mul")), CYCLES, 3, 1);
+    assert_rate(run_loop(body, "register_read_ports=4" RULES("rule r: add | mul + add | mul")),
+                CYCLES, 3, 1);
 }
 END_TEST
 
@@ -117,8 +119,11 @@ static void indexed_chase_through_memory(struct program *program, unsigned trip)
 
 START_TEST(a_miss_adds_to_the_latency_of_the_rule)
 {
-    assert_rate(run_loop(indexed_chase_through_memory, "prefetch_degree=0" WITH_LOAD("")), CYCLES, 1 + 188, 1);
-    assert_rate(run_loop(indexed_chase_through_memory, "prefetch_degree=0" WITH_LOAD(", latency 3")), CYCLES, 188, 1);
+    assert_rate(run_loop(indexed_chase_through_memory, "prefetch_degree=0" WITH_LOAD("")), CYCLES,
+                1 + 188, 1);
+    assert_rate(
+        run_loop(indexed_chase_through_memory, "prefetch_degree=0" WITH_LOAD(", latency 3")),
+        CYCLES, 188, 1);
 }
 END_TEST
 
@@ -141,7 +146,9 @@ static void store_load_multiply(struct program *program, unsigned trip)
 
 START_TEST(forwarding_does_not_hide_the_other_half)
 {
-#define MUL_STORE "register_read_ports=4" "\nversion 1\nrule r: mul + sd"
+#define MUL_STORE           \
+    "register_read_ports=4" \
+    "\nversion 1\nrule r: mul + sd"
     struct tally tally = run_loop(multiply_store_load, MUL_STORE);
     assert_rate(tally, PAIRS_IDIOM, 1, 1);
     assert_rate(tally, FORWARDED_LOADS, 1, 1);
@@ -205,7 +212,8 @@ START_TEST(an_idiom_with_a_branch_takes_a_branch_port)
 #define TO_BRANCH "rule r: addi + beq, feeds"
     assert_rate(run_loop(count_and_branch, RULES(TO_BRANCH)), CYCLES, 1 + 1, 1);
     assert_rate(run_loop(count_and_branch, RULES(TO_BRANCH ", latency 1")), CYCLES, 1, 1);
-    assert_rate(run_loop(count_and_branch, "branch_ports=1" RULES(TO_BRANCH ", latency 1")), CYCLES, 2, 1);
+    assert_rate(run_loop(count_and_branch, "branch_ports=1" RULES(TO_BRANCH ", latency 1")), CYCLES,
+                2, 1);
 }
 END_TEST
 
@@ -221,7 +229,9 @@ static struct tally run_far_call(const char *settings)
 
 START_TEST(a_mispredicted_jump_fuses_and_resolves_with_its_head)
 {
-#define FAR_CALL "perfect_caches=on" "\nversion 1\nrule r: auipc + jalr, chain"
+#define FAR_CALL        \
+    "perfect_caches=on" \
+    "\nversion 1\nrule r: auipc + jalr, chain"
     uint64_t apart = run_far_call("perfect_caches=on").of[COUNTER_CYCLES];
     struct tally tally = run_far_call(FAR_CALL);
     ck_assert_uint_eq(tally.of[COUNTER_BRANCH_MISPREDICTIONS], 1);
@@ -250,7 +260,8 @@ START_TEST(a_flush_takes_the_whole_idiom_and_teaches_its_load)
         emit_transfer(&program, RISCV_OP_JAL, X0, X0, CODE);
     }
 
-    struct tally tally = run_program(&program, "check_invariants=on perfect_caches=on" WITH_LOAD(""));
+    struct tally tally =
+        run_program(&program, "check_invariants=on perfect_caches=on" WITH_LOAD(""));
     ck_assert_uint_eq(tally.of[COUNTER_ORDER_VIOLATIONS], 1);
     ck_assert_uint_eq(tally.of[COUNTER_PAIRS_IDIOM], 50);
 }
@@ -282,7 +293,8 @@ END_TEST
 
 START_TEST(a_wildcard_pairs_greedily_in_program_order)
 {
-    struct tally tally = run_loop(two_chains_of_two, "register_read_ports=5" RULES("rule r: * + add | jal"));
+    struct tally tally =
+        run_loop(two_chains_of_two, "register_read_ports=5" RULES("rule r: * + add | jal"));
     assert_rate(tally, PAIRS_IDIOM, 2, 1);
 }
 END_TEST

@@ -40,7 +40,8 @@ static void append(struct program *program, enum riscv_opcode opcode, struct rec
 /* A functional core tells instructions apart by their encodings. */
 static void encode_last(struct program *program)
 {
-    struct riscv_instruction *last = &program->records.items[program->records.count - 1].instruction;
+    struct riscv_instruction *last =
+        &program->records.items[program->records.count - 1].instruction;
     uint32_t encoding;
     if (riscv_encode(last, &encoding)) {
         last->encoding = encoding;
@@ -86,7 +87,8 @@ struct settings parse_settings(const char *text)
     char name[64];
     char value[64];
     int length;
-    for (; *text != '\n' && sscanf(text, " %63[^=\n]=%63s%n", name, value, &length) == 2; text += length) {
+    for (; *text != '\n' && sscanf(text, " %63[^=\n]=%63s%n", name, value, &length) == 2;
+         text += length) {
         ck_assert_msg(parameters_set(&settings_table, &settings, name, value, &error), "%s",
                       error.message);
     }

@@ -109,18 +109,28 @@ void write_random_core(char settings[RANDOM_SETTINGS_BYTES], uint64_t seed, unsi
 
 void append_random_rules(char settings[RANDOM_SETTINGS_BYTES], uint64_t seed)
 {
-    static const char *const shapes[] = {
-        "add + add, chain", "add | mul + mul | div", "div + div | fmv.x.d", "add | div + ld | lb",
-        "add + lw, feeds",  "add | mul + sd | sb",   "div + sw",            "ld | lw + add | div",
-        "lb + mul, chain",    "add | div + beq",       "* + bne",             "* + fmv.x.d"};
+    static const char *const shapes[] = {"add + add, chain",
+                                         "add | mul + mul | div",
+                                         "div + div | fmv.x.d",
+                                         "add | div + ld | lb",
+                                         "add + lw, feeds",
+                                         "add | mul + sd | sb",
+                                         "div + sw",
+                                         "ld | lw + add | div",
+                                         "lb + mul, chain",
+                                         "add | div + beq",
+                                         "* + bne",
+                                         "* + fmv.x.d"};
 
     char *end = settings + strlen(settings);
-    end += sprintf(end, " register_read_ports=6" RULES("%s"), below(&seed, 4) ? "include cons-sbr64" : "");
+    end += sprintf(end, " register_read_ports=6" RULES("%s"),
+                   below(&seed, 4) ? "include cons-sbr64" : "");
     for (size_t index = 0; index < COUNT_OF(shapes); index++) {
         if (index > 0 && below(&seed, 2) == 0) {
             continue;
         }
         end += sprintf(end, "rule r%zu: %s", index, shapes[index]);
-        end += below(&seed, 2) ? sprintf(end, "\n") : sprintf(end, ", latency %u\n", 1 + below(&seed, 8));
+        end += below(&seed, 2) ? sprintf(end, "\n")
+                               : sprintf(end, ", latency %u\n", 1 + below(&seed, 8));
     }
 }

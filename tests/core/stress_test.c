@@ -23,7 +23,8 @@ static struct tally run_with(uint64_t seed, unsigned mode, unsigned options)
     emit_random_program(&program, seed, INSTRUCTIONS);
     write_random_core(settings, seed, mode);
     size_t length = strlen(settings);
-    snprintf(settings + length, sizeof settings - length, " check_invariants=%u", options & AUDITED);
+    snprintf(settings + length, sizeof settings - length, " check_invariants=%u",
+             options & AUDITED);
     if (options & WITH_IDIOMS) {
         append_random_rules(settings, seed);
     }
@@ -63,13 +64,15 @@ START_TEST(idioms_change_no_instruction_and_add_up_by_rule)
     struct tally tally = run_with(_i, FUSION_CONS_SBR64 + _i % 3, WITH_IDIOMS | AUDITED);
     ck_assert_uint_eq(tally.of[COUNTER_LOADS], unfused.of[COUNTER_LOADS]);
     ck_assert_uint_eq(tally.of[COUNTER_STORES], unfused.of[COUNTER_STORES]);
-    ck_assert_uint_eq(tally.of[COUNTER_BRANCH_MISPREDICTIONS], unfused.of[COUNTER_BRANCH_MISPREDICTIONS]);
+    ck_assert_uint_eq(tally.of[COUNTER_BRANCH_MISPREDICTIONS],
+                      unfused.of[COUNTER_BRANCH_MISPREDICTIONS]);
 
     uint64_t by_rule = 0;
     for (unsigned rule = 0; rule < RULE_LIMIT; rule++) {
         by_rule += tally.of[COUNTER_FIRST_RULE + rule];
     }
-    ck_assert_uint_eq(by_rule, tally.of[COUNTER_PAIRS_SBR_CONTIGUOUS] + tally.of[COUNTER_PAIRS_SBR_64B] + tally.of[COUNTER_PAIRS_IDIOM]);
+    ck_assert_uint_eq(by_rule, tally.of[COUNTER_PAIRS_SBR_CONTIGUOUS] +
+                                   tally.of[COUNTER_PAIRS_SBR_64B] + tally.of[COUNTER_PAIRS_IDIOM]);
 }
 END_TEST
 

@@ -40,7 +40,8 @@ static const char *const both_cores[] = {"functional=on" MIXED, "perfect_caches=
 
 static void check_event(void *context, const fusesim_event *event)
 {
-    static const int rules[TRIP_INSTRUCTIONS] = {TWICE, TWICE, INDEXED, INDEXED, LOAD_PAIR, LOAD_PAIR, -1, -1};
+    static const int rules[TRIP_INSTRUCTIONS] = {TWICE,     TWICE,     INDEXED, INDEXED,
+                                                 LOAD_PAIR, LOAD_PAIR, -1,      -1};
     uint64_t place = (event->number - 1) % TRIP_INSTRUCTIONS;
     ck_assert_int_eq(event->rule, rules[place]);
     ck_assert_int_eq(event->pair_kind == FUSESIM_PAIR_IDIOM, place < 4);
@@ -93,7 +94,8 @@ END_TEST
 START_TEST(a_region_counts_only_its_own_idioms)
 {
     fusesim_core *core = create_core(both_cores[_i]);
-    set_region(core, (fusesim_region){.skip_instructions = 80, .most_instructions = 56,
+    set_region(core, (fusesim_region){.skip_instructions = 80,
+                                      .most_instructions = 56,
                                       .warmup_instructions = FUSESIM_WARMUP_ALL});
     run_trips(core, 40);
     ck_assert_uint_eq(count_of(core, "rules.indexed"), 7);
@@ -105,7 +107,8 @@ END_TEST
 START_TEST(sampling_scales_the_count_of_each_rule)
 {
     fusesim_core *core = create_core(both_cores[1]);
-    set_region(core, (fusesim_region){.sample_period = 800, .sample_instructions = 80,
+    set_region(core, (fusesim_region){.sample_period = 800,
+                                      .sample_instructions = 80,
                                       .warmup_instructions = 80});
     run_trips(core, 1000);
     ck_assert_uint_eq(coverage_of(core).measured_instructions, 800);
@@ -129,7 +132,8 @@ START_TEST(the_ideal_decoder_agrees_with_the_matcher_in_batches_of_any_size)
     uint64_t expected[RULE_LIMIT] = {0};
     const struct record *records = program.records.items;
     for (size_t index = 1; index < program.records.count; index++) {
-        int rule = rules_match(&rules, &records[index - 1].instruction, &records[index].instruction);
+        int rule =
+            rules_match(&rules, &records[index - 1].instruction, &records[index].instruction);
         if (rule != RULE_NONE) {
             expected[rule]++;
             index++;
@@ -174,7 +178,8 @@ START_TEST(a_rule_that_needs_more_ports_than_the_core_has_is_refused)
     assert_accepted(config);
 
     assert_ok(fusesim_config_set(config, "register_write_ports", "1"));
-    assert_refused(config, "the rule 'wide' writes up to 2 registers, but register_write_ports is 1");
+    assert_refused(config,
+                   "the rule 'wide' writes up to 2 registers, but register_write_ports is 1");
     assert_ok(fusesim_config_enable_rule(config, "wide", false));
     assert_accepted(config);
 
@@ -198,7 +203,8 @@ START_TEST(a_switch_outlasts_a_change_of_mode_and_a_failed_load)
     assert_ok(fusesim_config_describe_rule(config, LOAD_PAIR, &rule));
     ck_assert_str_eq(set.name, "cons-sbr");
     ck_assert(!rule.is_enabled && rule.is_memory_pair);
-    ck_assert_int_eq(fusesim_config_describe_rule(config, set.rule_count, &rule), FUSESIM_ERROR_ARGUMENT);
+    ck_assert_int_eq(fusesim_config_describe_rule(config, set.rule_count, &rule),
+                     FUSESIM_ERROR_ARGUMENT);
 
     fusesim_core *core;
     assert_ok(fusesim_core_create(config, &core));
@@ -222,10 +228,12 @@ END_TEST
 void add_tests(TCase *tests)
 {
     add_table_test(tests, statistics_and_events_name_the_rule_of_each_pair, both_cores);
-    add_table_test(tests, the_profile_takes_the_load_of_an_idiom_as_neither_paired_nor_missed, both_cores);
+    add_table_test(tests, the_profile_takes_the_load_of_an_idiom_as_neither_paired_nor_missed,
+                   both_cores);
     add_table_test(tests, a_region_counts_only_its_own_idioms, both_cores);
     tcase_add_test(tests, sampling_scales_the_count_of_each_rule);
-    tcase_add_loop_test(tests, the_ideal_decoder_agrees_with_the_matcher_in_batches_of_any_size, 0, 6);
+    tcase_add_loop_test(tests, the_ideal_decoder_agrees_with_the_matcher_in_batches_of_any_size, 0,
+                        6);
     tcase_add_test(tests, a_rule_that_needs_more_ports_than_the_core_has_is_refused);
     tcase_add_test(tests, a_switch_outlasts_a_change_of_mode_and_a_failed_load);
 }

@@ -41,10 +41,11 @@ static bool add_models(struct simulation *simulation)
     for (size_t core = 0; core < choice_count(cores); core++) {
         for (size_t mode = 0; mode < choice_count(modes); mode++) {
             for (size_t set = 0; set < choice_count(sets); set++) {
-            struct variant variant = {choice(cores, core), choice(modes, mode), choice(sets, set)};
-            if (!simulation_add_model(simulation, variant)) {
-                return false;
-            }
+                struct variant variant = {choice(cores, core), choice(modes, mode),
+                                          choice(sets, set)};
+                if (!simulation_add_model(simulation, variant)) {
+                    return false;
+                }
             }
         }
     }
@@ -75,9 +76,11 @@ static bool prepare(struct comparison *comparison)
     const struct request *request = comparison->request;
     const struct word_list *programs = &request->operands;
     size_t count = programs->count;
-    bool has_variants = request->cores.count > 1 || request->modes.count > 1 || request->rule_sets.count > 1;
+    bool has_variants =
+        request->cores.count > 1 || request->modes.count > 1 || request->rule_sets.count > 1;
     if (count < (has_variants ? 1 : 2)) {
-        message_error("needs two programs, modes, rule sets or cores; see 'fusesim compare --help'");
+        message_error(
+            "needs two programs, modes, rule sets or cores; see 'fusesim compare --help'");
         return false;
     }
 
@@ -210,8 +213,10 @@ const struct subcommand compare_subcommand = {
     .description =
         "Runs each program with the same arguments and input, and prints its time and energy "
         "against\n"
-        "the first row. Repeat --core, --fusion or --rules to get a row for each. The exit code is 1\n"
-        "if the programs' output or exit codes differ or one does not finish, and 125 for an error.\n",
+        "the first row. Repeat --core, --fusion or --rules to get a row for each. The exit code is "
+        "1\n"
+        "if the programs' output or exit codes differ or one does not finish, and 125 for an "
+        "error.\n",
     .example = "--fusion none --fusion cons-sbr64 ./stock ./caif -- 100",
     .options =
         OPTIONS_CORE | OPTIONS_SIMULATION | OPTIONS_REGION | OPTIONS_GUEST | OPTIONS_COMPARISON,

@@ -152,8 +152,8 @@ static struct columns choose_columns(const struct simulation *simulation)
 
 static void print_row(struct row row, struct columns columns)
 {
-    printf("%-*s %14.0f %6.1f%%", columns.fusion_width, row.model->fusion_label, model_statistic(row.model, "instructions"),
-           model_statistic(row.model, "paired_share"));
+    printf("%-*s %14.0f %6.1f%%", columns.fusion_width, row.model->fusion_label,
+           model_statistic(row.model, "instructions"), model_statistic(row.model, "paired_share"));
     if (columns.has_idioms) {
         printf(" %12.0f", model_statistic(row.model, "pairs.idiom"));
     }

@@ -65,10 +65,11 @@ static bool configure(struct model *model, const struct request *request, struct
 {
     fusesim_config *config = model->config;
     if (fusesim_config_load(config, model->name) != FUSESIM_OK ||
- (variant.rules && fusesim_config_load_rules(config, variant.rules) != FUSESIM_OK)) {
+        (variant.rules && fusesim_config_load_rules(config, variant.rules) != FUSESIM_OK)) {
         return message_error("%s", fusesim_config_error(config));
     }
-    return assign_all(config, &request->rule_switches, switch_rule, "--rule needs NAME=on or NAME=off") &&
+    return assign_all(config, &request->rule_switches, switch_rule,
+                      "--rule needs NAME=on or NAME=off") &&
            assign_all(config, &request->assignments, set, "--set needs NAME=VALUE") &&
            set(config, "fusion", variant.mode) &&
            set(config, "functional", request->functional ? "on" : NULL) &&

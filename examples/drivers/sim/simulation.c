@@ -16,7 +16,8 @@ bool simulation_add_model(struct simulation *simulation, struct variant variant)
     size_t index = simulation->model_count++;
     bool created = model_create(&simulation->models[index], simulation->request, variant);
     simulation->cores[index] = simulation->models[index].core;
-    return created && request_spares_inputs(simulation->request, model_rule_set(&simulation->models[index]).file);
+    return created && request_spares_inputs(simulation->request,
+                                            model_rule_set(&simulation->models[index]).file);
 }
 
 void simulation_warn_of_uncounted_pairs(const struct simulation *simulation)
