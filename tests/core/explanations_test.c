@@ -9,9 +9,10 @@ static double read_statistic(const struct tally *tally, const char *name)
     struct diagnostic error;
     parameters_reset(&settings_table, &settings);
 
-    const struct statistic *statistic = statistic_find(name, &error);
-    ck_assert_msg(statistic, "%s", error.message);
-    return statistic_value(statistic, &(struct measurement){tally->of, &settings});
+    static const struct rule_set no_rules;
+    struct statistic statistic;
+    ck_assert_msg(statistic_find(name, &no_rules, &statistic, &error), "%s", error.message);
+    return statistic_value(&statistic, &(struct measurement){tally->of, &settings});
 }
 
 static void nine_independent(struct program *program, unsigned trip)
