@@ -1,4 +1,5 @@
 target_sources(machine_objects PRIVATE
+    assembly.c
     block.c
     options.c
     rules.c

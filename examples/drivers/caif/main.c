@@ -4,6 +4,7 @@
 #include "common/output.h"
 
 #include <caif/status.h>
+#include <getopt.h>
 #include <llvm-c/Core.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +15,7 @@ static const struct subcommand {
     const char *summary;
 } subcommands[] = {
     {"opt", run_opt, "rearrange LLVM IR so that its loads and stores fuse"},
+    {"sched", run_sched, "reorder RISC-V assembly so that more of it fuses"},
     {"options", run_options, "list the options of libcaif"},
     {"rules", run_rules, "list, check, show and export sets of fusion rules"},
     {0},
@@ -38,6 +40,26 @@ bool print_version(void)
     LLVMGetVersion(&major, &minor, &patch);
     printf("caif %s (LLVM %u.%u.%u)\n", caif_version(), major, minor, patch);
     return true;
+}
+
+bool report_bad_option(const char *command, int option, const char *word)
+{
+    if (option == ':') {
+        return message_error("option '%s' needs a value", word);
+    }
+
+    /* In a cluster of letters, getopt has not yet stepped over the word. */
+    char letter[] = {'-', (char)optopt, '\0'};
+    bool is_letter = optopt > 0 && optopt < FIRST_LONG_OPTION && optopt != 'h';
+    return message_error("unknown option '%s'; see 'caif %s --help'", is_letter ? letter : word,
+                         command);
+}
+
+bool has_one_input(const char *command, int count)
+{
+    return count - optind == 1 ||
+           message_error("expected one input file, not %d; see 'caif %s --help'", count - optind,
+                         command);
 }
 
 static bool dispatch(int count, char **arguments)

@@ -25,7 +25,7 @@ static const char help[] =
     "Example: caif opt --rules cons-sbr --remarks kernel.yaml -S kernel.ll -o fused.ll\n";
 
 enum {
-    OPTION_LEVEL = 256,
+    OPTION_LEVEL = FIRST_LONG_OPTION,
     OPTION_RULES,
     OPTION_SET,
     OPTION_REMARKS,
@@ -48,14 +48,6 @@ struct request {
     struct pipeline pipeline;
 };
 
-static bool report_unknown_option(const char *word)
-{
-    /* In a cluster of letters, getopt has not yet stepped over the word. */
-    char letter[] = {'-', (char)optopt, '\0'};
-    bool is_letter = optopt > 0 && optopt < OPTION_LEVEL && optopt != 'h';
-    return message_error("unknown option '%s'; see 'caif opt --help'", is_letter ? letter : word);
-}
-
 static bool apply_option(struct request *request, int option, const char *word)
 {
     switch (option) {
@@ -74,10 +66,8 @@ static bool apply_option(struct request *request, int option, const char *word)
     case OPTION_REMARKS:
         request->pipeline.remarks_path = optarg;
         return true;
-    case ':':
-        return message_error("option '%s' needs a value", word);
     default:
-        return report_unknown_option(word);
+        return report_bad_option("opt", option, word);
     }
 }
 
@@ -134,12 +124,7 @@ static bool parse_and_run(struct request *request, int count, char **arguments)
             return false;
         }
     }
-
-    if (count - optind != 1) {
-        return message_error("expected one input file, not %d; see 'caif opt --help'",
-                             count - optind);
-    }
-    return optimize(request, arguments[optind]);
+    return has_one_input("opt", count) && optimize(request, arguments[optind]);
 }
 
 bool run_opt(int count, char **arguments)

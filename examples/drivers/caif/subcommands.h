@@ -7,6 +7,17 @@
 bool run_opt(int count, char **arguments);
 bool run_options(int count, char **arguments);
 bool run_rules(int count, char **arguments);
+bool run_sched(int count, char **arguments);
+
+enum {
+    FIRST_LONG_OPTION = 256 /* The lowest value for an option that has no letter. */
+};
+
+/* Explains what getopt_long returned for `word`. Returns false. */
+bool report_bad_option(const char *command, int option, const char *word);
+
+/* Whether getopt_long has left just one of `count` arguments. If not, says so. */
+bool has_one_input(const char *command, int count);
 
 /* Answers --version. */
 bool print_version(void);

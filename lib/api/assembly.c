@@ -1,0 +1,158 @@
+/* The assembly scheduler's handle: keeps the caller's promises and the last run's report. */
+#include "caif/assembly.h"
+
+#include <stdlib.h>
+
+#include "machine/text/run.h"
+#include "options/settings.h"
+
+enum {
+    ALL_FACTS = CAIF_FACT_NO_VOLATILE | CAIF_FACT_STANDARD_CONVENTION | CAIF_FACT_PRIVATE_FRAME
+};
+
+struct caif_assembly {
+    struct settings settings;
+    struct promises promises;
+    struct arena arena; /* Of the promises. */
+    struct text_report report;
+    struct diagnostic error;
+};
+
+caif_status caif_assembly_create(const caif_options *options, caif_assembly **assembly)
+{
+    if (!assembly) {
+        return CAIF_ERROR_ARGUMENT;
+    }
+    caif_assembly *created = *assembly = calloc(1, sizeof *created);
+    if (!created) {
+        return CAIF_ERROR_MEMORY;
+    }
+    created->settings = settings_of(options);
+    created->promises.for_all = created->settings.no_volatile ? CAIF_FACT_NO_VOLATILE : 0;
+    return CAIF_OK;
+}
+
+void caif_assembly_destroy(caif_assembly *assembly)
+{
+    if (assembly) {
+        text_report_clear(&assembly->report);
+        arena_release(&assembly->arena);
+        free(assembly);
+    }
+}
+
+const char *caif_assembly_error(const caif_assembly *assembly)
+{
+    return assembly ? assembly->error.message : "";
+}
+
+static unsigned *facts_of(caif_assembly *assembly, const char *symbol)
+{
+    struct promises *promises = &assembly->promises;
+    if (!symbol) {
+        return &promises->for_all;
+    }
+    unsigned *facts = names_find(&promises->by_symbol, span_of(symbol));
+    const char *copy = facts ? NULL : arena_copy_text(&assembly->arena, symbol, strlen(symbol));
+    return copy ? names_intern(&assembly->arena, &promises->by_symbol, span_of(copy), sizeof *facts)
+                : facts;
+}
+
+caif_status caif_assembly_vouch(caif_assembly *assembly, const char *symbol, unsigned facts)
+{
+    if (!assembly) {
+        return CAIF_ERROR_ARGUMENT;
+    }
+    if (facts & ~(unsigned)ALL_FACTS) {
+        return FAIL(&assembly->error, CAIF_ERROR_ARGUMENT, "0x%x is not a set of facts", facts);
+    }
+
+    unsigned *known = facts_of(assembly, symbol);
+    if (!known) {
+        return FAIL(&assembly->error, CAIF_ERROR_MEMORY, "out of memory");
+    }
+    *known |= facts;
+    return CAIF_OK;
+}
+
+caif_status caif_assembly_reserve(caif_assembly *assembly, const char *name)
+{
+    if (!assembly) {
+        return CAIF_ERROR_ARGUMENT;
+    }
+    char buffer[sizeof "zero"];
+    int number =
+        name ? register_number(lower_case(span_of(name), buffer, sizeof buffer)) : NO_REGISTER;
+    if (number == NO_REGISTER) {
+        return FAIL(&assembly->error, CAIF_ERROR_ARGUMENT, "'%s' is not a RISC-V register",
+                    name ? name : "");
+    }
+    assembly->promises.reserved |= register_bit((unsigned)number);
+    return CAIF_OK;
+}
+
+caif_status caif_assembly_schedule(caif_assembly *assembly, const char *name, const char *text,
+                                   size_t text_bytes)
+{
+    if (!assembly) {
+        return CAIF_ERROR_ARGUMENT;
+    }
+    bool is_own_text = text && text == assembly->report.text;
+    text_report_clear(&assembly->report);
+    if (!name || (!text && text_bytes > 0) || is_own_text) {
+        return FAIL(&assembly->error, CAIF_ERROR_ARGUMENT, "%s",
+                    is_own_text ? "the text is the handle's own" : "the name or the text is NULL");
+    }
+    if (text_bytes > INT32_MAX) {
+        return FAIL(&assembly->error, CAIF_ERROR_ARGUMENT, "%s: the text is 2 GiB or more", name);
+    }
+
+    text = text ? text : "";
+    struct text_request request = {
+        .name = name,
+        .text = {text, text + text_bytes},
+        .rules = &assembly->settings.rule_set,
+        .promises = &assembly->promises,
+        .may_rename = assembly->settings.rename,
+    };
+    return schedule_text(&request, &assembly->report, &assembly->error);
+}
+
+const char *caif_assembly_text(const caif_assembly *assembly, size_t *text_bytes)
+{
+    if (text_bytes) {
+        *text_bytes = assembly ? assembly->report.text_bytes : 0;
+    }
+    return assembly && assembly->report.text ? assembly->report.text : "";
+}
+
+const char *caif_assembly_warning(const caif_assembly *assembly, size_t index)
+{
+    return assembly && index < assembly->report.warnings.count
+               ? assembly->report.warnings.items[index]
+               : NULL;
+}
+
+caif_status caif_assembly_totals(const caif_assembly *assembly, caif_assembly_counts *counts)
+{
+    if (!assembly || !counts || counts->size < sizeof *counts) {
+        return CAIF_ERROR_ARGUMENT;
+    }
+    size_t size = counts->size;
+    *counts = assembly->report.counts;
+    counts->size = size;
+    return CAIF_OK;
+}
+
+caif_status caif_assembly_rule_counts(const caif_assembly *assembly, size_t index,
+                                      caif_rule_counts *counts)
+{
+    if (!assembly || !counts || counts->size < sizeof *counts ||
+        index >= assembly->settings.rule_set.count) {
+        return CAIF_ERROR_ARGUMENT;
+    }
+    counts->name = assembly->settings.rule_set.rules[index].name;
+    counts->pairs_before = assembly->report.pairs_before[index];
+    counts->pairs_after = assembly->report.pairs_after[index];
+    return CAIF_OK;
+}

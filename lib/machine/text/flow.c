@@ -1,0 +1,148 @@
+/*
+ * Builds the control-flow graph and divides it into functions.
+ *
+ * An edge joins two nodes of one function. A transfer to anywhere else has no edge: liveness takes
+ * its successor for unknown, and the node that it reaches, if any, has an unknown predecessor.
+ */
+#include <caif/assembly.h>
+
+#include "machine/text/passes.h"
+
+struct builder {
+    struct listing *listing;
+    const struct promises *promises;
+    struct section *section;
+    struct node *open; /* The node that the next statement joins, or NULL. */
+};
+
+static bool starts_function(const struct symbol *symbol)
+{
+    bool is_named = !(symbol->flags & SYMBOL_LOCAL) && !is_digit(*symbol->name.begin);
+    return symbol->flags & (SYMBOL_FUNCTION | SYMBOL_GLOBAL | SYMBOL_CALLED) ||
+           (is_named && symbol->flags & SYMBOL_ADDRESS_TAKEN);
+}
+
+/* clang gives a function a second label, for calls that cannot be interposed. */
+static bool is_second_name(const struct symbol *symbol, const struct node *previous)
+{
+    return span_ends_with(symbol->name, "$local") && previous && previous->is_entry &&
+           previous->end - previous->begin == 1;
+}
+
+static struct function *start_function(struct builder *builder, struct node *first,
+                                       const struct symbol *symbol)
+{
+    struct function *function = ARENA_NEW(&builder->listing->arena, struct function, 1);
+    if (function) {
+        const unsigned *facts =
+            symbol ? names_find(&builder->promises->by_symbol, symbol->name) : NULL;
+        function->first = first;
+        function->facts = builder->promises->for_all | (facts ? *facts : 0);
+        function->results = symbol && symbol->flags & SYMBOL_VARIANT ? EVERY_REGISTER : 0;
+        function->cfa_registers = register_bit(RISCV_SP);
+    }
+    return function;
+}
+
+static bool open_node(struct builder *builder, struct statement *first)
+{
+    struct symbol *label = first->kind == STATEMENT_LABEL ? first->symbol : NULL;
+    struct node *previous = builder->section->last_node;
+    struct node *node = &builder->listing->nodes[builder->listing->node_count++];
+    node->begin = first;
+    node->section = builder->section;
+    node->is_entry = label && starts_function(label);
+
+    bool continues = previous && (!node->is_entry || is_second_name(label, previous));
+    node->function = continues ? previous->function : start_function(builder, node, label);
+    if (previous) {
+        previous->next = node;
+    }
+    if (label) {
+        label->node = node;
+        node->has_unknown_predecessor =
+            label->flags & SYMBOL_AMBIGUOUS || (builder->listing->builds_names && !node->is_entry);
+    }
+    builder->open = builder->section->last_node = node;
+    return node->function;
+}
+
+static bool ends_node(const struct statement *statement)
+{
+    return statement->kind == STATEMENT_SECTION || statement->flow >= FLOW_BRANCH;
+}
+
+/* `.set name, .` is a label that no node starts with. */
+static bool hides_entry(const struct statement *statement)
+{
+    return statement->flags & IS_IRREGULAR ||
+           (statement->kind == STATEMENT_DIRECTIVE && statement->symbol &&
+            !(statement->flags & IS_ALIAS) && !(statement->symbol->flags & SYMBOL_CONSTANT));
+}
+
+static void add_statement(struct builder *builder, struct statement *statement)
+{
+    struct node *node = builder->open;
+    struct function *function = node->function;
+    node->end = statement + 1;
+    function->is_irregular |= hides_entry(statement);
+
+    if (statement->kind == STATEMENT_INSTRUCTION) {
+        function->written |= instruction_writes(statement);
+        node->transfer = ends_node(statement) ? statement : NULL;
+    } else if (statement->kind == STATEMENT_UNWIND && statement->unwind == UNWIND_FRAME) {
+        function->cfa_registers |= register_bit(statement->decoded.source1);
+    } else if (statement->kind == STATEMENT_SECTION) {
+        builder->section = statement->next_section;
+    }
+    builder->open = ends_node(statement) ? NULL : node;
+}
+
+static void link_target(struct node *node)
+{
+    const struct symbol *symbol = node->transfer ? node->transfer->symbol : NULL;
+    if (!symbol || !symbol->node || symbol->flags & SYMBOL_AMBIGUOUS) {
+        return;
+    }
+    if (symbol->node->function == node->function) {
+        node->target = symbol->node;
+    } else if (!symbol->node->is_entry) {
+        symbol->node->has_unknown_predecessor = true;
+        symbol->node->function->results = EVERY_REGISTER;
+    }
+}
+
+/* What was promised of a symbol need not hold of code that may belong to another. */
+static void distrust(struct function *function, const struct promises *promises)
+{
+    function->facts = promises->for_all & CAIF_FACT_NO_VOLATILE;
+    function->results = EVERY_REGISTER;
+    function->written = 0;
+}
+
+void build_flow(struct listing *listing, const struct promises *promises)
+{
+    size_t most_nodes = 1;
+    for (struct statement *at = listing->statements; at < listing->statements_end; at++) {
+        most_nodes += at->kind == STATEMENT_LABEL || ends_node(at);
+    }
+    listing->nodes = ARENA_NEW(&listing->arena, struct node, most_nodes);
+    if (!listing->nodes) {
+        return;
+    }
+
+    struct builder builder = {listing, promises, listing->first_section, NULL};
+    for (struct statement *at = listing->statements; at < listing->statements_end; at++) {
+        if ((!builder.open || at->kind == STATEMENT_LABEL) && !open_node(&builder, at)) {
+            return;
+        }
+        add_statement(&builder, at);
+    }
+
+    FOR_EACH_NODE (node, listing) {
+        link_target(node);
+        if (node->function->is_irregular) {
+            distrust(node->function, promises);
+        }
+    }
+}

@@ -1,0 +1,163 @@
+/*
+ * Decides what each label means to a scheduler.
+ *
+ * A local label that only debugging sections name is passive, so -g ends no block. One that only
+ * %pcrel_lo names travels with its auipc. Any other ends a block.
+ *
+ * An address such as `.+8` or `loop+4` points at an instruction with no label. Sizes are not known
+ * before assembly, so every instruction that it could mean, in either direction, is frozen.
+ */
+#include "machine/text/passes.h"
+#include "machine/text/symbols.h"
+#include "riscv/opcodes.h"
+
+enum {
+    SHORTEST_INSTRUCTION_BYTES = 2
+};
+
+static bool is_instruction(const struct listing *listing, const struct statement *statement)
+{
+    return statement < listing->statements_end && statement->kind == STATEMENT_INSTRUCTION;
+}
+
+static bool takes_room(const struct statement *statement)
+{
+    return statement->kind == STATEMENT_INSTRUCTION || statement->kind == STATEMENT_UNKNOWN ||
+           statement->kind == STATEMENT_SECTION;
+}
+
+/* A person may add an index to a label's address, and jump into the middle of unrolled code. */
+static bool may_start_computed_jump(const struct listing *listing, const struct symbol *symbol)
+{
+    return !listing->is_compiled && listing->has_indirect_transfer &&
+           symbol->flags & SYMBOL_IN_REGISTER &&
+           !(symbol->flags & (SYMBOL_FUNCTION | SYMBOL_GLOBAL));
+}
+
+static bool is_passive(const struct listing *listing, const struct symbol *symbol)
+{
+    return !listing->builds_names && (symbol->flags & ~SYMBOL_NAMES_AUIPC) == SYMBOL_LOCAL &&
+           symbol->reach_bytes == 0;
+}
+
+/* A label on its auipc's own line simply becomes part of the auipc's text. */
+static void attach_label(struct statement *label, struct statement *auipc)
+{
+    auipc->label = label;
+    if (label + 1 == auipc && label->flags & STARTS_LINE && !(label->flags & ENDS_LINE)) {
+        auipc->begin = label->begin;
+        auipc->flags |= STARTS_LINE;
+    }
+}
+
+/* `labelled` is what the label marks: the next statement that takes room, or the end. */
+static void classify_label(struct listing *listing, struct statement *label,
+                           struct statement *labelled, bool is_near)
+{
+    const struct symbol *symbol = label->symbol;
+    bool marks_instruction = is_instruction(listing, labelled);
+    bool names_auipc = symbol->flags & SYMBOL_NAMES_AUIPC;
+    bool can_travel = is_near && marks_instruction && labelled->decoded.opcode == RISCV_OP_AUIPC &&
+                      !labelled->label;
+
+    if (is_passive(listing, symbol) && (!names_auipc || can_travel)) {
+        label->kind = STATEMENT_PASSIVE_LABEL;
+        if (names_auipc) {
+            attach_label(label, labelled);
+        }
+        return;
+    }
+
+    if (marks_instruction && (names_auipc || symbol->flags & SYMBOL_IN_OTHER_SECTION)) {
+        labelled->flags |= IS_FROZEN;
+    }
+    extend_reach(&label->reach_bytes, symbol->reach_bytes);
+    if (marks_instruction && may_start_computed_jump(listing, symbol)) {
+        label->reach_bytes = UNBOUNDED_REACH;
+    }
+    extend_reach(&label->reach_bytes,
+                 symbol->flags & SYMBOL_ALIASED ? listing->alias_reach_bytes : 0);
+}
+
+/* An assigned symbol may stand for this place, or for any label that an assignment names. */
+static void follow_assignments(struct listing *listing)
+{
+    for (struct statement *at = listing->statements; at < listing->statements_end; at++) {
+        if (at->kind == STATEMENT_DIRECTIVE && at->symbol &&
+            !(at->symbol->flags & SYMBOL_CONSTANT)) {
+            extend_reach(&at->reach_bytes, at->symbol->reach_bytes);
+            extend_reach(&listing->alias_reach_bytes,
+                         at->flags & IS_ALIAS ? at->symbol->reach_bytes : 0);
+        }
+    }
+}
+
+static void pass_reach(struct section *section, struct statement *statement)
+{
+    if (statement->kind == STATEMENT_INSTRUCTION && section->reach_bytes > 0) {
+        statement->flags |= IS_FROZEN | IS_IRREGULAR;
+        section->reach_bytes -= min_u64(section->reach_bytes, SHORTEST_INSTRUCTION_BYTES);
+    }
+    if (statement->reach_bytes > 0) {
+        statement->flags |= IS_FROZEN;
+        extend_reach(&section->reach_bytes, (uint64_t)statement->reach_bytes + 1);
+    }
+}
+
+static void freeze_forwards(struct listing *listing)
+{
+    struct section *section = listing->first_section;
+    for (struct statement *at = listing->statements; at < listing->statements_end; at++) {
+        pass_reach(section, at);
+        section = at->kind == STATEMENT_SECTION ? at->next_section : section;
+    }
+}
+
+static void freeze_backwards(struct listing *listing)
+{
+    listing->first_section->reach_bytes = 0;
+    for (struct statement *at = listing->statements; at < listing->statements_end; at++) {
+        if (at->kind == STATEMENT_SECTION) {
+            at->next_section->reach_bytes = 0;
+        }
+    }
+
+    struct section *section = listing->last_section;
+    for (struct statement *at = listing->statements_end; at > listing->statements;) {
+        at--;
+        section = at->kind == STATEMENT_SECTION ? at->section : section;
+        pass_reach(section, at);
+    }
+}
+
+/* A packed pair moves whole or not at all. */
+static void freeze_packed_pairs(struct listing *listing)
+{
+    for (struct statement *at = listing->statements; at < listing->statements_end; at++) {
+        if (at->flags & IS_GLUED && (at[0].flags | at[1].flags) & IS_FROZEN) {
+            at[0].flags |= IS_FROZEN;
+            at[1].flags |= IS_FROZEN;
+        }
+    }
+}
+
+void classify_labels(struct listing *listing)
+{
+    follow_assignments(listing);
+
+    struct statement *labelled = listing->statements_end;
+    bool is_near = false; /* Nothing that ends a block stands in front of `labelled`. */
+    for (struct statement *at = listing->statements_end; at > listing->statements;) {
+        at--;
+        if (at->kind == STATEMENT_LABEL) {
+            classify_label(listing, at, labelled, is_near);
+        }
+        labelled = takes_room(at) ? at : labelled;
+        is_near = takes_room(at) ||
+                  (is_near && at->kind < STATEMENT_LABEL && at->kind != STATEMENT_UNWIND);
+    }
+
+    freeze_forwards(listing);
+    freeze_backwards(listing);
+    freeze_packed_pairs(listing);
+}

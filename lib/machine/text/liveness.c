@@ -1,0 +1,237 @@
+/*
+ * Finds the registers that may be read after each instruction.
+ *
+ * Unless a function is vouched for, its calls read everything and clobber nothing: GCC keeps values
+ * in temporaries across calls to functions that it has seen, and -ffixed-REGISTER leaves no trace.
+ * For the same reason its temporaries are live when it returns. Only a2 to a7 and fa2 to fa7 die
+ * there, and only while the file gives no sign that someone wants them.
+ *
+ * Landing pads and returns from longjmp need no edges: they receive only the saved registers,
+ * which are live at every call.
+ */
+#include <caif/assembly.h>
+
+#include "machine/text/convention.h"
+#include "machine/text/passes.h"
+
+#define PRESERVED_REGISTERS (SAVED_REGISTERS | POINTER_REGISTERS)
+
+struct edge {
+    struct node *source;
+    struct edge *next;
+};
+
+struct summary {
+    register_mask live_in;
+    struct edge *predecessors;
+    struct edge edges[2];
+    bool is_queued;
+};
+
+struct solver {
+    struct listing *listing;
+    struct summary *summaries;
+    struct node **queue;
+    size_t queued_count;
+    register_mask results; /* Those that any function that is not vouched for may return. */
+};
+
+static struct summary *summary_of(const struct solver *solver, const struct node *node)
+{
+    return &solver->summaries[node - solver->listing->nodes];
+}
+
+static bool is_standard(const struct function *function)
+{
+    return function->facts & CAIF_FACT_STANDARD_CONVENTION;
+}
+
+/* `call t0, helper` and the like follow conventions of their own. */
+static bool is_standard_call(const struct function *caller, const struct statement *call)
+{
+    return is_standard(caller) && call->decoded.destination == RISCV_RA &&
+           !(call->symbol && call->symbol->flags & SYMBOL_VARIANT);
+}
+
+static register_mask live_at_return(const struct solver *solver, const struct function *function)
+{
+    register_mask doubted = is_standard(function) ? 0 : TEMPORARY_REGISTERS | solver->results;
+    return PRESERVED_REGISTERS | register_bit(RISCV_RA) | RESULT_REGISTERS | function->results |
+           doubted;
+}
+
+/* For a transfer that leaves the function, or that may because its target can be interposed. */
+static register_mask live_at_exit(const struct solver *solver, const struct node *node)
+{
+    const struct symbol *target = node->transfer->symbol;
+    bool is_tail_call = target && !(target->flags & (SYMBOL_AMBIGUOUS | SYMBOL_VARIANT)) &&
+                        (target->node ? target->node->is_entry : !(target->flags & SYMBOL_LOCAL));
+    return is_tail_call && is_standard(node->function)
+               ? live_at_return(solver, node->function) | PASSED_REGISTERS
+               : EVERY_REGISTER;
+}
+
+static struct node *fallen_into(const struct node *node)
+{
+    bool has_edge = falls_through(node) && node->next && node->next->function == node->function;
+    return has_edge ? node->next : NULL;
+}
+
+static register_mask live_out(const struct solver *solver, const struct node *node)
+{
+    if (node->transfer && node->transfer->flow == FLOW_RETURN) {
+        return live_at_return(solver, node->function);
+    }
+
+    register_mask live = node->target ? summary_of(solver, node->target)->live_in : 0;
+    if (node->transfer && (!node->target || node->target->is_entry)) {
+        live |= live_at_exit(solver, node);
+    }
+    if (falls_through(node)) {
+        live |= fallen_into(node) ? summary_of(solver, node->next)->live_in : EVERY_REGISTER;
+    }
+    return live;
+}
+
+static register_mask step_back(const struct function *function, struct statement *instruction,
+                               register_mask live)
+{
+    if (instruction->flow == FLOW_CALL) {
+        live = is_standard_call(function, instruction)
+                   ? (live & ~CLOBBERED_REGISTERS) | PASSED_REGISTERS | PRESERVED_REGISTERS
+                   : EVERY_REGISTER;
+    }
+    instruction->live = live;
+    if (instruction->flags & IS_FROZEN) {
+        return EVERY_REGISTER;
+    }
+    return (live & ~instruction_writes(instruction)) | instruction_reads(instruction);
+}
+
+/* Updates the node's instructions, and returns what is live before them. */
+static register_mask visit(const struct solver *solver, const struct node *node)
+{
+    register_mask live = live_out(solver, node);
+    for (struct statement *at = node->end; at > node->begin;) {
+        at--;
+        if (at->kind == STATEMENT_INSTRUCTION) {
+            live = step_back(node->function, at, live);
+        } else if (at->kind >= STATEMENT_SECTION) {
+            live = EVERY_REGISTER;
+        }
+    }
+    return live;
+}
+
+static void enqueue(struct solver *solver, struct node *node)
+{
+    struct summary *summary = summary_of(solver, node);
+    if (!summary->is_queued) {
+        summary->is_queued = true;
+        solver->queue[solver->queued_count++] = node;
+    }
+}
+
+/* A node's mask only grows, so it changes at most 64 times. */
+static void solve(struct solver *solver)
+{
+    FOR_EACH_NODE (node, solver->listing) {
+        enqueue(solver, node);
+    }
+    while (solver->queued_count > 0) {
+        struct node *node = solver->queue[--solver->queued_count];
+        struct summary *summary = summary_of(solver, node);
+        register_mask live_in = visit(solver, node);
+        summary->is_queued = false;
+        if (live_in != summary->live_in) {
+            summary->live_in = live_in;
+            for (struct edge *edge = summary->predecessors; edge; edge = edge->next) {
+                enqueue(solver, edge->source);
+            }
+        }
+    }
+}
+
+static void link_predecessors(struct solver *solver)
+{
+    FOR_EACH_NODE (node, solver->listing) {
+        const struct node *successors[] = {node->target, fallen_into(node)};
+        for (size_t index = 0; index < COUNT_OF(successors); index++) {
+            if (successors[index]) {
+                struct summary *successor = summary_of(solver, successors[index]);
+                struct edge *edge = &summary_of(solver, node)->edges[index];
+                *edge = (struct edge){node, successor->predecessors};
+                successor->predecessors = edge;
+            }
+        }
+    }
+}
+
+/* The registers that the straight code after a call reads before it writes them. */
+static register_mask read_after(const struct listing *listing, const struct statement *call)
+{
+    register_mask read = 0;
+    register_mask written = 0;
+    for (const struct statement *at = call + 1;
+         at < listing->statements_end && at->kind < STATEMENT_LABEL; at++) {
+        if (at->kind == STATEMENT_INSTRUCTION) {
+            read |= instruction_reads(at) & ~written;
+            written |= instruction_writes(at);
+            if (at->flow != FLOW_NEXT && at->flow != FLOW_BRANCH) {
+                break;
+            }
+        }
+    }
+    return read;
+}
+
+/* A person's function may pass a result on from another, which a compiler's does not hide. */
+static void note_expected_results(struct solver *solver)
+{
+    const struct listing *listing = solver->listing;
+    for (const struct statement *at = listing->statements; at < listing->statements_end; at++) {
+        if (at->flow == FLOW_CALL) {
+            register_mask expected = read_after(listing, at);
+            solver->results |= listing->is_compiled ? 0 : expected;
+            if (at->symbol && at->symbol->node) {
+                at->symbol->node->function->results |= expected;
+            }
+        }
+    }
+}
+
+/* A register that is written and never read is presumably meant for a caller. */
+static register_mask find_unread_results(const struct listing *listing)
+{
+    register_mask unread = 0;
+    FOR_EACH_NODE (node, listing) {
+        FOR_EACH_STATEMENT (at, node) {
+            if (at->kind == STATEMENT_INSTRUCTION && !is_standard(node->function)) {
+                unread |= register_bit(at->decoded.destination) & ~at->live;
+            }
+        }
+    }
+    return unread & ARGUMENT_REGISTERS & ~RESULT_REGISTERS;
+}
+
+void find_liveness(struct listing *listing)
+{
+    struct solver solver = {
+        .listing = listing,
+        .summaries = ARENA_NEW(&listing->arena, struct summary, listing->node_count),
+        .queue = ARENA_NEW(&listing->arena, struct node *, listing->node_count),
+    };
+    if (listing->arena.exhausted) {
+        return;
+    }
+
+    link_predecessors(&solver);
+    note_expected_results(&solver);
+    solve(&solver);
+
+    register_mask unread = find_unread_results(listing);
+    if (unread & ~solver.results) {
+        solver.results |= unread;
+        solve(&solver);
+    }
+}

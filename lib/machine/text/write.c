@@ -1,0 +1,327 @@
+#include "machine/text/write.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "machine/text/lexer.h"
+#include "machine/text/operands.h"
+#include "machine/text/symbols.h"
+#include "riscv/opcodes.h"
+
+static void put(struct writer *writer, struct span text)
+{
+    size_t length = span_length(text);
+    if (writer->length + length > writer->capacity) {
+        size_t capacity = max_u64(writer->length + length, writer->capacity + writer->capacity / 2);
+        char *grown = writer->is_out_of_memory ? NULL : realloc(writer->text, capacity);
+        if (!grown) {
+            writer->is_out_of_memory = true;
+            return;
+        }
+        writer->text = grown;
+        writer->capacity = capacity;
+    }
+    if (length > 0) {
+        memcpy(writer->text + writer->length, text.begin, length);
+        writer->length += length;
+    }
+}
+
+static void put_newline(struct writer *writer)
+{
+    put(writer, span_of(writer->newline));
+}
+
+void writer_start(struct writer *writer, const struct listing *listing)
+{
+    struct span text = listing->text;
+    const char *newline = memchr(text.begin, '\n', span_length(text));
+    bool is_crlf = newline && newline > text.begin && newline[-1] == '\r';
+    *writer = (struct writer){listing, .copied = text.begin, .newline = is_crlf ? "\r\n" : "\n"};
+}
+
+void write_until(struct writer *writer, const char *position)
+{
+    if (position > writer->copied) {
+        put(writer, (struct span){writer->copied, position});
+        writer->copied = position;
+    }
+}
+
+void writer_finish(struct writer *writer)
+{
+    static const char terminator[1];
+    write_until(writer, writer->listing->text.end);
+    put(writer, (struct span){terminator, terminator + 1});
+    writer->length -= !writer->is_out_of_memory;
+}
+
+/* The first operation in some text, which may start with a label or a marker. */
+static bool take_operation(struct lexer *lexer, struct span *body)
+{
+    struct piece piece;
+    while (lexer_next(lexer, &piece)) {
+        if (piece.kind == PIECE_OPERATION) {
+            *body = piece.body;
+            return true;
+        }
+    }
+    return false;
+}
+
+static struct span body_of(const struct listing *listing, const struct statement *statement)
+{
+    struct span body = statement_text(listing, statement);
+    take_operation(&(struct lexer){body, true}, &body);
+    return body;
+}
+
+static bool parse(const struct listing *listing, struct span body,
+                  struct parsed_instruction *parsed)
+{
+    const struct mnemonic *mnemonic = mnemonic_find(listing, take_word(&body));
+    return parse_instruction(listing, mnemonic, body, parsed);
+}
+
+static int32_t operand_value(const struct riscv_instruction *decoded, enum role role)
+{
+    const int32_t values[ROLE_COUNT] = {decoded->destination, decoded->source1, decoded->source2,
+                                        decoded->source3, decoded->immediate};
+    return values[role];
+}
+
+/* Follows the old spelling: `x10` or `a0`, hexadecimal or decimal. */
+static void put_operand(struct writer *writer, enum role role, int32_t value, struct span old)
+{
+    char text[sizeof "-0x80000000"];
+    if (role == ROLE_OFFSET) {
+        old.begin += span_starts_with(old, "-");
+        (void)snprintf(text, sizeof text, span_starts_with(old, "0x") ? "%s0x%x" : "%s%u",
+                       value < 0 ? "-" : "", (unsigned)magnitude(value));
+    } else if (old.begin[0] == 'x' || (old.begin[0] == 'f' && is_digit(old.begin[1]))) {
+        (void)snprintf(text, sizeof text, "%c%d", old.begin[0], value % RISCV_FIRST_FLOAT);
+    } else {
+        (void)snprintf(text, sizeof text, "%s", riscv_register_name((unsigned)value));
+    }
+    put(writer, span_of(text));
+}
+
+/* The changed operand that is spelled first among those not yet done, or ROLE_COUNT. */
+static enum role next_change(const struct parsed_instruction *parsed,
+                             const struct riscv_instruction *wanted, unsigned done_roles)
+{
+    enum role next = ROLE_COUNT;
+    for (enum role role = 0; role < ROLE_COUNT; role++) {
+        const char *position = parsed->spellings[role].begin;
+        if (position && !(done_roles >> role & 1) &&
+            operand_value(&parsed->decoded, role) != operand_value(wanted, role) &&
+            (next == ROLE_COUNT || position < parsed->spellings[next].begin)) {
+            next = role;
+        }
+    }
+    return next;
+}
+
+static void put_instruction(struct writer *writer, const struct statement *statement,
+                            const struct riscv_instruction *wanted, struct span text)
+{
+    struct parsed_instruction parsed;
+    if (memcmp(wanted, &statement->decoded, sizeof *wanted) != 0 &&
+        parse(writer->listing, body_of(writer->listing, statement), &parsed)) {
+        unsigned done_roles = 0;
+        for (enum role role; (role = next_change(&parsed, wanted, done_roles)) != ROLE_COUNT;) {
+            put(writer, (struct span){text.begin, parsed.spellings[role].begin});
+            put_operand(writer, role, operand_value(wanted, role), parsed.spellings[role]);
+            text.begin = parsed.spellings[role].end;
+            done_roles |= 1U << role;
+        }
+    }
+    put(writer, text);
+}
+
+/* The state of writing one block. */
+struct layout {
+    struct writer *writer;
+    const struct text_block *block;
+    const struct statement *location; /* The .loc in force in the output. */
+    bool is_place_used;               /* What goes to this place next needs a new line. */
+    bool must_end_line;               /* What went there last may end in a comment. */
+};
+
+/* Starts the next thing to go to the current place, and returns the text that it should have. */
+static struct span start_item(struct layout *layout, const struct statement *statement,
+                              const struct statement *place)
+{
+    struct span text = statement_text(layout->writer->listing, statement);
+    bool starts_line = layout->is_place_used || place->flags & STARTS_LINE;
+    if (layout->is_place_used) {
+        put_newline(layout->writer);
+    }
+    if (!starts_line) {
+        peek(&text);
+    } else if (!(statement->flags & STARTS_LINE) && statement->kind != STATEMENT_PASSIVE_LABEL) {
+        put(layout->writer, span_of("\t"));
+    }
+    layout->is_place_used = true;
+    layout->must_end_line = statement->flags & ENDS_LINE;
+    return text;
+}
+
+static void put_riders(struct layout *layout, struct riders riders, const struct statement *place)
+{
+    for (const struct rider *rider = riders.first; rider; rider = rider->next) {
+        put(layout->writer, start_item(layout, rider->statement, place));
+    }
+}
+
+/* Repeats the file, line, column and discriminator. The rest marks a place, or defines a symbol. */
+static void restore_location(struct layout *layout, const struct statement *location,
+                             const struct statement *place)
+{
+    if (!location || location == layout->location) {
+        return;
+    }
+    layout->location = location;
+
+    struct span text = start_item(layout, location, place);
+    struct span rest = body_of(layout->writer->listing, location);
+    text.end = take_word(&rest).end;
+    while (is_digit(peek(&rest))) {
+        text.end = take_word(&rest).end;
+    }
+    put(layout->writer, text);
+
+    for (struct span word; !span_is_empty(word = take_word(&rest));) {
+        if (span_is(word, "discriminator")) {
+            put(layout->writer, (struct span){word.begin - 1, take_word(&rest).end});
+        }
+    }
+}
+
+/* The label that travels with an auipc and is not part of its text, or NULL. */
+static const struct statement *separate_label(const struct statement *instruction)
+{
+    bool has_one = instruction->decoded.opcode == RISCV_OP_AUIPC && instruction->label &&
+                   instruction->label->begin != instruction->begin;
+    return has_one ? instruction->label : NULL;
+}
+
+static void put_member(struct layout *layout, const struct machine_instruction *scheduled,
+                       const struct statement *place)
+{
+    const struct member *member = &layout->block->members[scheduled->origin];
+    const struct statement *label = separate_label(member->statement);
+    restore_location(layout, member->location, place);
+    if (label) {
+        put(layout->writer, start_item(layout, label, place));
+    }
+    if (member->statement->flags & IS_GLUED && !layout->is_place_used &&
+        !(place->flags & STARTS_LINE)) {
+        layout->is_place_used = true; /* Its marker must start a line. */
+    }
+    put_instruction(layout->writer, member->statement, &scheduled->decoded,
+                    start_item(layout, member->statement, place));
+    put_riders(layout, member->riders, place);
+}
+
+static void fill_place(struct layout *layout, size_t index,
+                       const struct machine_instruction *schedule)
+{
+    struct writer *writer = layout->writer;
+    const struct text_block *block = layout->block;
+    const struct statement *place = block->members[index].statement;
+    struct span text = statement_text(writer->listing, place);
+    write_until(writer, text.begin);
+    writer->copied = text.end;
+    layout->is_place_used = false;
+
+    if (index == 0) {
+        put_riders(layout, block->opening, place);
+    }
+    put_member(layout, &schedule[index], place);
+    if (index == block->machine.count - 1) {
+        put_riders(layout, block->closing, place);
+        restore_location(layout, block->members[index].location, place);
+    }
+    if (layout->must_end_line && !(place->flags & ENDS_LINE)) {
+        put_newline(writer);
+    }
+}
+
+/* Leaves out a statement, and its line if it has that to itself. */
+static void omit(struct writer *writer, const struct statement *statement)
+{
+    struct span text = statement_text(writer->listing, statement);
+    write_until(writer, text.begin);
+    struct span rest = {text.end, writer->listing->text.end};
+    if (statement->flags & STARTS_LINE && statement->flags & ENDS_LINE) {
+        take(&rest, '\n');
+    }
+    writer->copied = rest.begin;
+}
+
+static bool leaves_its_place(const struct statement *statement, const struct member *next,
+                             const struct member *end)
+{
+    return statement->kind == STATEMENT_FILE || statement->kind == STATEMENT_UNWIND ||
+           (next < end && statement == separate_label(next->statement));
+}
+
+void write_block(struct writer *writer, const struct text_block *block,
+                 const struct machine_instruction *schedule)
+{
+    struct layout layout = {writer, block, .location = block->members[0].location};
+    const struct member *next = block->members;
+    const struct member *end = block->members + block->machine.count;
+
+    for (const struct statement *at = block->begin; at < block->end; at++) {
+        bool is_inside = next > block->members || at->kind == STATEMENT_PASSIVE_LABEL;
+        if (at->kind == STATEMENT_INSTRUCTION) {
+            fill_place(&layout, (size_t)(next++ - block->members), schedule);
+        } else if (at->kind == STATEMENT_LOCATION) {
+            layout.location = at;
+        } else if (is_inside && leaves_its_place(at, next, end)) {
+            omit(writer, at);
+        }
+    }
+}
+
+static bool take_instruction(struct lexer *lexer, struct span *body)
+{
+    while (take_operation(lexer, body)) {
+        if (*body->begin != '.') {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool reread(const struct listing *listing, struct span body,
+                   struct machine_instruction *instruction)
+{
+    struct parsed_instruction parsed;
+    if (!parse(listing, body, &parsed) || parsed.is_macro || parsed.is_verbatim) {
+        return false;
+    }
+    instruction->decoded = parsed.decoded;
+    return (parsed.modifier != 0) == (instruction->relocation != 0);
+}
+
+bool reread_block(const struct listing *listing, const struct text_block *block,
+                  struct span written, struct machine_instruction *schedule)
+{
+    struct lexer lexer = {written, true};
+    struct span body;
+    for (size_t index = 0; index < block->machine.count; index++) {
+        const struct statement *original = block->members[schedule[index].origin].statement;
+        if (!take_instruction(&lexer, &body)) {
+            return false;
+        }
+        if (spans_are_equal(body, body_of(listing, original))) {
+            schedule[index].decoded = original->decoded;
+        } else if (!reread(listing, body, &schedule[index])) {
+            return false;
+        }
+    }
+    return !take_instruction(&lexer, &body);
+}
