@@ -167,7 +167,8 @@ static void load_rules(struct rule_set *rules, const char *source)
 }
 
 /* Such as "2: ld a1, 0(a0); 1: addi a0, a0, 8; ". */
-static void spell(const struct machine_instruction *schedule, size_t count, char *text, size_t bytes)
+static void spell(const struct machine_instruction *schedule, size_t count, char *text,
+                  size_t bytes)
 {
     for (size_t index = 0, used = 0; index < count; index++) {
         char line[64];

@@ -4,9 +4,12 @@
  */
 #include "machine/schedule/region.h"
 
+#include <stdlib.h>
+
 enum {
     LOWEST_OFFSET = -2048,
     HIGHEST_OFFSET = 2047,
+    HEADS_PER_TAIL = 8, /* The nearest. More gain next to nothing. */
 };
 
 void rebase(const struct region *region, unsigned node, struct operation *operation, unsigned other,
@@ -98,7 +101,7 @@ static bool can_tie(const struct region *region, const struct layout *layout, st
     unsigned tail_result = layout->operations[form.tail].decoded.destination;
     return head_result != tail_result &&
            register_file_of(head_result) & register_bit(tail_result) &&
-           (is_renamable(region, form.head) || is_renamable(region, form.tail));
+           (region->is_renamable[form.head] || region->is_renamable[form.tail]);
 }
 
 static unsigned propose_idiom_forms(const struct region *region, const struct layout *layout,
@@ -114,15 +117,20 @@ static unsigned propose_idiom_forms(const struct region *region, const struct la
     return can_tie(region, layout, form) ? 2 : 1;
 }
 
-unsigned list_forms(const struct region *region, const struct layout *layout, unsigned head,
-                    unsigned tail, struct form forms[FORM_LIMIT])
+static unsigned propose_forms(const struct region *region, const struct layout *layout,
+                              unsigned head, unsigned tail, struct form forms[FORM_LIMIT])
 {
     struct form plain = {.head = (uint8_t)head, .tail = (uint8_t)tail, .rebased = NO_NODE};
     bool is_memory_pair = is_access(&layout->operations[head].decoded) &&
                           is_access(&layout->operations[tail].decoded);
-    unsigned proposed = is_memory_pair ? propose_memory_forms(region, layout, plain, forms)
-                                       : propose_idiom_forms(region, layout, plain, forms);
+    return is_memory_pair ? propose_memory_forms(region, layout, plain, forms)
+                          : propose_idiom_forms(region, layout, plain, forms);
+}
 
+unsigned list_forms(const struct region *region, const struct layout *layout, unsigned head,
+                    unsigned tail, struct form forms[FORM_LIMIT])
+{
+    unsigned proposed = propose_forms(region, layout, head, tail, forms);
     unsigned count = 0;
     for (unsigned index = 0; index < proposed; index++) {
         if (might_fuse(region, layout, forms[index])) {
@@ -130,6 +138,19 @@ unsigned list_forms(const struct region *region, const struct layout *layout, un
         }
     }
     return count;
+}
+
+static bool has_form(const struct region *region, const struct layout *layout, unsigned head,
+                     unsigned tail)
+{
+    struct form forms[FORM_LIMIT];
+    unsigned proposed = propose_forms(region, layout, head, tail, forms);
+    for (unsigned index = 0; index < proposed; index++) {
+        if (might_fuse(region, layout, forms[index])) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /*
@@ -148,12 +169,16 @@ static node_set find_ancestors(node_set ancestors[], unsigned node, node_set nee
     return distant;
 }
 
-static node_set earlier_with_same_root(const struct region *region, unsigned node, node_set among)
+static node_set earlier_within_reach(const struct region *region, unsigned node, node_set among)
 {
+    struct address address = region->nodes[node].address;
     node_set found = 0;
+
     for (among &= nodes_before(node); among;) {
         unsigned other = take_node(&among);
-        if (region->nodes[other].address.root == region->nodes[node].address.root) {
+        struct address other_address = region->nodes[other].address;
+        if (other_address.root == address.root &&
+            abs(other_address.offset - address.offset) < region->reach_bytes) {
             found |= node_bit(other);
         }
     }
@@ -174,7 +199,7 @@ static node_set plausible_heads(const struct region *region, const struct layout
     }
     if (rules->memory_pairs && is_access(&operation->decoded)) {
         node_set alike = is_load(&operation->decoded) ? region->loads : region->stores;
-        heads |= earlier_with_same_root(region, tail, alike);
+        heads |= earlier_within_reach(region, tail, alike);
     }
     if (rules->as_second[opcode] & rules->idioms) {
         for (unsigned source = 0; source < SOURCE_COUNT; source++) {
@@ -182,6 +207,23 @@ static node_set plausible_heads(const struct region *region, const struct layout
         }
     }
     return heads;
+}
+
+static node_set choose_heads(const struct region *region, const struct layout *layout,
+                             unsigned tail, node_set allowed)
+{
+    node_set left = plausible_heads(region, layout, tail) & allowed;
+    node_set chosen = 0;
+
+    for (unsigned count = 0; left && count < HEADS_PER_TAIL;) {
+        unsigned head = last_node(left);
+        left &= ~node_bit(head);
+        if (has_form(region, layout, head, tail)) {
+            chosen |= node_bit(head);
+            count++;
+        }
+    }
+    return chosen;
 }
 
 static bool is_single(const struct region *region, unsigned node)
@@ -209,14 +251,11 @@ bool find_candidates(const struct region *region, const struct layout *layout,
         singles |= node_bit(tail);
         unpaired |= operation->partner == NO_NODE ? node_bit(tail) : 0;
 
-        for (node_set heads = plausible_heads(region, layout, tail) & singles & ~distant; heads;) {
+        candidates[tail] = choose_heads(region, layout, tail, singles & ~distant);
+        for (node_set heads = candidates[tail]; heads;) {
             unsigned head = take_node(&heads);
-            struct form forms[FORM_LIMIT];
-            if (list_forms(region, layout, head, tail, forms) > 0) {
-                candidates[head] |= node_bit(tail);
-                candidates[tail] |= node_bit(head);
-                hopeful |= node_bit(head) | node_bit(tail);
-            }
+            candidates[head] |= node_bit(tail);
+            hopeful |= node_bit(head) | node_bit(tail);
         }
     }
 

@@ -69,6 +69,12 @@ static bool adds_constant(const struct machine_instruction *instruction)
     return has_known_immediate(instruction) && instruction->decoded.opcode == RISCV_OP_ADDI;
 }
 
+static void bind_result(struct region *region, unsigned index)
+{
+    region->is_renamable[index] = false;
+    region->nodes[index].bound_writes = registers_written(&region->nodes[index].original);
+}
+
 /* Keeps the values that these registers now hold from being renamed. */
 static void bind_values(struct region *region, const struct register_file *file,
                         register_mask registers)
@@ -76,7 +82,7 @@ static void bind_values(struct region *region, const struct register_file *file,
     for (; registers; registers &= registers - 1) {
         unsigned producer = file->producers[__builtin_ctzll(registers)];
         if (producer != NO_NODE) {
-            region->nodes[producer].is_renamable = false;
+            bind_result(region, producer);
         }
     }
 }
@@ -93,10 +99,12 @@ static void make_node(struct region *region, unsigned index,
 
     *node = (struct node){.original = *instruction, .forwarder = NO_NODE};
     node->is_verbatim = follows_glue || instruction->flags & UNCHANGING;
-    node->is_renamable = !node->is_verbatim && registers_written(instruction) & region->writable;
+    region->is_renamable[index] = true;
+    if (node->is_verbatim || !(registers_written(instruction) & region->writable)) {
+        bind_result(region, index);
+    }
     if (node->is_verbatim) {
         node->verbatim_reads = registers_read(region->block, instruction);
-        node->verbatim_writes = registers_written(instruction);
         bind_values(region, file, node->verbatim_reads);
     }
 

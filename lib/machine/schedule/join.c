@@ -59,12 +59,24 @@ static struct footprint footprint_of(const struct attempt *attempt, unsigned nod
         operation.producers[BASE_SOURCE] = NO_NODE;
     }
 
-    return (struct footprint){
+    const struct region *region = attempt->region;
+    struct footprint footprint = {
         .nodes = node_bit(node),
-        .needs = operation_needs(attempt->region, node, &operation),
-        .reads = operation_reads(attempt->region, node, &operation, attempt->renames),
-        .writes = operation_writes(attempt->region, node, &operation, attempt->renames),
+        .needs = operation_needs(region, node, &operation),
+        .reads = region->nodes[node].verbatim_reads,
+        .writes = region->nodes[node].bound_writes,
     };
+
+    /* Renaming will clear away any clash over the register of a renamable value. */
+    if (!attempt->renames) {
+        footprint.writes |= register_bit(operation.decoded.destination);
+    }
+    for (unsigned source = 0; source < SOURCE_COUNT; source++) {
+        if (!attempt->renames || !region->is_renamable[operation.producers[source]]) {
+            footprint.reads |= register_bit(source_register(&operation.decoded, source));
+        }
+    }
+    return footprint;
 }
 
 /* Lists what lies between the head and the tail. A pair, or a glued run, is one unit. */
@@ -214,12 +226,8 @@ static bool try_move(const struct attempt *attempt, node_set early, struct layou
            critical_path_cycles(region, trial) <= region->path_limit_cycles;
 }
 
-static bool try_form(struct attempt *attempt, struct layout *trial)
+static bool try_moves(const struct attempt *attempt, struct layout *trial)
 {
-    if ((attempt->form.is_tied && !attempt->renames) || !part_the_way(attempt)) {
-        return false;
-    }
-
     /* A load is best early. Anything else is best where its last operand was due. */
     bool hoists = is_load(&attempt->layout->operations[attempt->form.head].decoded);
     node_set hoisted = attempt->before;
@@ -232,26 +240,45 @@ static bool try_form(struct attempt *attempt, struct layout *trial)
     return attempt->renames && try_move(attempt, hoists ? sunk : hoisted, trial);
 }
 
+static bool try_forms(struct attempt *attempt, const struct form *forms, unsigned count,
+                      struct layout *trial)
+{
+    for (unsigned index = 0; index < count; index++) {
+        attempt->form = forms[index];
+        if (!attempt->form.is_tied && part_the_way(attempt) && try_moves(attempt, trial)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Renaming is dear, and registers too few for one form seldom do for another. */
+static bool try_renaming(struct attempt *attempt, const struct form *forms, unsigned count,
+                         struct layout *trial)
+{
+    attempt->renames = true;
+    for (unsigned index = 0; index < count; index++) {
+        attempt->form = forms[index];
+        if (part_the_way(attempt)) {
+            return try_moves(attempt, trial);
+        }
+    }
+    return false;
+}
+
 bool join(const struct region *region, struct layout *layout, unsigned one, unsigned other)
 {
     bool in_order = layout->operations[one].position < layout->operations[other].position;
     struct form forms[FORM_LIMIT];
     unsigned count =
         list_forms(region, layout, in_order ? one : other, in_order ? other : one, forms);
-    unsigned rounds = region->writable ? 2 : 1;
 
-    for (unsigned index = 0; index < rounds * count; index++) {
-        struct attempt attempt = {
-            .region = region,
-            .layout = layout,
-            .form = forms[index % count],
-            .renames = index >= count,
-        };
-        struct layout trial;
-        if (try_form(&attempt, &trial)) {
-            copy_layout(region, layout, &trial);
-            return true;
-        }
+    struct attempt attempt = {.region = region, .layout = layout};
+    struct layout trial;
+    if (try_forms(&attempt, forms, count, &trial) ||
+        (region->writable && try_renaming(&attempt, forms, count, &trial))) {
+        copy_layout(region, layout, &trial);
+        return true;
     }
     return false;
 }

@@ -10,8 +10,12 @@
 
 #include <stdlib.h>
 
+/* A join that fails is dear, and where registers run out nearly all do. These bound the work. */
 enum {
-    JOINS_PER_NODE = 4, /* Bounds a region's work. */
+    TRIES_PER_NODE = 3,
+    LEAST_FAILURES = 8,
+    NODES_PER_FAILURE = 8,
+    FAILURES_PER_GAIN = 2,
 };
 
 unsigned decode_pairs(const struct region *region, struct layout *layout)
@@ -41,7 +45,7 @@ struct matching {
     struct layout *layout;
     node_set *candidates;
     node_set unpaired;
-    unsigned joins_left;
+    unsigned failures_left;
 };
 
 /* The member of a set, which is not empty, that lies nearest to a node. */
@@ -114,11 +118,11 @@ static bool find_path(const struct matching *matching, unsigned start, bool may_
 static bool join_or_drop(struct matching *matching, struct layout *layout, unsigned one,
                          unsigned other)
 {
-    matching->joins_left -= matching->joins_left > 0;
     if (join(matching->region, layout, one, other)) {
         return true;
     }
 
+    matching->failures_left--;
     matching->candidates[one] &= ~node_bit(other);
     matching->candidates[other] &= ~node_bit(one);
     return false;
@@ -139,17 +143,26 @@ static bool augment(struct matching *matching, const struct path *path)
     }
 
     copy_layout(matching->region, matching->layout, &trial);
+    matching->failures_left += FAILURES_PER_GAIN;
     matching->unpaired &= ~(node_bit(path->nodes[0]) | node_bit(path->nodes[path->count - 1]));
     return true;
+}
+
+static void match_node(struct matching *matching, unsigned node, bool may_exchange)
+{
+    for (unsigned tries = 0; tries < TRIES_PER_NODE && matching->failures_left > 0; tries++) {
+        struct path path;
+        if (!find_path(matching, node, may_exchange, &path) || augment(matching, &path)) {
+            return;
+        }
+    }
 }
 
 static void match_each(struct matching *matching, bool may_exchange)
 {
     for (unsigned node = 0; node < matching->region->count; node++) {
-        struct path path;
-        while (matching->unpaired & node_bit(node) && matching->joins_left > 0 &&
-               find_path(matching, node, may_exchange, &path)) {
-            augment(matching, &path);
+        if (matching->unpaired & node_bit(node)) {
+            match_node(matching, node, may_exchange);
         }
     }
 }
@@ -161,7 +174,7 @@ void improve_matching(const struct region *region, struct layout *layout,
         .region = region,
         .layout = layout,
         .candidates = candidates,
-        .joins_left = JOINS_PER_NODE * region->count,
+        .failures_left = LEAST_FAILURES + region->count / NODES_PER_FAILURE,
     };
     for (unsigned node = 0; node < region->count; node++) {
         matching.unpaired |= layout->operations[node].partner == NO_NODE ? node_bit(node) : 0;

@@ -62,14 +62,12 @@ struct node {
     struct machine_instruction original;
     node_set predecessors; /* Those that it follows for any reason other than a register. */
 
-    /* If it is verbatim, all the registers that it touches, whether or not they are operands. */
-    register_mask verbatim_reads;
-    register_mask verbatim_writes;
+    register_mask verbatim_reads; /* If it is verbatim: all that it reads, operands or not. */
+    register_mask bound_writes;   /* All that it writes, unless its result is renamable. */
 
     struct address address; /* Of a load or a store. */
     uint8_t forwarder;      /* The store that a load certainly reads from, or NO_NODE. */
     bool is_verbatim;
-    bool is_renamable; /* Its result may move to another register. All other values are bound. */
 };
 
 /* A node as one layout has it. */
@@ -90,6 +88,7 @@ struct layout {
 struct region {
     const struct rule_set *rules;
     const struct machine_block *block;
+    int32_t reach_bytes;         /* The widest span of a memory pair. */
     uint64_t independent_idioms; /* The rules whose second need not read the first. */
     register_mask writable;      /* Those that a renamed value may take. */
     register_mask live_out;
@@ -98,6 +97,9 @@ struct region {
     node_set loads;
     node_set stores;
     struct node nodes[REGION_LIMIT];
+
+    /* By node, or NO_NODE: its result may move to another register. Other values are bound. */
+    bool is_renamable[NO_NODE + 1];
 };
 
 static inline bool is_load(const struct riscv_instruction *instruction)
@@ -124,33 +126,6 @@ static inline unsigned source_register(const struct riscv_instruction *instructi
 static inline bool has_flag(const struct region *region, unsigned node, unsigned flags)
 {
     return region->nodes[node].original.flags & flags;
-}
-
-static inline bool is_renamable(const struct region *region, unsigned node)
-{
-    return node != NO_NODE && region->nodes[node].is_renamable;
-}
-
-/* With `bound_only`, these two leave out the registers of renamable values. */
-static inline register_mask operation_reads(const struct region *region, unsigned node,
-                                            const struct operation *operation, bool bound_only)
-{
-    register_mask reads = region->nodes[node].verbatim_reads;
-    for (unsigned source = 0; source < SOURCE_COUNT; source++) {
-        if (!bound_only || !is_renamable(region, operation->producers[source])) {
-            reads |= register_bit(source_register(&operation->decoded, source));
-        }
-    }
-    return reads;
-}
-
-static inline register_mask operation_writes(const struct region *region, unsigned node,
-                                             const struct operation *operation, bool bound_only)
-{
-    if (bound_only && is_renamable(region, node)) {
-        return 0;
-    }
-    return region->nodes[node].verbatim_writes | register_bit(operation->decoded.destination);
 }
 
 /* The nodes that one must follow even if every register could be renamed. */

@@ -7,13 +7,15 @@
  */
 #include "machine/schedule/region.h"
 
+#include <string.h>
+
 /* x8 to x15 and f8 to f15: all that most compressed instructions can name. */
 #define COMPRESSIBLE_REGISTERS UINT64_C(0x0000ff000000ff00)
 
 struct allocation {
     const struct region *region;
     struct layout *layout;
-    node_set waiting;                   /* The values that have no register yet. */
+    bool is_waiting[REGION_LIMIT];      /* By value: it has no register yet. */
     uint8_t ends[REGION_LIMIT];         /* By value, the gap after its last. */
     register_mask taken[REGION_LIMIT];  /* By gap. */
     register_mask wanted[REGION_LIMIT]; /* By gap, the registers that renamable values had. */
@@ -44,7 +46,21 @@ static unsigned register_of(const struct allocation *allocation, unsigned value)
     return allocation->layout->operations[value].decoded.destination;
 }
 
-/* Liveness, backwards: by register for the bound values, and by value for the others. */
+static register_mask free_during(const struct allocation *allocation, struct interval interval)
+{
+    return allocation->region->writable & ~registers_during(allocation->taken, interval);
+}
+
+/* Going backwards, the first sight of a value is the end of its life. */
+static void see_value(struct allocation *allocation, unsigned value, unsigned end)
+{
+    if (!allocation->is_waiting[value]) {
+        allocation->is_waiting[value] = true;
+        allocation->ends[value] = (uint8_t)end;
+    }
+}
+
+/* Liveness: by register for the bound values, and by value for the others. */
 static void find_lifetimes(struct allocation *allocation)
 {
     const struct region *region = allocation->region;
@@ -54,43 +70,37 @@ static void find_lifetimes(struct allocation *allocation)
     for (unsigned position = region->count; position-- > 0;) {
         unsigned node = allocation->layout->order[position];
         const struct operation *operation = &allocation->layout->operations[node];
-        register_mask writes = operation_writes(region, node, operation, true);
+        register_mask writes = region->nodes[node].bound_writes;
         register_mask result = register_bit(operation->decoded.destination);
 
         allocation->taken[position] = bound | writes;
         allocation->wanted[position] = wanted | result;
-        bound = (bound & ~writes) | operation_reads(region, node, operation, true);
-        wanted = (wanted & ~result) | operation_reads(region, node, operation, false);
-
-        if (is_renamable(region, node) && !(allocation->waiting & node_bit(node))) {
-            allocation->waiting |= node_bit(node);
-            allocation->ends[node] = (uint8_t)(position + 1);
+        bound = (bound & ~writes) | region->nodes[node].verbatim_reads;
+        wanted &= ~result;
+        if (region->is_renamable[node]) {
+            see_value(allocation, node, position + 1);
         }
+
         for (unsigned source = 0; source < SOURCE_COUNT; source++) {
-            unsigned value = operation->producers[source];
-            if (is_renamable(region, value) && !(allocation->waiting & node_bit(value))) {
-                allocation->waiting |= node_bit(value);
-                allocation->ends[value] = (uint8_t)position;
+            register_mask bit = register_bit(source_register(&operation->decoded, source));
+            if (region->is_renamable[operation->producers[source]]) {
+                see_value(allocation, operation->producers[source], position);
+                wanted |= bit;
+            } else {
+                bound |= bit;
             }
         }
     }
 }
 
-/* False if the register is taken at some time in the value's life. */
-static bool occupy(struct allocation *allocation, unsigned value, unsigned number)
+static void occupy(struct allocation *allocation, unsigned value, unsigned number)
 {
     struct interval interval = interval_of(allocation, value);
-    register_mask bit = register_bit(number);
-    if (!(bit & allocation->region->writable & ~registers_during(allocation->taken, interval))) {
-        return false;
-    }
-
     for (unsigned gap = interval.start; gap < interval.end; gap++) {
-        allocation->taken[gap] |= bit;
+        allocation->taken[gap] |= register_bit(number);
     }
     allocation->layout->operations[value].decoded.destination = (uint8_t)number;
-    allocation->waiting &= ~node_bit(value);
-    return true;
+    allocation->is_waiting[value] = false;
 }
 
 /* The value that must share a register with `value`, which is defined first, or NO_NODE. */
@@ -100,21 +110,29 @@ static unsigned tied_value(const struct layout *layout, unsigned value)
     return operation->is_tied && leads_pair(layout, value) ? operation->partner : NO_NODE;
 }
 
-/* A value that is tied to a bound one has no choice, so it goes first. */
+/* Deals with the ties first: one may be impossible, and one to a bound value leaves no choice. */
 static bool assign_forced(struct allocation *allocation)
 {
     const struct region *region = allocation->region;
     for (unsigned first = 0; first < region->count; first++) {
         unsigned second = tied_value(allocation->layout, first);
-        if (second == NO_NODE || is_renamable(region, first) == is_renamable(region, second)) {
+        if (second == NO_NODE) {
+            continue;
+        }
+        if (region->is_renamable[first] &&
+            allocation->ends[first] > allocation->layout->operations[second].position) {
+            return false;
+        }
+        if (region->is_renamable[first] == region->is_renamable[second]) {
             continue;
         }
 
-        unsigned free = is_renamable(region, first) ? first : second;
-        unsigned bound = free == first ? second : first;
-        if (!occupy(allocation, free, register_of(allocation, bound))) {
+        unsigned value = region->is_renamable[first] ? first : second;
+        unsigned number = register_of(allocation, value == first ? second : first);
+        if (!(free_during(allocation, interval_of(allocation, value)) & register_bit(number))) {
             return false;
         }
+        occupy(allocation, value, number);
     }
     return true;
 }
@@ -131,8 +149,7 @@ static register_mask best_registers(const struct allocation *allocation, unsigne
     unsigned last = tied == NO_NODE ? value : tied;
     struct interval interval = {interval_of(allocation, value).start, allocation->ends[last]};
     unsigned current = register_of(allocation, last);
-    register_mask choices = allocation->region->writable & register_file_of(current) &
-                            ~registers_during(allocation->taken, interval);
+    register_mask choices = free_during(allocation, interval) & register_file_of(current);
     if (choices & register_bit(current)) {
         return register_bit(current);
     }
@@ -153,8 +170,11 @@ static bool assign_value(struct allocation *allocation, unsigned value)
     }
 
     unsigned number = (unsigned)__builtin_ctzll(choices);
-    return occupy(allocation, value, number) &&
-           (tied == NO_NODE || occupy(allocation, tied, number));
+    occupy(allocation, value, number);
+    if (tied != NO_NODE) {
+        occupy(allocation, tied, number);
+    }
+    return true;
 }
 
 static void follow_producers(const struct region *region, struct layout *layout, unsigned node)
@@ -165,7 +185,7 @@ static void follow_producers(const struct region *region, struct layout *layout,
 
     for (unsigned source = 0; source < SOURCE_COUNT; source++) {
         unsigned producer = operation->producers[source];
-        if (is_renamable(region, producer)) {
+        if (region->is_renamable[producer]) {
             *fields[source] = layout->operations[producer].decoded.destination;
         }
     }
@@ -176,7 +196,7 @@ bool assign_registers(const struct region *region, struct layout *layout)
     struct allocation allocation;
     allocation.region = region;
     allocation.layout = layout;
-    allocation.waiting = 0;
+    memset(allocation.is_waiting, 0, sizeof allocation.is_waiting);
 
     find_lifetimes(&allocation);
     if (!assign_forced(&allocation)) {
@@ -185,7 +205,7 @@ bool assign_registers(const struct region *region, struct layout *layout)
 
     for (unsigned position = 0; position < region->count; position++) {
         unsigned node = layout->order[position];
-        if (allocation.waiting & node_bit(node) && !assign_value(&allocation, node)) {
+        if (allocation.is_waiting[node] && !assign_value(&allocation, node)) {
             return false;
         }
         follow_producers(region, layout, node);

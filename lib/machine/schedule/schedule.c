@@ -21,17 +21,29 @@ struct scheduler {
     node_set candidates[REGION_LIMIT];
 };
 
+static void summarise_rules(struct region *region, const struct rule_set *rules)
+{
+    region->rules = rules;
+    for (int index = 0; index < (int)rules->count; index++) {
+        const struct rule *rule = &rules->rules[index];
+        if (!rule_is_enabled(rules, index)) {
+            continue;
+        }
+
+        if (rule->is_memory_pair && rule->span_bytes > region->reach_bytes) {
+            region->reach_bytes = rule->span_bytes;
+        }
+        if (!rule->is_memory_pair && !rule->is_dependent) {
+            region->independent_idioms |= UINT64_C(1) << index;
+        }
+    }
+}
+
 struct scheduler *scheduler_create(const struct rule_set *rules)
 {
     struct scheduler *scheduler = calloc(1, sizeof *scheduler);
-    if (!scheduler) {
-        return NULL;
-    }
-
-    scheduler->region.rules = rules;
-    for (size_t index = 0; index < rules->count; index++) {
-        uint64_t is_independent = !rules->rules[index].is_dependent;
-        scheduler->region.independent_idioms |= is_independent << index & rules->idioms;
+    if (scheduler) {
+        summarise_rules(&scheduler->region, rules);
     }
     return scheduler;
 }
