@@ -152,9 +152,9 @@ static void put_relations(struct writer *out, const struct rule_set *set, const 
     }
 
     if (coded_count > 0) {
-        put(out, "  FusionPredicateWithCode<[{\n");
+        put(out, "  FusionPredicateWithCode<[{\n  {\n");
         export_code(out, rule, coded, coded_count);
-        put(out, "  }]>,\n");
+        put(out, "  }\n  }]>,\n");
     }
 }
 

@@ -60,7 +60,7 @@ static const struct keyword {
     [CONDITION_CHAIN] = {RESULT | SECOND_SOURCES | SECOND_RESULT, 0, NULL},
     [CONDITION_SINGLE_USE] = {RESULT | SECOND_SOURCES | SECOND_RESULT, 0, NULL},
     [CONDITION_SAME_BASE] = {RESULT | BASES, BASES,
-                             "FirstRs1 == SecondRs1 && FirstRd != SecondRs1"},
+                             "FirstRs1 == SecondRs1 && (FirstRd != SecondRs1 || FirstRd == 0)"},
     [CONDITION_SAME_SIZE] = {SIZES, 0, "FirstSize == SecondSize"},
     [CONDITION_CONTIGUOUS] = {OFFSETS | SIZES, OFFSETS,
                               "*FirstImm + *FirstSize == *SecondImm || "

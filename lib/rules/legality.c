@@ -46,9 +46,6 @@ static bool dependence_fits(const struct rule *rule, const struct condition *con
     if (condition->kind == CONDITION_SINGLE_USE) {
         sources |= field_types(rule, HALF_SECOND, TERM_RS2);
     }
-    if (!result) {
-        return FAIL(why, false, "the first instruction has no result");
-    }
     if (!(result & sources)) {
         return FAIL(why, false, "the second instruction cannot read the first's result");
     }

@@ -1,5 +1,6 @@
 /* Reads a condition, and has each simple one checked against the rule's opcodes. */
 #include <stdio.h>
+#include <string.h>
 
 #include "rules/legality.h"
 #include "rules/parser.h"
@@ -53,6 +54,14 @@ static bool refuse_condition(struct lexer *lexer)
 {
     if (lexer->token.kind != TOKEN_WORD) {
         return lexer_fail_expecting(lexer, "a condition");
+    }
+
+    for (unsigned field = TERM_RD; field <= TERM_SIZE; field++) {
+        const char *name = field_names[HALF_FIRST][field];
+        if (lexer_sees(lexer, strchr(name, '.') + 1)) {
+            return lexer_fail(lexer, lexer->token.start, "write '%s' or '%s'", name,
+                              field_names[HALF_SECOND][field]);
+        }
     }
 
     struct suggestion suggestion = {.typed = lexer->token.text};

@@ -286,8 +286,9 @@ static void name_after_file(struct rule_set *set, const char *file_name)
     const char *slash = strrchr(file_name, '/');
     const char *stem = slash ? slash + 1 : file_name;
     struct mistake mistake = {0};
-    struct lexer lexer = lexer_start(stem, strcspn(stem, "."), &mistake);
-    if (lexer.next != lexer.end || !lexer_take_name(&lexer, "a name", set->name)) {
+    size_t length = strcspn(stem, ".");
+    struct lexer lexer = lexer_start(stem, length, &mistake);
+    if (strlen(lexer.token.text) != length || !lexer_take_name(&lexer, "a name", set->name)) {
         snprintf(set->name, sizeof set->name, "custom");
     }
 }

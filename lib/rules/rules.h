@@ -25,7 +25,7 @@ enum {
     RULE_DESCRIPTION_BYTES = 128,
     RULE_CONDITIONS_PER_RULE = 64,
     RULE_CONDITION_LIMIT = 512,
-    RULE_TEXT_LIMIT_BYTES = 256 * 1024,
+    RULE_TEXT_LIMIT_BYTES = 1024 * 1024, /* Room for the canonical form of any set. */
     RULE_LATENCY_LIMIT = 100,
     RULE_DEFAULT_UNIT = RISCV_UNIT_COUNT,
     RULE_ANY_SPAN = 1 << 16, /* More than two offsets can be apart. */

@@ -43,7 +43,7 @@ static enum rule_status report_unreadable(const char *source, int number, struct
 static enum rule_status load_stream(struct rule_set *set, FILE *stream, const char *path,
                                     const char *wanted, struct diagnostic *error)
 {
-    char *text = malloc(RULE_TEXT_LIMIT_BYTES + 1);
+    char *text = calloc(RULE_TEXT_LIMIT_BYTES + 1, 1);
     if (!text) {
         return report_unreadable(path, ENOMEM, error);
     }

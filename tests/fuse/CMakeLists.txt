@@ -1,6 +1,6 @@
 caif_add_suites(hoist_legality hoist_memory hoist_rewrite pairs LINK ir_harness caif_internal)
 target_link_options(fuse_hoist_memory_test PRIVATE LINKER:--wrap=calloc)
 
-caif_add_suites(optimizer options pack plan prune unroll LINK ir_harness caif_internal)
+caif_add_suites(optimizer options pack plan prune rules unroll LINK ir_harness caif_internal)
 target_link_options(fuse_optimizer_test PRIVATE LINKER:--wrap=calloc)
 caif_add_scripts(remarks unrolled_code)
