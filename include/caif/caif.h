@@ -8,6 +8,7 @@
 #include <caif/alias.h>
 #include <caif/assembly.h>
 #include <caif/block.h>
+#include <caif/facts.h>
 #include <caif/hoist.h>
 #include <caif/optimizer.h>
 #include <caif/options.h>

@@ -2,9 +2,11 @@ target_sources(caif_objects PRIVATE
     access.c
     address.c
     cfg.c
+    convention.c
     counter.c
     edit.c
     effects.c
+    facts.c
     integer.c
     loops.c
     module.c

@@ -6,13 +6,21 @@
 #include "ir/version.h"
 
 static const char *const attribute_names[ATTRIBUTE_COUNT] = {
-    [ATTRIBUTE_BYVAL] = "byval",         [ATTRIBUTE_CONVERGENT] = "convergent",
-    [ATTRIBUTE_INALLOCA] = "inalloca",   [ATTRIBUTE_MEMORY] = "memory",
-    [ATTRIBUTE_NOALIAS] = "noalias",     [ATTRIBUTE_NOSYNC] = "nosync",
-    [ATTRIBUTE_NOUNWIND] = "nounwind",   [ATTRIBUTE_PREALLOCATED] = "preallocated",
-    [ATTRIBUTE_READNONE] = "readnone",   [ATTRIBUTE_READONLY] = "readonly",
-    [ATTRIBUTE_RETURNED] = "returned",   [ATTRIBUTE_RETURNS_TWICE] = "returns_twice",
-    [ATTRIBUTE_STRICTFP] = "strictfp",   [ATTRIBUTE_WILLRETURN] = "willreturn",
+    [ATTRIBUTE_BYVAL] = "byval",
+    [ATTRIBUTE_CONVERGENT] = "convergent",
+    [ATTRIBUTE_INALLOCA] = "inalloca",
+    [ATTRIBUTE_MEMORY] = "memory",
+    [ATTRIBUTE_NEST] = "nest",
+    [ATTRIBUTE_NOALIAS] = "noalias",
+    [ATTRIBUTE_NOSYNC] = "nosync",
+    [ATTRIBUTE_NOUNWIND] = "nounwind",
+    [ATTRIBUTE_PREALLOCATED] = "preallocated",
+    [ATTRIBUTE_READNONE] = "readnone",
+    [ATTRIBUTE_READONLY] = "readonly",
+    [ATTRIBUTE_RETURNED] = "returned",
+    [ATTRIBUTE_RETURNS_TWICE] = "returns_twice",
+    [ATTRIBUTE_STRICTFP] = "strictfp",
+    [ATTRIBUTE_WILLRETURN] = "willreturn",
     [ATTRIBUTE_WRITEONLY] = "writeonly",
 };
 

@@ -55,12 +55,23 @@ static bool has_abi(const struct ir_module *ir, const char *name)
     return abi && length == strlen(name) && memcmp(abi, name, length) == 0;
 }
 
-/* Whether the function has any of a NULL-terminated list. A name that LLVM lacks has kind 0. */
-static bool has_any(LLVMValueRef function, const char *const *names)
+bool target_mentions_feature(LLVMValueRef function, const char *text)
 {
+    LLVMAttributeRef attribute = features_of(function);
+    unsigned length = 0;
+    const char *list = attribute ? LLVMGetStringAttributeValue(attribute, &length) : NULL;
+    return list && memmem(list, length, text, strlen(text));
+}
+
+/* A name that is not built into LLVM has kind 0, and may be that of a string attribute. */
+bool function_has_any(LLVMValueRef function, const char *const *names)
+{
+    LLVMAttributeIndex index = LLVMAttributeFunctionIndex;
     for (; *names; names++) {
-        unsigned kind = LLVMGetEnumAttributeKindForName(*names, strlen(*names));
-        if (kind != 0 && LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, kind)) {
+        unsigned length = (unsigned)strlen(*names);
+        unsigned kind = LLVMGetEnumAttributeKindForName(*names, length);
+        if (kind != 0 ? LLVMGetEnumAttributeAtIndex(function, index, kind)
+                      : LLVMGetStringAttributeAtIndex(function, index, *names, length)) {
             return true;
         }
     }
@@ -88,9 +99,9 @@ struct target target_describe(const struct ir_module *ir, LLVMValueRef function)
         .has_float = float_sign == '+' || has_double,
         .has_double = has_double,
         .allows_misaligned = feature_sign(function, "unaligned-scalar-mem") == '+',
-        .is_unoptimized = has_any(function, unoptimized),
-        .prefers_small_code = has_any(function, small),
-        .is_sanitized = has_any(function, sanitizers),
+        .is_unoptimized = function_has_any(function, unoptimized),
+        .prefers_small_code = function_has_any(function, small),
+        .is_sanitized = function_has_any(function, sanitizers),
     };
 }
 

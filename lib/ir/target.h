@@ -27,6 +27,12 @@ struct target {
  */
 struct target target_describe(const struct ir_module *ir, LLVMValueRef function);
 
+/* Whether some text, such as "+reserve-x", occurs in the function's list of features. */
+bool target_mentions_feature(LLVMValueRef function, const char *text);
+
+/* Whether the function has any attribute of a NULL-terminated list. */
+bool function_has_any(LLVMValueRef function, const char *const *names);
+
 /* Whether the back end will make an access byte by byte, for want of alignment. */
 bool target_splits(const struct target *target, const struct access *access);
 
