@@ -52,6 +52,7 @@ class Failures(CommandTest):
                 ("a.c", "int f( {", "error: expected parameter", "-c"),
                 ("a.c", "#error stop\n", "error: stop", "-E"),
                 ("a.c", 'void f(void) { __asm__("bogus"); }', "unrecognized instruction", "-c"),
+                ("a.c", 'void f(void) { __asm__("j .Lost"); }', "Undefined temporary", "-c"),
                 ("a.s", "bogus\n", "unrecognized instruction", "-c"),
                 ("a.ll", "junk\n", "error: expected top-level entity", "-c"),
                 ("a.bc", b"BC\xc0\xde\x35\x14", "error: ", "-c"),

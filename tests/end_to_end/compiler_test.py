@@ -6,7 +6,21 @@ from harness.commands import CC, CXX, LLVM, QEMU, ROOT, CommandTest
 from samples import CLANG, HELLO, KERNEL, KERNEL_MAIN, LLVM_MAJOR
 
 WORKLOADS = ROOT / "examples" / "workloads"
-IDLE = "-fcaif-set=level=off"  # Every stage runs, but libcaif changes nothing.
+
+# Every stage runs, but libcaif finds nothing to change.
+IDLE = "-fcaif-rules=idle.rules"
+IDLE_RULES = "version 1\nrule never: lui + xori, chain, second.imm == 1234\n"
+
+# What must survive being written as text and read again.
+ODD_SYMBOLS = r"""
+long a0, zero, ra(long), t1(long), dollar$;
+__thread long local;
+__attribute__((target("arch=+zbb"))) long count(long x) { return __builtin_clzl(x) + zero; }
+__attribute__((weak)) long calls(long x) { a0 = ra(x) + dollar$; return t1(local); }
+#line 7 "grammar.y"
+long (*taken)(long) = count;
+long inlined(long x) { __asm__("1: addi %0, %0, -1\n bnez %0, 1b" : "+r"(x)); return x; }
+"""
 
 
 class Stages(CommandTest):
@@ -23,6 +37,7 @@ class Stages(CommandTest):
         if LLVM_MAJOR < 22:
             self.skipTest("before LLVM 22 the C API cannot keep the order of uses")
 
+        self.write("idle.rules", IDLE_RULES)
         for source, *flags in (("layers/convolution.c", "-O3"), ("layers/dense.c", "-O2", "-g"),
                                ("layers/max_pool.c", "-O3", "-ffp-contract=fast", "-fPIC"),
                                ("layers/depthwise.c", "-Os", "-fno-omit-frame-pointer"),
@@ -32,6 +47,53 @@ class Stages(CommandTest):
                 expected = self.assembly(*CLANG, *words)
                 self.assertGreater(len(expected), 50)
                 self.assertEqual(self.assembly(CC, IDLE, *words), expected)
+
+    def contents(self, name):
+        """An object's code with its relocations, its flags, sections and non-local symbols."""
+        code = self.output(LLVM / "llvm-objdump", "-dr", name).partition("file format")[2]
+        tables = self.output(LLVM / "llvm-readelf", "-hSsA", "--addrsig", name)
+        return (re.sub(r"<\.L.*>|\t\.L.*|^\w+ <\.L.*|\n", "", code, flags=re.MULTILINE),
+                re.findall(r"Flags:.*|Value: rv.*|(?:GLOBAL|WEAK) +\w+", tables),
+                sorted(re.findall(r"\] (\.\S+) +(\w+) +\w+ \w+ \w+ \w+ +([A-Za-z]*)", tables)))
+
+    def test_the_separate_assembler_makes_the_object_of_one_clang_run(self):
+        self.write("odd.c", ODD_SYMBOLS)
+        self.write("idle.rules", IDLE_RULES)
+        for flags in (["-g", "-gz"], ["-mno-relax", "-fno-verbose-asm", "-fno-addrsig"],
+                      ["-mcpu=sifive-u74", "-fPIC", "-ffunction-sections", "-Wa,--noexecstack"],
+                      ["-march=rv64g", "-gdwarf-4", "-mno-relax", "-gsplit-dwarf=single"]):
+            with self.subTest(flags):
+                self.output(*CLANG, "-O2", *flags, "-c", "odd.c", "-o", "expected.o")
+                self.output(CC, IDLE, "-march=rv64gc", "-O2", *flags, "-c", "odd.c")
+                self.assertEqual(self.contents("odd.o"), self.contents("expected.o"))
+
+    def test_split_debug_information_gets_its_own_file(self):
+        for flag, warning in (("-mno-relax", r"\A\Z"), ("-mrelax", "not scheduled: .*-mno-relax")):
+            result = self.succeed(CC, "-O2", "-g", "-gsplit-dwarf", flag, "-c", "kernel.c")
+            self.assertRegex(result.stderr, warning)
+            self.assertIn(b"\0sum\0", self.read_bytes("kernel.dwo"))
+            self.assertNotIn(b".debug_info.dwo", self.read_bytes("kernel.o"))
+            (self.directory / "kernel.dwo").unlink()
+
+    def test_code_that_clang_cannot_read_back_is_compiled_without_the_scheduler(self):
+        self.write("quoted.c", 'void g(void) __asm__("with space"); int f(void) { g(); return 0; }')
+        result = self.succeed(CC, "-O2", "-c", "quoted.c")
+        self.assertRegex(result.stderr, r"\Acaif-cc: warning: quoted.c is not scheduled: .*\n\Z")
+        self.assertIn(b"with space", self.read_bytes("quoted.o"))
+
+    def test_a_rule_turns_on_its_fusion_feature_and_no_other_kind(self):
+        self.write("own.rules", "version 1\nrule a: lui + addi, chain, llvm lui-addi-fusion\n"
+                                "rule b: slli + add, chain, llvm zba\n")
+        text = self.output(CC, "-O2", "-fcaif-rules=own.rules", "-S", "-emit-llvm", "kernel.c",
+                           "-o", "-")
+        self.assertIn("+lui-addi-fusion", text)
+        self.assertNotIn("+zba", text)
+
+    def test_assembly_given_as_input_is_not_scheduled(self):
+        self.write("by_hand.S", "f:\n\tld a2, 0(a0)\n\tadd a3, a1, a1\n\tld a4, 8(a0)\n\tret\n")
+        self.output(*CLANG, "-c", "by_hand.S", "-o", "expected.o")
+        self.output(CC, "-O2", "-fcaif-no-volatile", "-c", "by_hand.S")
+        self.assertEqual(self.read_bytes("by_hand.o"), self.read_bytes("expected.o"))
 
     def test_off_is_plain_clang(self):
         self.output(*CLANG, "-O3", "-c", "kernel.c", "-o", "expected.o")

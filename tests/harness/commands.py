@@ -13,6 +13,7 @@ CAIF = BUILD / "bin" / "caif"
 CC = BUILD / "bin" / "caif-cc"
 CXX = BUILD / "bin" / "caif-c++"
 FUSESIM = BUILD / "bin" / "fusesim"
+WRAP = BUILD / "bin" / "caif-wrap"
 QEMU = "qemu-riscv64"
 
 # Only a guard against a hang: nothing is expected to come near it.

@@ -1,6 +1,22 @@
+# What it takes to run another compiler's jobs. It needs no LLVM.
+add_library(driver_jobs STATIC command.c job.c process.c response.c)
+target_link_libraries(driver_jobs PUBLIC driver_common)
+set_target_properties(driver_jobs PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
 add_library(compiler_driver OBJECT
-    build.c command.c compile.c job.c plan.c process.c request.c response.c)
-target_link_libraries(compiler_driver PUBLIC driver_ir)
+    assembler.c build.c compile.c facts.c fusion.c plan.c request.c)
+target_link_libraries(compiler_driver PUBLIC driver_jobs driver_scheduling driver_ir)
+
+# Each version of LLVM has its own fusion features, and warns of any other.
+execute_process(
+    COMMAND ${CAIF_LLVM_BINDIR}/clang -cc1 -triple riscv64 -target-feature +help -S -o - -x c
+            /dev/null
+    OUTPUT_QUIET ERROR_VARIABLE features)
+string(REGEX MATCHALL "\n  [a-z0-9-]*fusion[a-z0-9-]*" features "${features}")
+list(TRANSFORM features REPLACE "\n  (.*)" "\"\\1\",")
+list(JOIN features "" features)
+set_source_files_properties(fusion.c PROPERTIES
+    COMPILE_DEFINITIONS "LLVM_FUSION_FEATURES=${features}")
 
 # The clang of the LLVM that libcaif was built against: no other is sure to share its IR.
 function(add_compiler name clang)

@@ -28,7 +28,7 @@ static const char *obstacle(const struct command *job)
 }
 
 static bool run_job(const struct workspace *workspace, const struct command *job,
-                    struct pipeline *pipeline)
+                    struct request *request)
 {
     if (!optimizes(job)) {
         return job_run(workspace, job);
@@ -39,7 +39,7 @@ static bool run_job(const struct workspace *workspace, const struct command *job
         message_warning("%s is compiled without CAIF: %s", job_input(job), reason);
         return job_run(workspace, job);
     }
-    return compile_with_caif(workspace, job, pipeline);
+    return compile_with_caif(workspace, job, request);
 }
 
 static bool reads_any(const struct command *job, const struct command *files)
@@ -54,13 +54,13 @@ static bool reads_any(const struct command *job, const struct command *files)
 
 /* Like clang, it goes on after a failure with the jobs that do not depend on it. */
 static bool run_jobs(const struct workspace *workspace, const struct plan *plan,
-                     struct pipeline *pipeline)
+                     struct request *request)
 {
     struct command missing_files = {0};
     bool all_done = true;
 
     for (const struct command *job = plan->jobs; job < plan->jobs + plan->job_count; job++) {
-        if (reads_any(job, &missing_files) || !run_job(workspace, job, pipeline)) {
+        if (reads_any(job, &missing_files) || !run_job(workspace, job, request)) {
             const char *output = job_value(job, "-o");
             if (output && *output && strcmp(output, "-") != 0) {
                 command_append(&missing_files, output);
@@ -94,7 +94,7 @@ static bool run_plan(struct request *request, struct workspace *workspace, const
     }
 
     workspace->verbose = request->verbose;
-    return run_jobs(workspace, plan, &request->pipeline) && pipeline_commit(&request->pipeline);
+    return run_jobs(workspace, plan, request) && pipeline_commit(&request->pipeline);
 }
 
 static bool plan_and_run(struct request *request, struct workspace *workspace)

@@ -87,6 +87,13 @@ size_t command_find(const struct command *command, const char *pattern)
     return 0;
 }
 
+void command_remove_all(struct command *command, const char *pattern, size_t count)
+{
+    for (size_t position; (position = command_find(command, pattern));) {
+        command_remove(command, position, count);
+    }
+}
+
 /* Unlike in a shell, a backslash escapes any character, within either kind of quote too. */
 static const char *unquote_word(const char *text, FILE *word)
 {

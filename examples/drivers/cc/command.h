@@ -24,6 +24,9 @@ void command_destroy(struct command *command);
  */
 size_t command_find(const struct command *command, const char *pattern);
 
+/* Removes each word that matches, and the `count` - 1 words after it. */
+void command_remove_all(struct command *command, const char *pattern, size_t count);
+
 /*
  * Appends the words of the line that starts at `text`, quoted as in a response file or in the
  * output of clang -###. Returns the start of the next line.

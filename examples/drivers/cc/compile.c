@@ -1,15 +1,20 @@
 /*
- * Splits one compiler job into three stages:
+ * Splits one compiler job into stages:
  *
- *     source --clang, all its passes--> IR --libcaif--> IR --clang, no passes--> machine code
+ *     source --clang, all its passes--> IR --libcaif--> IR --clang, no passes--> assembly
+ *     assembly --libcaif--> assembly --clang's assembler--> object
  *
- * Both runs of clang keep the job's own options, so if libcaif changes nothing, the instructions
+ * Every run of clang keeps the job's own options, so if libcaif changes nothing, the instructions
  * are those of the unsplit job.
  */
 #include "cc/compile.h"
 
+#include "cc/assembler.h"
+#include "cc/facts.h"
+#include "cc/fusion.h"
 #include "cc/job.h"
 #include "common/message.h"
+#include "common/scheduling.h"
 #include "ir/module.h"
 
 #include <llvm-c/Core.h>
@@ -28,41 +33,46 @@ static const struct {
     {"-serialize-diagnostic-file", 2},
 };
 
-/* Where an option can go and still be overridden by the user's: after the program and -cc1. */
-enum {
-    FIRST_OPTION = 2,
+struct compilation {
+    const struct workspace *workspace;
+    struct pipeline *pipeline;
+    struct command job;      /* Clang's, with the fusion features added. */
+    caif_assembly *assembly; /* NULL when the scheduler has no part in this job. */
 };
 
-static bool run_front_end(const struct workspace *workspace, const struct command *job,
-                          const char *bitcode, bool wants_locations)
+static bool run_front_end(const struct compilation *compilation, const char *bitcode)
 {
     struct command stage = {0};
-    command_extend(&stage, job);
+    command_extend(&stage, &compilation->job);
     job_stop_at_bitcode(&stage);
 
     /* The back end breaks ties by the order of a value's uses, which bitcode would forget. */
-    command_insert(&stage, FIRST_OPTION, "-emit-llvm-uselists");
+    command_insert(&stage, JOB_FIRST_OPTION, "-emit-llvm-uselists");
 
     /* Asking for any remark makes clang track source locations, without emitting debug data. */
-    if (wants_locations) {
-        command_insert(&stage, FIRST_OPTION, "-Rpass=^caif$");
+    if (compilation->pipeline->remarks_path) {
+        command_insert(&stage, JOB_FIRST_OPTION, "-Rpass=^caif$");
     }
 
-    bool done = job_run_into(workspace, &stage, bitcode);
+    bool done = job_run_into(compilation->workspace, &stage, bitcode);
     command_destroy(&stage);
     return done;
 }
 
-static bool run_caif(struct pipeline *pipeline, const char *source, const char *bitcode,
-                     enum module_format format, const char *result)
+static bool run_optimizer(const struct compilation *compilation, const char *bitcode,
+                          enum module_format format, const char *result)
 {
     LLVMModuleRef module = module_read(bitcode);
     if (!module) {
         return false;
     }
 
+    const char *source = job_input(&compilation->job);
     LLVMSetModuleIdentifier(module, source, strlen(source)); /* Not the temporary file's name. */
-    bool done = pipeline_run(pipeline, module, source) && module_write(module, format, result);
+    bool done = pipeline_run(compilation->pipeline, module, source) &&
+                (!compilation->assembly ||
+                 facts_pass_down(compilation->assembly, &compilation->job, module)) &&
+                module_write(module, format, result);
     module_destroy(module);
     return done;
 }
@@ -70,9 +80,7 @@ static bool run_caif(struct pipeline *pipeline, const char *source, const char *
 static void remove_front_end_options(struct command *stage)
 {
     for (size_t index = 0; index < sizeof front_end_options / sizeof *front_end_options; index++) {
-        for (size_t position; (position = command_find(stage, front_end_options[index].pattern));) {
-            command_remove(stage, position, front_end_options[index].words);
-        }
+        command_remove_all(stage, front_end_options[index].pattern, front_end_options[index].words);
     }
 
     /* Clang warns each time that it takes a higher level for this one. */
@@ -82,7 +90,7 @@ static void remove_front_end_options(struct command *stage)
     }
 }
 
-static bool run_back_end(const struct workspace *workspace, const struct command *job,
+static bool run_back_end(const struct compilation *compilation, const struct command *job,
                          const char *bitcode, const char *code)
 {
     struct command stage = {0};
@@ -94,30 +102,124 @@ static bool run_back_end(const struct workspace *workspace, const struct command
     command_parse_line(&stage, "-disable-llvm-passes -Wno-unknown-warning-option -x ir");
     command_append(&stage, bitcode);
 
-    bool done = job_run_into(workspace, &stage, code);
+    bool done = job_run_into(compilation->workspace, &stage, code);
     command_destroy(&stage);
     return done || message_error("cannot generate code for %s; -fcaif=off may give the source line",
                                  job_input(job));
 }
 
-bool compile_with_caif(const struct workspace *workspace, const struct command *job,
-                       struct pipeline *pipeline)
+static bool generate_unscheduled(const struct compilation *compilation, const char *bitcode)
 {
-    struct path optimized = workspace_path(workspace, "optimized.bc");
-    if (!run_front_end(workspace, job, optimized.text, pipeline->remarks_path != NULL)) {
+    struct path code = workspace_path(compilation->workspace, "code");
+    return run_back_end(compilation, &compilation->job, bitcode, code.text) &&
+           job_publish(code.text, job_value(&compilation->job, "-o"));
+}
+
+static bool generate_assembly(const struct compilation *compilation, const char *bitcode,
+                              const char *result)
+{
+    struct command job = {0};
+    command_extend(&job, &compilation->job);
+    if (job_product(&job) == JOB_OBJECT) {
+        assembler_split_off(&job);
+    }
+
+    char name[PATH_MAX];
+    snprintf(name, sizeof name, "<assembly of %s>", job_input(&job));
+    struct path text = workspace_path(compilation->workspace, "code");
+    bool done = run_back_end(compilation, &job, bitcode, text.text) &&
+                scheduling_run(compilation->assembly, name, text.text, result);
+    command_destroy(&job);
+    return done;
+}
+
+static void warn_unscheduled(const struct command *job, const char *reason)
+{
+    message_warning("%s is not scheduled: %s", job_input(job), reason);
+}
+
+static bool generate_object(struct compilation *compilation, const char *bitcode)
+{
+    struct command *job = &compilation->job;
+    struct path text = workspace_path(compilation->workspace, "scheduled.s");
+    struct path object = workspace_path(compilation->workspace, "object");
+    if (!generate_assembly(compilation, bitcode, text.text)) {
+        return false;
+    }
+    if (assembler_run(compilation->workspace, job, text.text, object.text)) {
+        return job_publish(object.text, job_value(job, "-o"));
+    }
+
+    /*
+     * LLVM cannot read back all that it writes, such as a call to a name in quotes. If the fault is
+     * the program's instead, this run reports it. The warnings have been given.
+     */
+    command_insert(job, JOB_FIRST_OPTION, "-w");
+    if (!generate_unscheduled(compilation, bitcode)) {
+        return false;
+    }
+    warn_unscheduled(job, "clang cannot read its assembly back; -v shows why");
+    return true;
+}
+
+static bool generate_code(struct compilation *compilation, const char *bitcode)
+{
+    if (!compilation->assembly) {
+        return generate_unscheduled(compilation, bitcode);
+    }
+    return job_product(&compilation->job) == JOB_OBJECT
+               ? generate_object(compilation, bitcode)
+               : generate_assembly(compilation, bitcode, job_value(&compilation->job, "-o"));
+}
+
+/* The rules describe RV64. */
+static bool can_schedule(const struct command *job)
+{
+    if (!after_prefix(job_value(job, "-triple"), "riscv64")) {
         return false;
     }
 
-    enum job_product product = job_product(job);
-    if (product != JOB_MACHINE_CODE) {
-        return run_caif(pipeline, job_input(job), optimized.text,
-                        product == JOB_TEXT_IR ? MODULE_TEXT : MODULE_BITCODE,
-                        job_value(job, "-o"));
+    const char *reason = job_product(job) == JOB_OBJECT ? assembler_obstacle(job) : NULL;
+    if (reason) {
+        warn_unscheduled(job, reason);
+    }
+    return !reason;
+}
+
+static bool run_stages(struct compilation *compilation, bool schedules)
+{
+    struct path optimized = workspace_path(compilation->workspace, "optimized.bc");
+    if (!run_front_end(compilation, optimized.text)) {
+        return false;
     }
 
-    struct path fused = workspace_path(workspace, "fused.bc");
-    struct path code = workspace_path(workspace, "code");
-    return run_caif(pipeline, job_input(job), optimized.text, MODULE_BITCODE, fused.text) &&
-           run_back_end(workspace, job, fused.text, code.text) &&
-           job_publish(code.text, job_value(job, "-o"));
+    enum job_product product = job_product(&compilation->job);
+    if (product == JOB_BITCODE || product == JOB_TEXT_IR) {
+        return run_optimizer(compilation, optimized.text,
+                             product == JOB_TEXT_IR ? MODULE_TEXT : MODULE_BITCODE,
+                             job_value(&compilation->job, "-o"));
+    }
+
+    if (schedules && can_schedule(&compilation->job)) {
+        compilation->assembly = scheduling_create(compilation->pipeline->options);
+        if (!compilation->assembly) {
+            return false;
+        }
+    }
+    struct path fused = workspace_path(compilation->workspace, "fused.bc");
+    return run_optimizer(compilation, optimized.text, MODULE_BITCODE, fused.text) &&
+           generate_code(compilation, fused.text);
+}
+
+bool compile_with_caif(const struct workspace *workspace, const struct command *job,
+                       struct request *request)
+{
+    struct compilation compilation = {.workspace = workspace, .pipeline = &request->pipeline};
+    command_extend(&compilation.job, job);
+
+    bool done = fusion_enable_features(&compilation.job, request->pipeline.options) &&
+                run_stages(&compilation, !request->skips_scheduler);
+    caif_assembly_destroy(compilation.assembly);
+    command_destroy(&compilation.job);
+    return done;
 }

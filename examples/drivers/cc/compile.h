@@ -1,12 +1,12 @@
-/* Runs a compiler job with libcaif between clang's optimiser and its back end. */
+/* Runs a compiler job with libcaif on either side of clang's back end. */
 #ifndef CC_COMPILE_H
 #define CC_COMPILE_H
 
 #include "cc/process.h"
-#include "ir/pipeline.h"
+#include "cc/request.h"
 
-/* The job's product must not be JOB_OTHER, and the pipeline must have started. */
+/* The job's product must not be JOB_OTHER, and the request's pipeline must have started. */
 bool compile_with_caif(const struct workspace *workspace, const struct command *job,
-                       struct pipeline *pipeline);
+                       struct request *request);
 
 #endif

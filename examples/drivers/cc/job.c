@@ -14,8 +14,8 @@ static const struct action {
     const char *option;
     enum job_product product;
 } actions[] = {
-    {"-emit-llvm-bc", JOB_BITCODE}, {"-emit-llvm", JOB_TEXT_IR}, {"-emit-obj", JOB_MACHINE_CODE},
-    {"-S", JOB_MACHINE_CODE},       {NULL, JOB_OTHER},
+    {"-emit-llvm-bc", JOB_BITCODE}, {"-emit-llvm", JOB_TEXT_IR}, {"-emit-obj", JOB_OBJECT},
+    {"-S", JOB_ASSEMBLY},           {NULL, JOB_OTHER},
 };
 
 static const struct action *find_action(const struct command *job)
@@ -41,6 +41,18 @@ const char *job_value(const struct command *job, const char *option)
 {
     size_t position = command_find(job, option);
     return position ? job->words[position + 1] : NULL;
+}
+
+bool job_has_feature(const struct command *job, const char *name)
+{
+    for (size_t position = job->count; position-- > 1;) {
+        const char *word = job->words[position];
+        if (strcmp(job->words[position - 1], "-target-feature") == 0 && *word &&
+            strcmp(word + 1, name) == 0) {
+            return *word == '+';
+        }
+    }
+    return false;
 }
 
 const char *job_input(const struct command *job)

@@ -7,9 +7,15 @@
 /* What a compiler job turns its input into. */
 enum job_product {
     JOB_OTHER, /* It preprocesses, checks, assembles or links. */
-    JOB_MACHINE_CODE,
+    JOB_OBJECT,
+    JOB_ASSEMBLY,
     JOB_BITCODE,
     JOB_TEXT_IR,
+};
+
+/* Where an option can go and still be overridden by the user's: after the program and -cc1. */
+enum {
+    JOB_FIRST_OPTION = 2,
 };
 
 enum job_product job_product(const struct command *job);
@@ -19,6 +25,9 @@ void job_stop_at_bitcode(struct command *job);
 
 /* The word after the last `option`, or NULL. */
 const char *job_value(const struct command *job, const char *option);
+
+/* Whether the last -target-feature that names it turns it on. */
+bool job_has_feature(const struct command *job, const char *name);
 
 /* The source file of a compiler job. */
 const char *job_input(const struct command *job);

@@ -57,6 +57,13 @@ static bool apply_own_option(struct request *request, const char *word)
         request->pipeline.remarks_path = remarks_path;
         return true;
     }
+    if (strcmp(word, "-fcaif-no-volatile") == 0) {
+        return pipeline_set(&request->pipeline, "no_volatile", "on");
+    }
+    if (strcmp(word, "-fcaif-no-schedule") == 0) {
+        request->skips_scheduler = true;
+        return true;
+    }
     return message_error("unknown option '%s'; see --help", word);
 }
 

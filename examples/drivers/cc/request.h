@@ -10,9 +10,10 @@ struct request {
     struct command clang; /* Clang, our defaults, and the words that are not ours. */
     struct pipeline pipeline;
 
-    bool plain;   /* -fcaif=off */
-    bool dry_run; /* -### */
-    bool verbose; /* -v */
+    bool plain;           /* -fcaif=off */
+    bool skips_scheduler; /* -fcaif-no-schedule */
+    bool dry_run;         /* -### */
+    bool verbose;         /* -v */
     bool help;
     bool version;
 };
