@@ -70,7 +70,7 @@ class Library:
         return self.error(message or self.text(self.function("status_text")(status)),
                           self.word("status", status).removeprefix("error_"))
 
-    def structure(self, name: str, **fields: int) -> Any:
+    def structure(self, name: str, **fields: Any) -> Any:
         """Returns a pointer to a new structure whose `size` is set."""
         name = f"{self.name}_{name}"
         return self.ffi.new(f"{name} *", {"size": self.ffi.sizeof(name), **fields})

@@ -1,5 +1,5 @@
 """Settings by name: a passing C handle checks them, and a plain mapping keeps them."""
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import ClassVar
 
 from _caif_support.handle import Handle
@@ -26,8 +26,11 @@ class SettingsHandle(Handle):
         number = self._library.ffi.new("uint64_t *")
         for info in self._library.descriptions(self._topic):
             self._call("get", encode(info["name"]), number)
-            settings[info["name"]] = info["choices"][number[0]] if info["choices"] else number[0]
+            settings[info["name"]] = self._decode(number[0], info["choices"])
         return settings
+
+    def _decode(self, number: int, choices: Sequence[str]) -> Setting:
+        return choices[number] if choices else number
 
 
 class Settings(Mapping[str, Setting]):

@@ -1,17 +1,22 @@
-"""Rearranges LLVM IR so that a RISC-V core can fuse its loads and stores.
+"""Rearranges LLVM IR and machine code so that a RISC-V core can fuse its instructions.
 
-`optimize` does it all. `Alias`, `Pairs`, `Hoist` and `Plan` are its steps, one by one.
+`optimize` does it all for IR. `Alias`, `Pairs`, `Hoist` and `Plan` are its steps, one by one.
+`schedule` does it for assembly, and `BlockScheduler` for encoded instructions. All obey `Rules`.
 """
 from caif._native import Error, explain, version
 from caif.alias import Alias
+from caif.assembly import Assembly, Scheduled, schedule
+from caif.block import BlockScheduler, ScheduledBlock
 from caif.hoist import Hoist, Verdict
 from caif.module import Module
 from caif.optimizer import Optimizer, optimize
 from caif.options import Options, describe_options
 from caif.pairs import Pair, Pairs
 from caif.plan import Plan, Step
+from caif.rules import Rules, shipped_rules
 from caif.values import Block, Function, Instruction, Value
 
-__all__ = ["Alias", "Block", "Error", "Function", "Hoist", "Instruction", "Module", "Optimizer",
-           "Options", "Pair", "Pairs", "Plan", "Step", "Value", "Verdict", "describe_options",
-           "explain", "optimize", "version"]
+__all__ = ["Alias", "Assembly", "Block", "BlockScheduler", "Error", "Function", "Hoist",
+           "Instruction", "Module", "Optimizer", "Options", "Pair", "Pairs", "Plan", "Rules",
+           "Scheduled", "ScheduledBlock", "Step", "Value", "Verdict", "describe_options", "explain",
+           "optimize", "schedule", "shipped_rules", "version"]
