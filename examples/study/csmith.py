@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -16,7 +17,10 @@ from tools import (CORES, StudyError, find_command, make_parser, map_in_parallel
 CSMITH_HEADERS = "/usr/include/csmith"
 LEVELS = ("-O3", "-O2", "-O1")
 PAIR_RICH_OPTIONS = ("--no-volatiles", "--no-consts", "--no-bitfields", "--no-packed-struct")
-VARIANTS = {"default": (), "pack=always": ("-fcaif-set=pack=always",)}
+GCC = ("riscv64-linux-gnu-gcc", "-static")
+
+# Each program takes the next. There are five, so that each meets every level and kind of program.
+CORES_WITH_RULES = ("veyron-v1", "spacemit-x60", "xiangshan-nanhu", "spacemit-x100", "arcv-rhx100")
 
 # Some programs loop for ever. CAIF's build gets far longer, so that load cannot make it fail.
 STOCK_TIMEOUT_SECONDS = 2
@@ -30,7 +34,7 @@ class Verdict:
     seed: int
     skipped: bool = False
     failures: list[str] = field(default_factory=list)
-    changes: dict[str, Counter[str]] = field(default_factory=dict)  # By variant, then by remark.
+    changes: dict[str, Counter[str]] = field(default_factory=dict)  # By variant, then by kind.
 
 
 def is_pair_rich(seed: int) -> bool:
@@ -60,38 +64,93 @@ def execute(program: Path, timeout_seconds: int) -> Behaviour | None:
     return result.returncode, result.stdout
 
 
-def compare(compiler: Path, seed: int, source: Path) -> Verdict:
-    program, remarks = source.with_suffix(""), source.with_suffix(".yaml")
-    common = [LEVELS[seed % len(LEVELS)], *(["-fno-inline"] if is_pair_rich(seed) else [])]
+def run_quietly(purpose: str, *command: str | Path) -> None:
+    """Compilers run with -w, so a warning is the checker's: the scheduler made a mistake."""
+    result = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True,
+                            errors="replace")
+    if result.returncode != 0 or result.stderr:
+        raise StudyError(f"cannot {purpose}:\n{result.stderr.rstrip()}")
 
-    def build(*flags: str) -> Path:
-        run_tool(f"compile program {seed}", compiler, *common, "-w", "-I", CSMITH_HEADERS, *flags,
-                 source, "-o", program)
-        return program
 
-    expected = execute(build("-fcaif=off"), STOCK_TIMEOUT_SECONDS)
+@dataclass(frozen=True)
+class Trial:
+    """The builds of one program. Each leaves `program`, and counts what CAIF changed."""
+
+    build: Path
+    seed: int
+    source: Path
+
+    @property
+    def program(self) -> Path:
+        return self.source.with_suffix("")
+
+    @property
+    def flags(self) -> list[str]:
+        return [LEVELS[self.seed % len(LEVELS)], *["-fno-inline"] * is_pair_rich(self.seed)]
+
+    @property
+    def core(self) -> str:
+        return CORES_WITH_RULES[self.seed % len(CORES_WITH_RULES)]
+
+    def compile(self, *command: str | Path, output: Path) -> None:
+        run_quietly(f"compile program {self.seed}", *command, *self.flags, "-w", "-I",
+                    CSMITH_HEADERS, self.source, "-o", output)
+
+    def with_stock_clang(self) -> None:
+        self.compile(find_command(self.build, "caif-cc"), "-fcaif=off", output=self.program)
+
+    def with_caif(self, *flags: str) -> Counter[str]:
+        remarks = self.source.with_suffix(".yaml")
+        self.compile(find_command(self.build, "caif-cc"), *flags, f"-fcaif-remarks={remarks}",
+                     output=self.program)
+        return Counter(re.findall(r"^--- !Passed\nPass:.*\nName: +(\w+)", remarks.read_text(),
+                                  re.MULTILINE))
+
+    def with_gcc(self, rules: str) -> Counter[str]:
+        plain, scheduled = self.source.with_suffix(".s"), self.source.with_suffix(".new.s")
+        if not plain.exists():
+            self.compile(*GCC, "-S", output=plain)
+
+        # No other thread or device watches these programs, so their volatile means nothing.
+        run_quietly(f"schedule program {self.seed}", find_command(self.build, "caif"), "sched",
+                    "--rules", rules, "--no-volatile", plain, "-o", scheduled)
+        run_quietly(f"link program {self.seed}", *GCC, scheduled, "-o", self.program)
+        lines = zip(plain.read_text().splitlines(), scheduled.read_text().splitlines())
+        return +Counter(lines=sum(before != after for before, after in lines))
+
+
+VARIANTS: dict[str, Callable[[Trial], Counter[str]]] = {
+    "default": lambda trial: trial.with_caif(),
+    "pack=always": lambda trial: trial.with_caif("-fcaif-set=pack=always"),
+    "a real core": lambda trial: trial.with_caif(f"-fcaif-rules={trial.core}"),
+    "GCC": lambda trial: trial.with_gcc("cons-sbr64"),
+    "GCC, a real core": lambda trial: trial.with_gcc(trial.core),
+}
+
+
+def compare(trial: Trial) -> Verdict:
+    trial.with_stock_clang()
+    expected = execute(trial.program, STOCK_TIMEOUT_SECONDS)
     if expected is None:
-        return Verdict(seed, skipped=True)
+        return Verdict(trial.seed, skipped=True)
 
-    verdict = Verdict(seed)
-    for variant, flags in VARIANTS.items():
-        label = " ".join([*common, variant])
+    verdict = Verdict(trial.seed)
+    for variant, build in VARIANTS.items():
+        label = " ".join([*trial.flags, variant.replace("a real core", trial.core)])
         try:
-            actual = execute(build(*flags, f"-fcaif-remarks={remarks}"), CAIF_TIMEOUT_SECONDS)
+            verdict.changes[variant] = build(trial)
         except StudyError as error:
             verdict.failures.append(f"{label}: {error}")
             continue
-        if actual != expected:
+        if (actual := execute(trial.program, CAIF_TIMEOUT_SECONDS)) != expected:
             verdict.failures.append(f"{label}: {actual or 'hangs'}, not {expected}")
-        verdict.changes[variant] = Counter(
-            re.findall(r"^--- !Passed\nPass:.*\nName: +(\w+)", remarks.read_text(), re.MULTILINE))
     return verdict
 
 
-def check_seed(compiler: Path, seed: int, keep: Path) -> Verdict:
+def check_seed(build: Path, seed: int, keep: Path) -> Verdict:
     with tempfile.TemporaryDirectory(prefix="caif-csmith-") as directory:
         source = generate(seed, Path(directory))
-        verdict = compare(compiler, seed, source)
+        verdict = compare(Trial(build, seed, source))
         for failure in verdict.failures:
             keep.mkdir(parents=True, exist_ok=True)
             print(f"{shutil.copy(source, keep)}: {failure}", file=sys.stderr)
@@ -100,12 +159,11 @@ def check_seed(compiler: Path, seed: int, keep: Path) -> Verdict:
 
 def run_campaign(options: argparse.Namespace) -> list[Verdict]:
     """Replaces each skipped program with the next seed's."""
-    compiler = find_command(options.build, "caif-cc")
     keep = options.keep or options.build / "csmith-failures"
     verdicts: list[Verdict] = []
     while missing := options.count - sum(not verdict.skipped for verdict in verdicts):
         first = options.first_seed + len(verdicts)
-        verdicts += map_in_parallel(lambda seed: check_seed(compiler, seed, keep),
+        verdicts += map_in_parallel(lambda seed: check_seed(options.build, seed, keep),
                                     range(first, first + missing), options.jobs)
     return verdicts
 
