@@ -168,11 +168,13 @@ static void count_any_pairs(struct ideal_decoder *restrict decoder, const struct
     const struct rule_set *rules = decoder->rules;
     const struct riscv_instruction *head = &decoder->head;
     uint64_t open_rules = decoder->has_head ? rules->as_first[head->opcode] : 0;
+    uint64_t by_unit[2] = {0};
 
+#pragma GCC unroll 4
     for (const struct record *record = records; record != records + count; record++) {
         const struct riscv_instruction *instruction = &record->instruction;
         if (is_plain_access(instruction)) {
-            counters[instruction->unit == RISCV_UNIT_LOAD ? COUNTER_LOADS : COUNTER_STORES]++;
+            by_unit[instruction->unit]++;
         }
 
         bool is_tail = (open_rules & rules->as_second[instruction->opcode]) != 0 &&
@@ -181,6 +183,8 @@ static void count_any_pairs(struct ideal_decoder *restrict decoder, const struct
         head = instruction;
     }
 
+    counters[COUNTER_LOADS] += by_unit[RISCV_UNIT_LOAD];
+    counters[COUNTER_STORES] += by_unit[RISCV_UNIT_STORE];
     decoder->has_head = open_rules != 0;
     decoder->head = *head;
 }

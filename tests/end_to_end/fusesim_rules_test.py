@@ -49,7 +49,8 @@ class RulesTest(FusesimTest):
 
     def test_a_core_file_finds_its_rules_beside_it_and_is_written_back(self):
         self.write("cores/near.rules", LOOP_RULES + "set other\ninclude cons-sbr\n")
-        self.write("cores/mine.ini", "version = 1\nrules = near.rules:loop\nrules_off = load-pair\n")
+        self.write("cores/mine.ini",
+                   "version = 1\nrules = near.rules:loop\nrules_off = load-pair\n")
         self.write("deep/copy.ini", self.output(FUSESIM, "core", "--core=cores/mine.ini"))
         for core in ("cores/mine.ini", "deep/copy.ini"):
             result = self.statistics("--functional", "--core", core, self.program)

@@ -75,7 +75,7 @@ static void print_core(const struct model *model, const char *rule_source)
 static int describe(const struct request *request)
 {
     struct model model = {0};
-    char rule_source[2 * PATH_MAX];
+    char rule_source[2 * PATH_MAX] = "";
     bool exists = request_has_no_operands(request) &&
                   model_create(&model, request, last_variant(request)) &&
                   spell_rule_source(model_rule_set(&model), rule_source, sizeof rule_source);
