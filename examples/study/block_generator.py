@@ -29,15 +29,16 @@ IDIOMS = (("lui {t}, 0x12", "addi {d}, {t}, 21"), ("lui {t}, 0x7654", "addiw {d}
           ("srli {t}, {x}, 8", "andi {d}, {t}, 255"), ("andi {t}, {x}, 1", "add {d}, {t}, {y}"),
           ("mul {t}, {x}, {y}", "add {d}, {t}, {y}"), ("addw {t}, {x}, {y}", "andi {d}, {t}, 1"))
 
-# Nothing may come between these when they are generated, since a register holds an odd pointer.
+# Nothing is put between these, since a register holds an odd pointer. None leaves an auipc's
+# result behind, which would change with the code's size.
 SEQUENCES = ("andi {t}, {x}, 24; add {t}, {p}, {t}; sd {y}, 0({t})",
              "andi {t}, {x}, 24; add {t}, {p}, {t}; addi {q}, {q}, 8; ld {t}, 0({t})",
              "addi {p}, tp, 8; ld {t}, 8({p}); xor {x}, {x}, {y}; ld {p}, 0({p})",
              "mv {p}, tp; ld {t}, 16({p}); ld {p}, 0({p}); ld {d}, 8({p})",
              "lui {t}, %hi(word); addi {p}, {p}, 8; ld {d}, %lo(word)({t})",
              "lui {t}, %hi(word); addi {q}, {q}, -8; addi {t}, {t}, %lo(word); sd {x}, 0({t})",
-             ".L{n}: auipc {t}, %pcrel_hi(word); addi {p}, {p}, 4; ld {d}, %pcrel_lo(.L{n})({t})",
-             "lla {t}, word; sw {x}, 4({t})", "ld {d}, word", "sd {p}, word, {t}",
+             ".L{n}: auipc {t}, %pcrel_hi(word); addi {p}, {p}, 4; ld {t}, %pcrel_lo(.L{n})({t})",
+             "lla {t}, word; sw {x}, 4({t})", "ld {d}, word", "sd {p}, word, {t}; li {t}, 1",
              "li {d}, 0x123456789")
 FRAME_SEQUENCES = ("addi {t}, sp, 16; sd {p}, 8({t})", "or {t}, sp, zero; sd {p}, 16({t})",
                    "xor {t}, sp, zero; ld {d}, 8({t})")
