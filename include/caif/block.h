@@ -18,8 +18,8 @@ extern "C" {
 #endif
 
 /**
- * Schedules any number of blocks in turn, and keeps the last one's result. It allocates memory
- * only for a block that is larger than any before.
+ * Schedules any number of blocks in turn, and keeps the last one's result. It keeps its working
+ * memory too, so once it has rearranged its largest block it allocates no more.
  */
 typedef struct caif_block caif_block;
 

@@ -11,4 +11,5 @@ target_sources(machine_schedule_random_test PRIVATE ../guest/operands.c)
 
 caif_add_suites(block LINK machine_shorthand)
 target_link_options(machine_block_test PRIVATE LINKER:--wrap=calloc)
+target_sources(machine_block_test PRIVATE ../guest/operands.c)
 caif_add_scripts(embedding random_blocks)

@@ -4,6 +4,7 @@
 
 #include <caif/block.h>
 
+#include "guest/operands.h"
 #include "harness/allocation.h"
 #include "harness/suite.h"
 #include "machine/shorthand.h"
@@ -217,6 +218,32 @@ START_TEST(bad_input_is_refused_with_its_cause)
 }
 END_TEST
 
+START_TEST(random_bytes_are_scheduled_or_refused)
+{
+    uint64_t random = 1;
+    unsigned changed = 0;
+    unsigned warned = 0;
+    for (unsigned trial = 0; trial < 20000; trial++) {
+        struct code code = {0};
+        while (code.count < 48) {
+            append_bytes(&code, random_bits(&random), 8);
+        }
+        caif_block_input input = input_of(&code);
+        input.live_out = random_bits(&random);
+        input.scratch = random_bits(&random);
+        input.no_volatile = true;
+
+        caif_block_result result = {.size = sizeof result};
+        if (caif_block_schedule(block, &input, &result) == CAIF_OK) {
+            changed += memcmp(result.code, code.bytes, code.count) != 0;
+            warned += result.warning != NULL;
+        }
+    }
+    ck_assert_uint_gt(changed, 100);
+    ck_assert_uint_eq(warned, 0);
+}
+END_TEST
+
 START_TEST(an_empty_block_is_no_error)
 {
     caif_block_result result = schedule(&(caif_block_input){.size = sizeof(caif_block_input)});
@@ -296,6 +323,7 @@ void add_tests(TCase *tests)
     add_table_test(tests, a_block_gains_only_the_pairs_that_are_safe, cases);
     add_table_test(tests, an_unknown_encoding_of_any_length_is_a_barrier, unknown);
     tcase_add_test(tests, bad_input_is_refused_with_its_cause);
+    tcase_add_test(tests, random_bytes_are_scheduled_or_refused);
     tcase_add_test(tests, an_empty_block_is_no_error);
     tcase_add_test(tests, the_options_reach_every_block);
     tcase_add_test(tests, any_allocation_may_fail_and_a_warm_handle_needs_none);
