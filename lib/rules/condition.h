@@ -96,7 +96,7 @@ struct condition {
 
 /* Visits the trees that lie side by side from `begin` to `end`. */
 #define FOR_EACH_CONDITION(name, begin, end) \
-    for (const struct condition *name = (begin); (name) != (end); (name) += (name)->size)
+    for (const struct condition *(name) = (begin); (name) != (end); (name) += (name)->size)
 
 #define FOR_EACH_CHILD(name, parent) \
     FOR_EACH_CONDITION (name, (parent) + 1, (parent) + (parent)->size)

@@ -10,6 +10,7 @@ enum {
 };
 
 static const char byte_order_mark[] = "\xEF\xBB\xBF";
+static const char no_break_space[] = "\xC2\xA0"; /* As in text copied from a web page. */
 
 /* Longer symbols come before their prefixes. */
 static const char *const symbols[] = {"==", "!=", "<=", ">=", "..", "<", ">", "=",
@@ -69,6 +70,8 @@ static void skip_blanks(struct lexer *lexer, bool crosses_lines)
         } else if (character == ' ' || character == '\t' ||
                    (crosses_lines && is_line_end(character))) {
             lexer->next++;
+        } else if (starts_with(lexer->next, lexer->end, no_break_space)) {
+            lexer->next += strlen(no_break_space);
         } else {
             return;
         }

@@ -4,8 +4,8 @@
 
 #include "rules/condition.h"
 
-#define FOR_EACH_OPCODE(name, set)                                             \
-    for (unsigned name = opcode_set_next(set, 0); (name) < RISCV_OPCODE_COUNT; \
+#define FOR_EACH_OPCODE(name, set)                                              \
+    for (unsigned(name) = opcode_set_next(set, 0); (name) < RISCV_OPCODE_COUNT; \
          (name) = opcode_set_next(set, (name) + 1))
 
 /* Masks of units. */

@@ -46,7 +46,7 @@ static void note_tie(struct rule *rule, struct shared_fields *shared, const stru
     rule->overwrites |= is_overwritten;
     shared->is_result_placed |= is_forwarded;
     if (is_forwarded || is_overwritten || is_zero || is_repeated) {
-        shared->masks[term->half] |= 1U << term->kind;
+        shared->masks[term->half == HALF_SECOND] |= 1U << term->kind;
     }
 }
 

@@ -62,7 +62,7 @@ START_TEST(every_shipped_set_reads_back_from_its_canonical_form)
 
 static const char *const spellings[] = {
     "version 1\nrule mine: lui + addi | addiw, chain, second.imm in -16..16, latency 1",
-    "version 1\nrule mine:lui+addiw|addi,latency 1,chain,second.imm in -0x10..0x10,",
+    "version 1\nrule\xC2\xA0mine:lui+addiw|addi,latency 1,chain,second.imm in -0x10..0x10,",
     "\xEF\xBB\xBF\r\n# Mine\r\nVERSION 1\r\n\r\nRule mine: LUI + ADDI | AddIW\r\n\tCHAIN # "
     "caf\xC3\xA9\r\n"
     "\r\n\tSecond.Imm IN -16 .. 016,\r\n\tLatency 1\r\n\r\n",

@@ -6,32 +6,62 @@
 #include <cstdio>
 #include <optional>
 
-namespace llvm {
+namespace llvm
+{
 
 struct Register {
     unsigned number;
-    Register(unsigned number) : number(number) {}
-    operator unsigned() const { return number; }
-    unsigned id() const { return number; }
-    bool isVirtual() const { return false; }
+    Register(unsigned number) : number(number)
+    {
+    }
+    operator unsigned() const
+    {
+        return number;
+    }
+    unsigned id() const
+    {
+        return number;
+    }
+    bool isVirtual() const
+    {
+        return false;
+    }
 };
 
 struct MachineOperand {
     char kind;
     long value;
-    bool isReg() const { return kind == 'r'; }
-    bool isImm() const { return kind == 'i'; }
-    Register getReg() const { return isReg() ? value : throw "not a register"; }
-    int64_t getImm() const { return isImm() ? value : throw "not an immediate"; }
+    bool isReg() const
+    {
+        return kind == 'r';
+    }
+    bool isImm() const
+    {
+        return kind == 'i';
+    }
+    Register getReg() const
+    {
+        return isReg() ? value : throw "not a register";
+    }
+    int64_t getImm() const
+    {
+        return isImm() ? value : throw "not an immediate";
+    }
 };
 
 struct MachineRegisterInfo {
-    bool hasOneNonDBGUse(Register) const { throw "not a virtual register"; }
+    bool hasOneNonDBGUse(Register) const
+    {
+        throw "not a virtual register";
+    }
 };
 
 struct MachineFunction {
     MachineRegisterInfo registers;
-    const MachineRegisterInfo &getRegInfo() const { return registers; }
+    const MachineRegisterInfo &getRegInfo() const
+    {
+        return registers;
+    }
 };
 
 struct MachineInstr {
@@ -39,19 +69,32 @@ struct MachineInstr {
     unsigned count;
     MachineOperand operands[5];
     MachineFunction function;
-    unsigned getOpcode() const { return opcode; }
-    const MachineFunction *getMF() const { return &function; }
+    unsigned getOpcode() const
+    {
+        return opcode;
+    }
+    const MachineFunction *getMF() const
+    {
+        return &function;
+    }
     const MachineOperand &getOperand(unsigned index) const
     {
         return index < count ? operands[index] : throw "no such operand";
     }
 };
 
-struct TargetInstrInfo {};
+struct TargetInstrInfo {
+};
 
 struct TargetSubtargetInfo {
-    const TargetSubtargetInfo *getRegisterInfo() const { return this; }
-    uint16_t getEncodingValue(Register name) const { return name % 32; }
+    const TargetSubtargetInfo *getRegisterInfo() const
+    {
+        return this;
+    }
+    uint16_t getEncodingValue(Register name) const
+    {
+        return name % 32;
+    }
 };
 
 template <typename T> bool is_contained(std::initializer_list<T> set, unsigned element)
