@@ -142,9 +142,16 @@ static enum flow flow_of(const struct parsed_instruction *parsed)
     return returns ? FLOW_RETURN : FLOW_JUMP;
 }
 
-/* LLVM's comment on a spill, a reload, a save or a restore, such as "# 8-byte Folded Spill". */
+/*
+ * LLVM's comment on a spill, a reload, a save or a restore, such as "# 8-byte Folded Spill"; or
+ * GCC's under -fverbose-asm, which calls every spill slot "%sfp".
+ */
 static bool marks_spill(struct span comment)
 {
+    if (span_starts_with(comment, "# %sfp,") || span_ends_with(comment, ", %sfp")) {
+        return true;
+    }
+
     uint64_t bytes;
     if (!take(&comment, '#') || !number_value(take_word(&comment), &bytes) ||
         !take(&comment, '-') || !span_is(take_word(&comment), "byte")) {
