@@ -9,6 +9,7 @@ target_sources(machine_objects PRIVATE
     mnemonics.c
     names.c
     operands.c
+    reach.c
     read.c
     run.c
     slots.c

@@ -61,6 +61,7 @@ static void note_anchor(struct anchors *anchors, struct member *member, register
     register_mask writes = instruction_writes(member->statement);
     anchors->frame = writes & cfa_registers ? &member->riders : anchors->frame;
     anchors->loaded &= ~writes;
+    anchors->stored_once &= ~writes;
 
     if (decoded->unit == RISCV_UNIT_LOAD) {
         anchors->loaded |= register_bit(decoded->destination);

@@ -1,7 +1,7 @@
 /* Reads directives. One that is not listed here is taken for data, which may also be code. */
+#include "machine/text/reach.h"
 #include "machine/text/reader.h"
 #include "machine/text/symbols.h"
-#include "riscv/opcodes.h"
 
 enum directive {
     DIRECTIVE_NONE,
@@ -207,6 +207,18 @@ static void read_type(struct reader *reader, struct span operands)
     }
 }
 
+static bool names_dot(struct span expression)
+{
+    while (peek(&expression)) {
+        struct span word = take_word(&expression);
+        if (span_is(word, ".")) {
+            return true;
+        }
+        expression.begin += span_is_empty(word);
+    }
+    return false;
+}
+
 /* Keeps a constant's value. Any other assignment makes an alias, or a label if it names `.`. */
 static void assign(struct reader *reader, struct span name, struct span value, bool is_lazy)
 {
@@ -225,6 +237,7 @@ static void assign(struct reader *reader, struct span name, struct span value, b
                        !peek(&rest) && !(is_lazy && is_named) && !reader->constants_are_unsure;
     if (!is_constant && reader->sections.current->reference) {
         symbols_use_all(reader->listing, statement, value, SYMBOL_ALIASED, 0);
+        statement->flags |= names_dot(value) ? IS_IRREGULAR : 0;
         statement->flags |= span_is(take_word(&value), ".") ? 0 : IS_ALIAS;
     }
     symbol->value = constant;
@@ -361,6 +374,7 @@ void read_guarded(struct reader *reader, unsigned directive, struct span operand
     bool is_defining = reader->macro_depth > 0 || directive == DIRECTIVE_MACRO;
     struct statement *statement = reader_add_unknown(reader, operands);
     statement->flags |= is_defining ? 0 : IS_IRREGULAR;
+    extend_reach(&statement->reach_bytes, hidden_reach_bytes(reader->listing, body));
     if (is_defining) {
         extend_reach(&reader->macro_reach_bytes, statement->reach_bytes);
     }
@@ -383,22 +397,6 @@ static void read_symbol_directive(struct reader *reader, enum directive directiv
         reader->listing->is_compiled |=
             span_starts_with(name, "GCC:") || memmem(name.begin, span_length(name), " version ", 9);
     }
-}
-
-void note_encoded_offsets(struct statement *statement, struct span operands)
-{
-    do {
-        uint64_t word;
-        struct riscv_instruction decoded;
-        if (!number_value(take_word(&operands), &word) || !riscv_decode((uint32_t)word, &decoded)) {
-            continue;
-        }
-        if (decoded.unit == RISCV_UNIT_BRANCH || decoded.unit == RISCV_UNIT_JUMP) {
-            extend_reach(&statement->reach_bytes, magnitude(decoded.immediate));
-        } else if (decoded.opcode == RISCV_OP_AUIPC && decoded.destination != RISCV_DISCARD) {
-            statement->reach_bytes = UNBOUNDED_REACH;
-        }
-    } while (take(&operands, ','));
 }
 
 void read_directive(struct reader *reader, unsigned directive, struct span operands)

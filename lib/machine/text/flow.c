@@ -29,6 +29,14 @@ static bool is_second_name(const struct symbol *symbol, const struct node *previ
            previous->end - previous->begin == 1;
 }
 
+/* A person's helper, or code that other code runs into, may share any register with that code. */
+static bool shares_registers(const struct builder *builder, const struct symbol *symbol)
+{
+    bool is_helper = !(symbol->flags & SYMBOL_GLOBAL) &&
+                     symbol->flags & (SYMBOL_CALLED | SYMBOL_BRANCHED_TO | SYMBOL_ADDRESS_TAKEN);
+    return !builder->listing->is_compiled && (is_helper || builder->section->runs_on);
+}
+
 static struct function *start_function(struct builder *builder, struct node *first,
                                        const struct symbol *symbol)
 {
@@ -38,7 +46,11 @@ static struct function *start_function(struct builder *builder, struct node *fir
             symbol ? names_find(&builder->promises->by_symbol, symbol->name) : NULL;
         function->first = first;
         function->facts = builder->promises->for_all | (facts ? *facts : 0);
-        function->results = symbol && symbol->flags & SYMBOL_VARIANT ? EVERY_REGISTER : 0;
+        first->has_unknown_predecessor = symbol && shares_registers(builder, symbol);
+        function->results =
+            first->has_unknown_predecessor || (symbol && symbol->flags & SYMBOL_VARIANT)
+                ? EVERY_REGISTER
+                : 0;
         function->cfa_registers = register_bit(RISCV_SP);
     }
     return function;
@@ -60,7 +72,7 @@ static bool open_node(struct builder *builder, struct statement *first)
     }
     if (label) {
         label->node = node;
-        node->has_unknown_predecessor =
+        node->has_unknown_predecessor |=
             label->flags & SYMBOL_AMBIGUOUS || (builder->listing->builds_names && !node->is_entry);
     }
     builder->open = builder->section->last_node = node;
@@ -72,12 +84,11 @@ static bool ends_node(const struct statement *statement)
     return statement->kind == STATEMENT_SECTION || statement->flow >= FLOW_BRANCH;
 }
 
-/* `.set name, .` is a label that no node starts with. */
-static bool hides_entry(const struct statement *statement)
+/* A person may compute an address in ra, and use `ret` as a jump. */
+static bool may_aim_return(const struct listing *listing, const struct statement *instruction)
 {
-    return statement->flags & IS_IRREGULAR ||
-           (statement->kind == STATEMENT_DIRECTIVE && statement->symbol &&
-            !(statement->flags & IS_ALIAS) && !(statement->symbol->flags & SYMBOL_CONSTANT));
+    return !listing->is_compiled && instruction->decoded.destination == RISCV_RA &&
+           instruction->decoded.unit == RISCV_UNIT_ALU;
 }
 
 static void add_statement(struct builder *builder, struct statement *statement)
@@ -85,10 +96,12 @@ static void add_statement(struct builder *builder, struct statement *statement)
     struct node *node = builder->open;
     struct function *function = node->function;
     node->end = statement + 1;
-    function->is_irregular |= hides_entry(statement);
+    function->is_irregular |= (statement->flags & IS_IRREGULAR) != 0;
 
     if (statement->kind == STATEMENT_INSTRUCTION) {
         function->written |= instruction_writes(statement);
+        function->results |= may_aim_return(builder->listing, statement) ? EVERY_REGISTER : 0;
+        builder->section->runs_on = statement->flow == FLOW_NEXT || statement->flow == FLOW_BRANCH;
         node->transfer = ends_node(statement) ? statement : NULL;
     } else if (statement->kind == STATEMENT_UNWIND && statement->unwind == UNWIND_FRAME) {
         function->cfa_registers |= register_bit(statement->decoded.source1);

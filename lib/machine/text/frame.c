@@ -226,7 +226,7 @@ static void run_statement(struct analysis *analysis, struct machine *machine,
     if (statement->kind == STATEMENT_UNKNOWN) {
         /* It may be a system call, or a branch. */
         run_unseen(analysis, machine, statement->mentions | ARGUMENT_REGISTERS,
-                   statement->mentions | RESULT_REGISTERS);
+                   statement->mentions | CLOBBERED_REGISTERS);
         merge(&analysis->at_indirect_jumps, current_state(machine));
     } else if (statement->flow == FLOW_CALL) {
         run_call(analysis, machine, statement);
@@ -346,11 +346,12 @@ static void follow_addresses(struct analysis *analysis)
 {
     bool is_compiled = analysis->listing->is_compiled;
     FOR_EACH_NODE_OF (node, analysis->function) {
-        if (node->is_entry || node == analysis->function->first) {
-            reach(analysis, node, entry_state);
-        } else if (node->has_unknown_predecessor ||
-                   (!is_compiled && has_label(node, SYMBOL_ADDRESS_TAKEN))) {
+        bool is_entry = node->is_entry || node == analysis->function->first;
+        if (node->has_unknown_predecessor ||
+            (!is_entry && !is_compiled && has_label(node, SYMBOL_ADDRESS_TAKEN))) {
             reach_from_nowhere(analysis, node);
+        } else if (is_entry) {
+            reach(analysis, node, entry_state);
         }
     }
     settle(analysis);

@@ -11,10 +11,6 @@
 #include "machine/text/symbols.h"
 #include "riscv/opcodes.h"
 
-enum {
-    SHORTEST_INSTRUCTION_BYTES = 2
-};
-
 static bool is_instruction(const struct listing *listing, const struct statement *statement)
 {
     return statement < listing->statements_end && statement->kind == STATEMENT_INSTRUCTION;
@@ -50,6 +46,13 @@ static void attach_label(struct statement *label, struct statement *auipc)
     }
 }
 
+/* GCC starts a range of the exception table at a call, unless under -fnon-call-exceptions. */
+static bool shows_throwing_access(const struct symbol *symbol, const struct statement *labelled)
+{
+    return symbol->flags & SYMBOL_IN_EXCEPTION_TABLE && span_starts_with(symbol->name, ".LEHB") &&
+           is_access(labelled);
+}
+
 /* `labelled` is what the label marks: the next statement that takes room, or the end. */
 static void classify_label(struct listing *listing, struct statement *label,
                            struct statement *labelled, bool is_near)
@@ -70,6 +73,10 @@ static void classify_label(struct listing *listing, struct statement *label,
 
     if (marks_instruction && (names_auipc || symbol->flags & SYMBOL_IN_OTHER_SECTION)) {
         labelled->flags |= IS_FROZEN;
+    }
+    if (marks_instruction && shows_throwing_access(symbol, labelled)) {
+        note_obstacle(listing, statement_text(listing, label).begin,
+                      "its loads and stores may throw exceptions");
     }
     extend_reach(&label->reach_bytes, symbol->reach_bytes);
     if (marks_instruction && may_start_computed_jump(listing, symbol)) {

@@ -13,6 +13,10 @@
 
 #define UNBOUNDED_REACH UINT32_MAX
 
+enum {
+    SHORTEST_INSTRUCTION_BYTES = 2
+};
+
 enum symbol_flag {
     SYMBOL_LOCAL = 1 << 0,     /* Its name starts with .L, so no other file can see it. */
     SYMBOL_AMBIGUOUS = 1 << 1, /* A numeric label, or one defined twice or conditionally. */
@@ -53,6 +57,7 @@ struct section {
     /* The state of whichever pass is walking the file. */
     uint32_t reach_bytes;
     struct node *last_node;
+    bool runs_on; /* Control passes on from its last instruction. */
     const struct statement *location;
 };
 
@@ -94,7 +99,7 @@ enum statement_flag {
     IS_VERBATIM = 1 << 3,  /* Its spelling allows no other operands. */
     IS_GLUED = 1 << 4,     /* The head of a packed pair. */
     IS_FROZEN = 1 << 5,    /* Something depends on its address. */
-    IS_IRREGULAR = 1 << 6, /* It may expand to anything, even to the start of another function. */
+    IS_IRREGULAR = 1 << 6, /* It may hide a label, even the start of another function. */
     IS_MARKED_SPILL = 1 << 7,
 
     /* frame: what an access reaches. */
@@ -201,6 +206,15 @@ static inline struct span statement_text(const struct listing *listing,
 {
     return (struct span){listing->text.begin + statement->begin,
                          listing->text.begin + statement->end};
+}
+
+static inline void note_obstacle(struct listing *listing, const char *position,
+                                 const char *obstacle)
+{
+    if (!listing->obstacle) {
+        listing->obstacle = obstacle;
+        listing->obstacle_position = position;
+    }
 }
 
 static inline bool is_access(const struct statement *statement)

@@ -64,7 +64,8 @@ static register_mask live_at_return(const struct solver *solver, const struct fu
 static register_mask live_at_exit(const struct solver *solver, const struct node *node)
 {
     const struct symbol *target = node->transfer->symbol;
-    bool is_tail_call = target && !(target->flags & (SYMBOL_AMBIGUOUS | SYMBOL_VARIANT)) &&
+    bool is_tail_call = target &&
+                        !(target->flags & (SYMBOL_AMBIGUOUS | SYMBOL_VARIANT | SYMBOL_ASSIGNED)) &&
                         (target->node ? target->node->is_entry : !(target->flags & SYMBOL_LOCAL));
     return is_tail_call && is_standard(node->function)
                ? live_at_return(solver, node->function) | PASSED_REGISTERS

@@ -83,6 +83,7 @@ static const struct form other_forms[] = {
 static const char *const other_barriers[] = {
     "nop", "c.nop", "unimp", "c.unimp", "c.ebreak", "mret", "sret", "uret", "dret", "wfi", "pause",
     "fence.tso", "sfence.vma", "csrwi", "csrsi", "csrci", "fsrmi", "fsflagsi", "lpad", "scall",
+    "wrs.nto", "wrs.sto", "ntl.all", "ntl.p1", "ntl.pall", "ntl.s1",
 };
 
 static const char operand_letters[] = {
@@ -122,6 +123,7 @@ static void add_form(struct listing *listing, struct form form)
     struct mnemonic *mnemonic = mnemonic_intern(listing, span_of(form.mnemonic));
     if (mnemonic && mnemonic->form_count < MOST_FORMS) {
         mnemonic->forms[mnemonic->form_count++] = form;
+        mnemonic->needs_no_register |= strcmp(form.operands, "l") == 0;
     }
 }
 
@@ -129,7 +131,7 @@ static void add_barrier(struct listing *listing, const char *name)
 {
     struct mnemonic *mnemonic = mnemonic_intern(listing, span_of(name));
     if (mnemonic) {
-        mnemonic->is_barrier = true;
+        mnemonic->needs_no_register = true;
     }
 }
 
@@ -142,7 +144,10 @@ static void add_opcode(struct listing *listing, enum riscv_opcode opcode)
     }
 
     char *letters = ARENA_NEW(&listing->arena, char, RISCV_MAX_OPERANDS + 1);
-    for (size_t index = 0; letters && index < RISCV_MAX_OPERANDS; index++) {
+    if (!letters) {
+        return;
+    }
+    for (size_t index = 0; index < RISCV_MAX_OPERANDS; index++) {
         letters[index] = operand_letters[riscv_operands(opcode)[index]];
     }
     add_form(listing, (struct form){row->mnemonic, letters, opcode, 0, 0});

@@ -38,9 +38,9 @@ enum {
 struct mnemonic {
     struct form forms[MOST_FORMS];
     uint8_t form_count;
-    uint8_t directive; /* enum directive, in directives.c; 0 for none. */
-    bool is_barrier;   /* A RISC-V instruction that nothing may cross. */
-    bool is_macro;     /* The file has defined it. */
+    uint8_t directive;      /* enum directive, in directives.c; 0 for none. */
+    bool needs_no_register; /* It is RISC-V even if its operands name none. */
+    bool is_macro;          /* The file has defined it. */
 };
 
 /* Enters every instruction into the listing's table. */

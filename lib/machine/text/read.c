@@ -7,12 +7,12 @@
 #include "machine/text/convention.h"
 #include "machine/text/operands.h"
 #include "machine/text/passes.h"
+#include "machine/text/reach.h"
 #include "machine/text/reader.h"
 #include "machine/text/symbols.h"
 #include "riscv/opcodes.h"
 
 enum {
-    SHORTEST_INSTRUCTION_BYTES = 2,
     LONGEST_QUOTATION_BYTES = 60,
 };
 
@@ -51,8 +51,9 @@ struct statement *reader_add_unknown(struct reader *reader, struct span operands
     if (section->reference) {
         symbols_use_all(reader->listing, statement, operands, section->reference, 0);
     }
-    if (section->has_instructions) {
-        note_encoded_offsets(statement, operands);
+    if (section->has_instructions || span_starts_with(reader->piece.body, ".insn")) {
+        extend_reach(&statement->reach_bytes,
+                     hidden_reach_bytes(reader->listing, reader->piece.body));
     }
     return statement;
 }
@@ -66,43 +67,14 @@ void reader_note_foreign(struct reader *reader)
 
 void reader_note_obstacle(struct reader *reader, const char *obstacle)
 {
-    if (!reader->listing->obstacle) {
-        reader->listing->obstacle = obstacle;
-        reader->listing->obstacle_position = reader->piece.whole.begin;
-    }
-}
-
-/* A branch whose target is a number, which assemblers take as an offset or as an address. */
-static bool has_numeric_target(const struct listing *listing, struct span name,
-                               struct span operands)
-{
-    name.begin += span_starts_with(name, "c.") ? 2 : 0;
-    if (span_is(name, ".insn")) {
-        name = take_word(&operands);
-        name.begin += span_length(name) == 2;
-    }
-    bool transfers = span_starts_with(name, "b") || span_is(name, "j") || span_is(name, "jal");
-
-    struct span last = {operands.end, operands.end};
-    while (last.begin > operands.begin && last.begin[-1] != ',') {
-        last.begin--;
-    }
-    int64_t value;
-    bool is_named = false;
-    return transfers && take_constant(listing, &last, &value, &is_named);
-}
-
-/* A hint such as ntl.all speaks of the next instruction. */
-static bool is_hint(struct span name)
-{
-    return span_starts_with(name, "ntl.") || span_starts_with(name, "c.ntl.");
+    note_obstacle(reader->listing, reader->piece.whole.begin, obstacle);
 }
 
 static bool looks_foreign(const struct mnemonic *mnemonic, struct span name, struct span operands,
                           register_mask mentions)
 {
     bool is_vector = span_starts_with(name, "v") && memchr(name.begin, '.', span_length(name));
-    bool is_known = mnemonic->is_barrier || is_vector || is_hint(name);
+    bool is_known = mnemonic->needs_no_register || is_vector;
     return memchr(operands.begin, '[', span_length(operands)) || span_ends_with(operands, ",") ||
            (!mentions && !is_known);
 }
@@ -119,10 +91,7 @@ static void read_barrier(struct reader *reader, const struct mnemonic *mnemonic,
     /* A list of registers in braces is pushed or popped, with no mention of sp. */
     bool has_list = memchr(operands.begin, '{', span_length(operands));
     statement->mentions |= has_list ? EVERY_REGISTER : mentions;
-    extend_reach(&statement->reach_bytes, is_hint(name) ? SHORTEST_INSTRUCTION_BYTES : 0);
-    if (has_numeric_target(reader->listing, name, operands)) {
-        statement->reach_bytes = UNBOUNDED_REACH;
-    }
+    extend_reach(&statement->reach_bytes, hidden_reach_bytes(reader->listing, reader->piece.body));
     if (!reader->in_inline_assembly && !reader->has_include &&
         looks_foreign(mnemonic, name, operands, mentions)) {
         reader_note_foreign(reader);
@@ -243,14 +212,6 @@ static void read_instruction(struct reader *reader, const struct mnemonic *mnemo
     }
 }
 
-static void read_data(struct reader *reader, struct span word, struct span operands)
-{
-    struct statement *statement = reader_add_unknown(reader, operands);
-    if (span_is(word, ".insn") && has_numeric_target(reader->listing, word, operands)) {
-        statement->reach_bytes = UNBOUNDED_REACH;
-    }
-}
-
 static void read_operation(struct reader *reader)
 {
     struct span operands = reader->piece.body;
@@ -267,7 +228,7 @@ static void read_operation(struct reader *reader)
     } else if (mnemonic->directive) {
         read_directive(reader, mnemonic->directive, operands);
     } else if (span_starts_with(word, ".")) {
-        read_data(reader, word, operands);
+        reader_add_unknown(reader, operands);
     } else {
         read_instruction(reader, mnemonic, word, operands);
     }

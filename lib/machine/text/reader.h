@@ -52,7 +52,4 @@ void read_assignment(struct reader *reader, struct span name, struct span value)
 /* Reads an operation inside a macro's definition, or inside .if, .rept or .irp. */
 void read_guarded(struct reader *reader, unsigned directive, struct span operands);
 
-/* Freezes whatever an encoded branch among these operands could reach. */
-void note_encoded_offsets(struct statement *statement, struct span operands);
-
 #endif

@@ -167,9 +167,6 @@ static caif_status run_passes(struct run *run, struct diagnostic *error)
     if (!read_listing(listing, &refusal)) {
         return refuse(run, &refusal, error);
     }
-    if (listing->obstacle) {
-        warn(run, listing->obstacle_position, "file left as it was", listing->obstacle);
-    }
 
     writer_start(&run->writer, listing);
     if (!is_out_of_memory(run)) {
@@ -177,6 +174,9 @@ static caif_status run_passes(struct run *run, struct diagnostic *error)
         make_room_for_blocks(run);
         process_blocks(run);
         writer_finish(&run->writer);
+    }
+    if (listing->obstacle) {
+        warn(run, listing->obstacle_position, "file left as it was", listing->obstacle);
     }
     return is_out_of_memory(run) ? FAIL(error, CAIF_ERROR_MEMORY, "out of memory") : CAIF_OK;
 }

@@ -224,6 +224,15 @@ static void put_member(struct layout *layout, const struct machine_instruction *
     put_riders(layout, member->riders, place);
 }
 
+static bool is_followed_by_location(const struct listing *listing, const struct statement *place)
+{
+    do {
+        place++;
+    } while (place < listing->statements_end && place->kind != STATEMENT_INSTRUCTION &&
+             place->kind != STATEMENT_LOCATION && place->kind < STATEMENT_SECTION);
+    return place < listing->statements_end && place->kind == STATEMENT_LOCATION;
+}
+
 static void fill_place(struct layout *layout, size_t index,
                        const struct machine_instruction *schedule)
 {
@@ -241,7 +250,9 @@ static void fill_place(struct layout *layout, size_t index,
     put_member(layout, &schedule[index], place);
     if (index == block->machine.count - 1) {
         put_riders(layout, block->closing, place);
-        restore_location(layout, block->members[index].location, place);
+        if (!is_followed_by_location(writer->listing, place)) {
+            restore_location(layout, block->members[index].location, place);
+        }
     }
     if (layout->must_end_line && !(place->flags & ENDS_LINE)) {
         put_newline(writer);

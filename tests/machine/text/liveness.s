@@ -1,0 +1,156 @@
+# Which registers are live, and which may be borrowed. text_analysis_test.c explains the claims.
+
+# case: at a plain return only the later argument registers die
+    .globl f
+f:
+    ld a5, 0(a0)
+    add a0, a5, a5                      /* not live a5, not live fa7, live a1, live fa1, live t3, live ft0, live s11, live fs0, live ra */
+    ret
+
+# case: a function borrows only what it writes anyway
+    .globl f, g
+f:
+    ld a5, 0(a0)
+    ld s1, 0(a5)                        /* scratch a5, not scratch a4, not scratch s1, fixed gp, fixed tp, fixed sp */
+    ret
+g:
+    ld a4, 0(a0)
+    mv a0, a4
+    ret
+
+# case: a call kills nothing, since GCC may know what the callee leaves alone
+    .globl f
+f:
+    li t3, 1                            /* live t3, live t4, live a7 */
+    call g
+    li t3, 2
+    li t4, 2
+    ret
+
+# case: with the standard convention vouched for, temporaries die at calls and exits
+# vouch: convention
+    .globl f
+f:
+    li t3, 1                            /* not live t3, live a7, live t2, live s1, scratch t6, not scratch s1 */
+    call g
+    li s1, 0
+    li t3, 1                            /* not live t3, live a7, live ra */
+    beqz a0, .Lout
+    li t3, 1                            /* not live t3, not live a7 */
+    ret
+.Lout:
+    tail g
+
+# case: but not at a helper with a convention of its own
+# vouch: convention
+    .variant_cc odd
+    .globl f
+f:
+    li t3, 1                            /* live t3 */
+    call t0, __riscv_save_1
+    li t3, 1                            /* live t3 */
+    call odd
+    li t3, 1                            /* live t3 */
+    tail odd
+
+# case: RV64E has no upper registers to borrow
+# vouch: convention
+    .attribute arch, "rv64e2p0"
+f:
+    li a0, 1                            /* not scratch t6, scratch a0 */
+    ret
+
+# case: liveness follows branches and loops
+    .globl f
+f:
+    li a5, 0                            /* live a5, not live a4 */
+.Lloop:
+    addi a4, a5, 1
+    ld a3, 0(a4)                        /* live a5, not live a4 */
+    bnez a3, .Lloop
+    mv a0, a3                           /* not live a5 */
+    ret
+
+# case: everything is live where the successor is unknown
+# vouch: convention
+    .globl f, g
+f:
+    mv a0, a5                           /* live a5, live t6 */
+    jr t0
+    mv a0, a5                           /* live t6 */
+    mret
+    mv a0, a5                           /* live t6 */
+    j 1f
+1:
+    mv a0, a5                           /* live t6 */
+    j .Linside_g
+    mv a0, a5                           /* live t6 */
+    .section .text.other
+    .text
+    ret
+g:
+    li a0, 0
+.Linside_g:
+    mv a0, a5                           /* live t6 */
+
+# case: a register that is written and never read is a result, throughout the file
+    .globl f, g
+f:
+    li a2, 1                            /* live a2, not live a3 */
+    ret
+g:
+    ld a2, 0(a0)
+    mv a0, a2                           /* live a2 */
+    ret
+
+# case: so is one that a caller reads
+    .type f, @function
+f:
+    ld a2, 0(a0)
+    mv a0, a2                           /* live a2, not live a3 */
+    ret
+    .type g, @function
+g:
+    call f
+    sd a2, 0(s0)
+    ret
+    .ident "GCC: 12"
+
+# case: a person's local helper may return anything
+    .globl f
+f:
+    call helper
+    ret
+helper:
+    ld a2, 0(a0)
+    mv a0, a2                           /* live a2 */
+    ret
+
+# case: so may a variant convention
+    .globl f
+    .variant_cc f
+f:
+    ld a2, 0(a0)
+    mv a0, a2                           /* live a2 */
+    ret
+
+# case: a return through a computed address may go anywhere
+    .globl f
+f:
+    ld a2, 0(a0)
+    add ra, a2, a1                      /* live a2 */
+    ret
+
+# case: a macro may start another function
+# vouch: convention
+    .macro entry name
+    \name:
+    .endm
+    .globl f
+f:
+    ld a2, 0(a0)
+    mv a0, a2
+    ret
+    entry g
+    li a0, 0                            /* not scratch a2, live a2 */
+    ret
