@@ -2,6 +2,7 @@
 import argparse
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 import fusesim
@@ -9,23 +10,33 @@ import fusesim
 import catalog
 import results
 import summary
-from benchmark import Benchmark, Unavailable
+from behind_gcc import run_behind_gcc
+from benchmark import Benchmark, Group, Unavailable
 from changes import describe_changes
+from part import Bench, Findings
+from real_cores import run_real_cores
 from report import headlines, write_report
 from results import Entry, Results
+from scheduler_speed import run_scheduler_speed
 from speed import find_missed_targets, format_speed, load_or_measure_speed
-from tools import CORES, StudyError, find_command, make_parser, positive, run_main, run_tool
+from tools import (CORES, StudyError, find_command, make_parser, positive, run_main, run_tool,
+                   write_atomically)
 
 FEW_BENCHMARKS = 10
+MEASURES_OF_PART: dict[str, list[Callable[[Bench], Findings]]] = {
+    catalog.SCHEDULER: [run_behind_gcc, run_scheduler_speed],
+    catalog.REAL_CORES: [run_real_cores]}
 
 
 def parse_command_line() -> argparse.Namespace:
     parser = make_parser("./run bench", __doc__, "./run bench --only resnet18 --out /tmp/resnet")
     parser.add_argument("--full", action="store_true",
-                        help="use the large inputs, and time the simulator on 10^9 instructions")
+                        help="use the large inputs, time the simulator on 10^9 instructions, and "
+                             "add the parts scheduler and real-cores")
     parser.add_argument("--only", action="append", default=[], metavar="NAME",
                         help="a benchmark, a network, a pattern, or one of: networks, programs, c, "
-                             "tuning, check, speed; may be repeated")
+                             "tuning, check; or a part: speed, scheduler, real-cores; may be "
+                             "repeated")
     parser.add_argument("--out", type=Path, metavar="DIR",
                         help="where the report goes (default: bench in the build directory, or "
                              "bench-only with --only)")
@@ -51,14 +62,14 @@ def _entry(benchmark: Benchmark, skipped: str = "") -> Entry:
                  skipped)
 
 
-def _prepare(benchmarks: list[Benchmark],
-             options: argparse.Namespace) -> tuple[list[Entry], list[fusesim.Program]]:
+def _prepare(benchmarks: list[Benchmark], cache: Path,
+             is_large: bool) -> tuple[list[Entry], list[fusesim.Program]]:
     entries, programs = [], []
     for benchmark in benchmarks:
-        folder = options.cache / "workloads" / benchmark.name
+        folder = cache / "workloads" / benchmark.name
         folder.mkdir(parents=True, exist_ok=True)
         try:
-            programs.append(benchmark.prepare(folder, options.full))
+            programs.append(benchmark.prepare(folder, is_large))
             entries.append(_entry(benchmark))
         except (Unavailable, StudyError) as cause:
             print(f"bench: skipping {benchmark.name}: {cause}", file=sys.stderr)
@@ -77,7 +88,7 @@ def run_study(benchmarks: list[Benchmark], options: argparse.Namespace) -> list[
     """Prints the headline, writes the report, and returns what went wrong."""
     compilers = catalog.all_compilers(options.build)
     versions = _versions(options.build, compilers)
-    entries, programs = _prepare(benchmarks, options)
+    entries, programs = _prepare(benchmarks, options.cache, options.full)
     runs = fusesim.sweep(programs, compilers, catalog.CORES, catalog.MODES, cache=options.cache,
                          executor=options.dask, jobs=options.jobs)
     cached = sum(bool(run.pop("cached", False)) for run in runs)
@@ -103,22 +114,43 @@ def run_speed(options: argparse.Namespace) -> list[str]:
     return find_missed_targets(speed)
 
 
+def run_part(name: str, benchmarks: list[Benchmark], options: argparse.Namespace) -> list[str]:
+    """Prints the part's tables, writes them to NAME.md, and returns what went wrong."""
+    _, programs = _prepare([each for each in benchmarks if each.group == Group.PROGRAM],
+                           options.cache, is_large=False)
+    if not programs:
+        return [f"{name}: there is no general program to measure"]
+
+    bench = Bench(options.build, options.cache, options.jobs, options.dask, programs)
+    findings = [measure(bench) for measure in MEASURES_OF_PART[name]]
+    grids = [grid for tables, _ in findings for grid in tables]
+    write_atomically(options.out / f"{name}.md",
+                     "\n\n".join(grid.markdown() for grid in grids) + "\n")
+    for grid in grids:
+        print(grid.text(), end="\n\n", flush=True)
+    return [problem for _, problems in findings for problem in problems]
+
+
 def main() -> None:
     options = parse_command_line()
     if options.compare:
         print(describe_changes(*map(results.load, options.compare)))
         return
 
-    benchmarks = catalog.select(catalog.all_benchmarks(options.programs), options.only)
+    known = catalog.all_benchmarks(options.programs)
+    benchmarks = catalog.select(known, options.only)
     if options.list:
         print(summary.catalog(Results([_entry(each) for each in benchmarks], [])).text())
         return
 
     start = time.monotonic()
     options.out.mkdir(parents=True, exist_ok=True)
-    problems = run_study(benchmarks, options) if benchmarks else []
+    named_parts = [name for name in MEASURES_OF_PART if name in options.only]
+    problems = run_study(benchmarks, options) if benchmarks and not named_parts else []
     if not options.only or catalog.SPEED in options.only:
         problems += run_speed(options)
+    for name in MEASURES_OF_PART if options.full and not options.only else named_parts:
+        problems += run_part(name, benchmarks or known, options)
 
     print(f"bench: {time.monotonic() - start:.0f} seconds", file=sys.stderr)
     if problems:

@@ -16,7 +16,9 @@ from workloads import SOURCES, STOCK as CLANG, UNROLLED as CLANG_UNROLLED
 
 CORES = ("gracemont", "golden-cove")
 MODES = ("none", "cons-sbr", "cons-sbr64", "cons", "helios")
-SPEED = "speed"
+
+#: What --only can name besides benchmarks.
+SPEED, SCHEDULER, REAL_CORES = PARTS = ("speed", "scheduler", "real-cores")
 
 
 def _c_layer(source: Path) -> Benchmark:
@@ -51,8 +53,8 @@ def select(benchmarks: list[Benchmark], patterns: list[str]) -> list[Benchmark]:
                    for label in _labels(benchmark))
 
     for pattern in patterns:
-        if pattern != SPEED and not any(matches(benchmark, pattern) for benchmark in benchmarks):
-            known = {SPEED, *(label for benchmark in benchmarks for label in _labels(benchmark))}
+        if pattern not in PARTS and not any(matches(each, pattern) for each in benchmarks):
+            known = {*PARTS, *(label for benchmark in benchmarks for label in _labels(benchmark))}
             close = difflib.get_close_matches(pattern.lower(), sorted(known), 1)
             hint = f"did you mean '{close[0]}'?" if close else "see --list"
             raise StudyError(f"no benchmark matches '{pattern}'; {hint}")
@@ -68,13 +70,17 @@ def _caif_levels(build: Path) -> list[str]:
     return [level for level in levels[1].split("|") if level != "off"]
 
 
+def gcc() -> Compiler:
+    flags = ("-O3", "-static", "-march=rv64gc")
+    return Compiler(GCC, c=("riscv64-linux-gnu-gcc", *flags), cxx=("riscv64-linux-gnu-g++", *flags),
+                    takes_ir=False)
+
+
 def all_compilers(build: Path) -> list[Compiler]:
     def through_caif(name: str, *flags: str) -> Compiler:
         return Compiler(name, c=(str(find_command(build, "caif-cc")), "-O3", *flags),
                         cxx=(str(find_command(build, "caif-c++")), "-O3", *flags))
 
-    gcc_flags = ("-O3", "-static", "-march=rv64gc")
     return [through_caif(STOCK, *CLANG.flags), through_caif(UNROLLED, *CLANG_UNROLLED.flags),
-            Compiler(GCC, c=("riscv64-linux-gnu-gcc", *gcc_flags),
-                     cxx=("riscv64-linux-gnu-g++", *gcc_flags), takes_ir=False),
+            gcc(),
             *(through_caif(f"caif-{level}", f"-fcaif={level}") for level in _caif_levels(build))]

@@ -83,11 +83,11 @@ def _objection(run: Run, expected: Run | None) -> str:
     return ""
 
 
-def check_outputs(runs: Iterable[Run]) -> list[Run]:
-    """Marks as wrong each run that does not behave as stock clang's. Such a run is in no figure."""
+def check_outputs(runs: Iterable[Run], stock: str = STOCK) -> list[Run]:
+    """Marks as wrong each run that does not behave as the stock build's."""
     runs = list(runs)
     expected = {run["program"]: run for run in reversed(runs)
-                if run["compiler"] == STOCK and run["status"] == "ok"}
+                if run["compiler"] == stock and run["status"] == "ok"}
 
     def checked(run: Run) -> Run:
         objection = _objection(run, expected.get(run["program"])) if run["status"] == "ok" else ""

@@ -1,5 +1,6 @@
 """./run bench from end to end, on one small program of the user's own."""
 import json
+import re
 import sys
 from unittest import mock
 
@@ -16,6 +17,22 @@ int main(void)
     for (int index = 0; index < 1000; index++)
         sum += values[index] = index * index;
     printf("%ld\n", sum + EXTRA);
+}
+"""
+
+# Only a change of order can put each array's two loads side by side.
+SCATTERED = r"""
+volatile long left[2], right[2];
+int main(void)
+{
+    long sum = 0;
+    for (int round = 0; round < 20000; round++) {
+        volatile long *first = left, *second = right;
+        __asm__("" : "+r"(first), "+r"(second));
+        long a = first[0], b = second[0], c = first[1], d = second[1];
+        sum += a + b + c + d;
+    }
+    return sum;
 }
 """
 
@@ -63,6 +80,15 @@ class Bench(CommandTest):
         result = self.bench("--only", "sums", "--full", "--dask", cluster.scheduler_address)
         self.assertEqual(result.returncode, 0, result.stderr)
         self.assertGreater(cluster.scheduler.n_tasks, 0)
+
+    def test_the_scheduler_is_measured_behind_gcc(self):
+        self.write("sums.c", SCATTERED)
+        result = self.bench("--only", "scheduler", "--only", "sums", "--out", "out")
+        row = re.search(r"^\| sums \|(.*)", self.read("out/scheduler.md"), re.MULTILINE)
+        stock, scheduled, vouched = map(float, re.findall(r"([\d.]+)%", row[1])[:3])
+        self.assertEqual(result.returncode, 0, result.stderr)
+        self.assertLess(max(stock, scheduled), 30)
+        self.assertGreater(vouched, 70)
 
     def test_a_build_with_another_output_fails_the_study(self):
         self.write("sums.c", SOURCE.replace("EXTRA", "__GNUC__"))
