@@ -11,13 +11,9 @@ target_sources(machine_schedule_random_test PRIVATE ../guest/operands.c)
 
 caif_add_suites(block LINK machine_shorthand)
 target_link_options(machine_block_test PRIVATE LINKER:--wrap=calloc)
-<<<<<<< Updated upstream
 target_sources(machine_block_test PRIVATE ../guest/operands.c)
 caif_add_scripts(embedding random_blocks)
-=======
-caif_add_scripts(embedding)
 
 caif_add_suites(text_analysis text_api LINK caif-machine_internal)
 target_link_options(machine_text_api_test PRIVATE LINKER:--wrap=calloc,--wrap=schedule_block)
 caif_add_scripts(text)
->>>>>>> Stashed changes

@@ -165,17 +165,16 @@ static void note_symbol(struct listing *listing, struct statement *instruction,
     }
 }
 
-/* AArch64 shares a few mnemonics and the names x0 to x30, but often writes its x0. */
-static void weigh_evidence(struct reader *reader, const struct statement *instruction,
-                           const struct parsed_instruction *parsed)
+/* AArch64 has `add x1, x2, x3` too, but there x0 is an ordinary destination. */
+static void weigh_evidence(struct reader *reader, const struct parsed_instruction *parsed)
 {
     struct span destination = parsed->spellings[ROLE_DESTINATION];
-    bool is_numbered = span_starts_with(destination, "x") && !is_access(instruction);
-    if (is_numbered && span_is(destination, "x0") && instruction->flow == FLOW_NEXT &&
-        instruction->decoded.source2 != RISCV_ZERO) {
-        reader_note_foreign(reader);
+    if (span_starts_with(destination, "x") && parsed->spellings[ROLE_SOURCE2].begin) {
+        if (span_is(destination, "x0")) {
+            reader_note_foreign(reader);
+        }
     } else if (destination.begin || parsed->spellings[ROLE_SOURCE1].begin) {
-        reader->native_count += !is_numbered || parsed->decoded.source2 == RISCV_ZERO;
+        reader->native_count++;
     }
 }
 
@@ -192,7 +191,7 @@ static struct statement *add_instruction(struct reader *reader,
         note_symbol(reader->listing, instruction, parsed);
     }
     note_hidden_effects(instruction);
-    weigh_evidence(reader, instruction, parsed);
+    weigh_evidence(reader, parsed);
     reader->listing->has_indirect_transfer |=
         parsed->decoded.opcode == RISCV_OP_JALR && instruction->flow != FLOW_RETURN;
     return instruction;
