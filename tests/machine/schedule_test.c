@@ -80,6 +80,10 @@ static const struct example renaming[] = {
     {"ld t0, 0(a0); add a1, a1, t0; ld t0, 8(a0); add a2, a1, t0",
      "1: ld a2, 0(a0); 3; 2: add a1, a1, a2; 4", .pairs = 1},
 
+    /* The second load can only have a0, so the first gives it up. */
+    {"ld a0, 8(sp); add a6, a0, a5; ld a0, 16(sp); lw a6, 0(a6); add a0, a0, a5",
+     "1: ld a6, 8(sp); 3; 2: add a6, a6, a5; 4; 5", .pairs = 1},
+
     /* A compressed instruction stays so where it can, and where it must. */
     {"c.ld a5, 0(a0); c.and a1, a1, a5; c.ld a5, 8(a0)",
      "1: ld a4, 0(a0); 3; 2: and a1, a1, a4", 1, .dead = "t0 a4"},

@@ -1,20 +1,24 @@
 /*
  * Gives each renamable value a register, by a linear scan around the bound ones. A value keeps the
- * register that it has unless that is taken.
+ * register that it has unless that is taken. If one finds no register that is free for long enough,
+ * the scan starts again, and serves it first.
  *
  * Gap N lies just after position N. A value occupies the gaps from its definition to its last use,
  * and at least one.
  */
 #include "machine/schedule/region.h"
 
-#include <string.h>
-
 /* x8 to x15 and f8 to f15: all that most compressed instructions can name. */
 #define COMPRESSIBLE_REGISTERS UINT64_C(0x0000ff000000ff00)
 
+enum {
+    SCAN_LIMIT = 3
+};
+
 struct allocation {
     const struct region *region;
-    struct layout *layout;
+    const struct layout *layout;
+    uint8_t registers[REGION_LIMIT];    /* By value. */
     bool is_waiting[REGION_LIMIT];      /* By value: it has no register yet. */
     uint8_t ends[REGION_LIMIT];         /* By value, the gap after its last. */
     register_mask taken[REGION_LIMIT];  /* By gap. */
@@ -99,7 +103,7 @@ static void occupy(struct allocation *allocation, unsigned value, unsigned numbe
     for (unsigned gap = interval.start; gap < interval.end; gap++) {
         allocation->taken[gap] |= register_bit(number);
     }
-    allocation->layout->operations[value].decoded.destination = (uint8_t)number;
+    allocation->registers[value] = (uint8_t)number;
     allocation->is_waiting[value] = false;
 }
 
@@ -177,38 +181,68 @@ static bool assign_value(struct allocation *allocation, unsigned value)
     return true;
 }
 
-static void follow_producers(const struct region *region, struct layout *layout, unsigned node)
+/* Returns the first value that finds no register, or NO_NODE. */
+static unsigned assign_each(struct allocation *allocation, const uint8_t *values, unsigned count)
 {
-    struct operation *operation = &layout->operations[node];
-    uint8_t *fields[SOURCE_COUNT] = {&operation->decoded.source1, &operation->decoded.source2,
-                                     &operation->decoded.source3};
+    for (unsigned index = 0; index < count; index++) {
+        if (allocation->is_waiting[values[index]] && !assign_value(allocation, values[index])) {
+            return values[index];
+        }
+    }
+    return NO_NODE;
+}
 
-    for (unsigned source = 0; source < SOURCE_COUNT; source++) {
-        unsigned producer = operation->producers[source];
-        if (region->is_renamable[producer]) {
-            *fields[source] = layout->operations[producer].decoded.destination;
+/* Whether no register at all is free when a value is made. Then no other choices would help. */
+static bool is_crowded_out(const struct allocation *allocation, unsigned value)
+{
+    unsigned start = interval_of(allocation, value).start;
+    return !(free_during(allocation, (struct interval){start, start + 1}) &
+             register_file_of(register_of(allocation, value)));
+}
+
+static void rewrite_operands(const struct allocation *allocation, struct layout *layout)
+{
+    const struct region *region = allocation->region;
+    for (unsigned node = 0; node < region->count; node++) {
+        struct operation *operation = &layout->operations[node];
+        struct riscv_instruction *decoded = &operation->decoded;
+        uint8_t *sources[SOURCE_COUNT] = {&decoded->source1, &decoded->source2, &decoded->source3};
+
+        if (region->is_renamable[node]) {
+            decoded->destination = allocation->registers[node];
+        }
+        for (unsigned source = 0; source < SOURCE_COUNT; source++) {
+            if (region->is_renamable[operation->producers[source]]) {
+                *sources[source] = allocation->registers[operation->producers[source]];
+            }
         }
     }
 }
 
 bool assign_registers(const struct region *region, struct layout *layout)
 {
-    struct allocation allocation;
-    allocation.region = region;
-    allocation.layout = layout;
-    memset(allocation.is_waiting, 0, sizeof allocation.is_waiting);
-
-    find_lifetimes(&allocation);
-    if (!assign_forced(&allocation)) {
+    struct allocation start = {.region = region, .layout = layout};
+    find_lifetimes(&start);
+    if (!assign_forced(&start)) {
         return false;
     }
 
-    for (unsigned position = 0; position < region->count; position++) {
-        unsigned node = layout->order[position];
-        if (allocation.is_waiting[node] && !assign_value(&allocation, node)) {
+    uint8_t urgent[SCAN_LIMIT];
+    for (unsigned scans = 0; scans < SCAN_LIMIT; scans++) {
+        struct allocation allocation = start;
+        if (assign_each(&allocation, urgent, scans) != NO_NODE) {
             return false;
         }
-        follow_producers(region, layout, node);
+
+        unsigned unserved = assign_each(&allocation, layout->order, region->count);
+        if (unserved == NO_NODE) {
+            rewrite_operands(&allocation, layout);
+            return true;
+        }
+        if (is_crowded_out(&allocation, unserved)) {
+            return false;
+        }
+        urgent[scans] = (uint8_t)unserved;
     }
-    return true;
+    return false;
 }
