@@ -1,6 +1,6 @@
 """Executed pairs on the real cores that clang knows: CAIF against clang's own fusion features."""
-import dataclasses
 import subprocess
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -81,9 +81,8 @@ def _compilers(build: Path, core: str, is_tuned: bool) -> list[fusesim.Compiler]
 
 
 def _hold_contests(study: Bench, core: str, is_tuned: bool) -> list[Contest]:
-    programs = [dataclasses.replace(program, region={}) for program in study.programs]
     model = fusesim.Config(functional=True, rules=_first_alike(core))
-    rows = fusesim.sweep(programs, _compilers(study.build, core, is_tuned), {core: model},
+    rows = fusesim.sweep(study.programs, _compilers(study.build, core, is_tuned), {core: model},
                          cache=study.cache, executor=study.dask, jobs=study.jobs)
     return [Contest(core, is_tuned, clang["program"], clang, ours)
             for clang, ours in zip(rows[::2], rows[1::2])]
@@ -109,9 +108,14 @@ def _summary_row(setting: str, contests: list[Contest]) -> list[Cell]:
 
 
 def _missed_targets(settings: dict[str, list[Contest]]) -> list[str]:
+    """With or without -mtune, CAIF must match clang with the core's tuning and clang without it."""
     totals = {setting: _totals(contests) for setting, contests in settings.items()}
-    missed = [f"{setting}: CAIF executes {ours:,} pairs, and clang {clang:,}"
-              for setting, (clang, ours) in totals.items() if ours < clang]
+    missed = []
+    for setting, (_, ours) in totals.items():
+        best = max(clang for other, (clang, _) in totals.items()
+                   if settings[other][0].core == settings[setting][0].core)
+        if ours < best:
+            missed.append(f"{setting}: CAIF executes {ours:,} pairs, and clang at best {best:,}")
     if sum(ours - clang for clang, ours in totals.values()) <= 0:
         missed.append("real cores: CAIF executes no more pairs than clang in total")
     return missed
@@ -132,7 +136,7 @@ def judge(contests: list[Contest]) -> Findings:
     return [grid], faults + _missed_targets(settings)
 
 
-def run_real_cores(study: Bench, cores: list[str] | None = None) -> Findings:
+def run_real_cores(study: Bench, cores: Sequence[str] = ()) -> Findings:
     """Each core is measured twice: with clang's generic tuning, and with the core's own."""
     return judge([contest for core in cores or known_cores(study.build)
                   for is_tuned in (False, True)
