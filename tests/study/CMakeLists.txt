@@ -1,6 +1,8 @@
 caif_add_scripts(debian own_programs programs report)
 
-# This one loads the library into Python, which a sanitized build cannot.
+# These load the library into Python, which a sanitized build cannot.
 if(NOT CAIF_SANITIZE)
-    caif_add_scripts(bench)
+    caif_add_scripts(bench real_cores)
+    set_property(TEST study/real_cores APPEND PROPERTY ENVIRONMENT
+                 PYTHONPATH=${PROJECT_SOURCE_DIR}/tests:${PROJECT_BINARY_DIR}/python)
 endif()

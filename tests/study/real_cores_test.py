@@ -1,6 +1,4 @@
 """The verdict on real cores, from made-up counts, and one real contest."""
-import pathlib
-
 import study_path  # noqa: F401
 import real_cores
 from fusesim import Program
@@ -37,6 +35,6 @@ class Verdicts(CommandTest):
 
         words = Program("words", (ROOT / "examples/workloads/programs/words.c",),
                         ("-D_GNU_SOURCE",), arguments=("50",))
-        study = Bench(BUILD, pathlib.Path(self.directory), 1, None, [words])
+        study = Bench(BUILD, self.directory, 1, None, [words])
         (grid,), missed = real_cores.run_real_cores(study, ["xiangshan-nanhu"])
         self.assertEqual((len(grid.rows), missed), (2, []))

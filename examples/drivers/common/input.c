@@ -30,14 +30,15 @@ bool input_read(const char *path, char **text, size_t *size_bytes)
     *text = NULL;
     *size_bytes = 0;
 
-    FILE *stream = strcmp(path, "-") == 0 ? stdin : fopen(path, "re");
+    bool is_file = strcmp(path, "-") != 0;
+    FILE *stream = is_file ? fopen(path, "re") : stdin;
     bool done = stream && read_stream(stream, text, size_bytes);
     if (!done) {
         message_error("cannot read '%s': %s", path, strerror(errno));
         free(*text);
         *text = NULL;
     }
-    if (stream && stream != stdin) {
+    if (stream && is_file) {
         fclose(stream);
     }
     return done;
