@@ -41,11 +41,26 @@ static void release(struct pipeline *pipeline, struct operation *operation, stru
     }
 }
 
+static void schedule_with_lead(struct pipeline *pipeline, struct operation *operation,
+                               uint16_t lead_cycles)
+{
+    operation->lead_cycles = lead_cycles;
+    operation->ready_cycle += operation->lacking == 0 ? lead_cycles : 0;
+    schedule(pipeline, operation);
+}
+
+static inline bool has_stated_latency(const struct pipeline *pipeline, const struct entry *head)
+{
+    return head->rule != RULE_NONE && pipeline->rules.rules[head->rule].latency_cycles != 0;
+}
+
 static inline void hold_or_schedule(struct pipeline *pipeline, const struct entry *entry,
                                     struct operation *operation)
 {
     if (entry->role == ROLE_DISTANT_HEAD) {
         hold(operation);
+    } else if (UNLIKELY(entry->role == ROLE_HEAD && has_stated_latency(pipeline, entry))) {
+        schedule_with_lead(pipeline, operation, cycles_beside_access(pipeline, entry));
     } else {
         schedule(pipeline, operation);
     }
@@ -123,14 +138,6 @@ static void await_registers(struct pipeline *pipeline, struct operation *operati
     for (; registers != 0; registers &= registers - 1) {
         await_result(operation, pipeline->producers[__builtin_ctzll(registers)]);
     }
-}
-
-static void schedule_with_lead(struct pipeline *pipeline, struct operation *operation,
-                               uint16_t lead_cycles)
-{
-    operation->lead_cycles = lead_cycles;
-    operation->ready_cycle += operation->lacking == 0 ? lead_cycles : 0;
-    schedule(pipeline, operation);
 }
 
 static void dispatch_store_part(struct pipeline *pipeline, struct operation *operation,

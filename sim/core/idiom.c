@@ -42,8 +42,7 @@ static uint64_t latency_cycles(const struct pipeline *pipeline, const struct ent
     return destination_of(head) & sources_of(tail) ? first + second : max_u64(first, second);
 }
 
-/* No rule makes an access quicker than it is alone. */
-static uint16_t cycles_beside_access(const struct pipeline *pipeline, const struct entry *head)
+uint16_t cycles_beside_access(const struct pipeline *pipeline, const struct entry *head)
 {
     uint64_t access_cycles = unit_cycles(pipeline, entry_unit(head));
     return max_u64(latency_cycles(pipeline, head), access_cycles) - access_cycles;
@@ -60,8 +59,7 @@ uint16_t idiom_lead_cycles(const struct pipeline *pipeline, const struct entry *
     return computes_first ? cycles_beside_access(pipeline, head) : 0;
 }
 
-/* A store is always the tail. The head goes with each part that it feeds, or with the address if it
- * feeds neither. */
+/* The store is the tail. The head goes with each part that it feeds, or else with the address. */
 struct store_part idiom_store_part(const struct pipeline *pipeline, const struct entry *head,
                                    bool is_data)
 {
@@ -78,8 +76,7 @@ struct store_part idiom_store_part(const struct pipeline *pipeline, const struct
     return (struct store_part){(own & ~fed) | sources_of(head), idiom_lead_cycles(pipeline, head)};
 }
 
-/* Fusion adds no divider. Issue has claimed one for the idiom's unit; any other half queues here.
- */
+/* Fusion adds no divider. Issue claimed one for the idiom's unit; any other half queues here. */
 static uint64_t wait_for_dividers(struct pipeline *pipeline, const struct entry *head)
 {
     struct ports *ports = &pipeline->ports;

@@ -12,6 +12,9 @@
 /* At decode: fuses `head` with the instruction after it. */
 void idiom_join(struct pipeline *pipeline, struct entry *head, struct pairing pairing);
 
+/* How much longer a rule's pair takes than its access alone. This serves memory pairs too. */
+uint16_t cycles_beside_access(const struct pipeline *pipeline, const struct entry *head);
+
 /* The cycles between the arrival of its sources and its issue. */
 uint16_t idiom_lead_cycles(const struct pipeline *pipeline, const struct entry *head);
 

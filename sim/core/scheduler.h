@@ -33,7 +33,7 @@ struct link {
 struct operation {
     uint64_t ready_cycle; /* As far as is known so far. */
     uint16_t lacking;     /* How many of its links still wait. */
-    uint16_t lead_cycles; /* From then to its issue: what an idiom computes before its access. */
+    uint16_t lead_cycles; /* From then to its issue: what a rule's latency adds to an access. */
     uint32_t unit;
     struct operation *next_sleeper;
     struct ready_word *word;

@@ -111,6 +111,33 @@ START_TEST(an_idiom_with_a_load_is_never_quicker_than_the_load)
 }
 END_TEST
 
+static void chase_in_a_pair(struct program *program, unsigned trip)
+{
+    (void)trip;
+    emit_access(program, RISCV_OP_LD, B, 0, A, DATA);
+    emit_access(program, RISCV_OP_LD, A, 8, A, DATA);
+}
+
+/* A value goes through memory in 1 + 3 cycles. */
+static void store_a_pair_and_reload(struct program *program, unsigned trip)
+{
+    (void)trip;
+    emit_access(program, RISCV_OP_SD, A, 0, BASE, DATA);
+    emit_access(program, RISCV_OP_SD, B, 8, BASE, DATA);
+    emit_access(program, RISCV_OP_LD, A, 0, BASE, DATA);
+}
+
+START_TEST(a_memory_pair_pays_the_latency_of_its_rule_too)
+{
+#define LOADS_IN(cycles) RULES("rule r: ld + ld, same-base, latency " #cycles)
+#define STORES_IN(cycles) RULES("rule r: sd + sd, same-base, latency " #cycles)
+    assert_rate(run_loop(chase_in_a_pair, LOADS_IN(1)), CYCLES, 3, 1);
+    assert_rate(run_loop(chase_in_a_pair, LOADS_IN(5)), CYCLES, 5, 1);
+    assert_rate(run_loop(store_a_pair_and_reload, STORES_IN(1)), CYCLES, 1 + 3, 1);
+    assert_rate(run_loop(store_a_pair_and_reload, STORES_IN(4)), CYCLES, 4 + 3, 1);
+}
+END_TEST
+
 static void indexed_chase_through_memory(struct program *program, unsigned trip)
 {
     emit(program, RISCV_OP_ADD, A, A, B);
@@ -330,6 +357,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_chain_takes_the_sum_of_its_parts_unless_its_rule_says_otherwise);
     tcase_add_loop_test(tests, independent_halves_answer_together_after_the_longer_latency, 0, 2);
     tcase_add_loop_test(tests, an_idiom_with_a_load_is_never_quicker_than_the_load, 0, 2);
+    tcase_add_test(tests, a_memory_pair_pays_the_latency_of_its_rule_too);
     tcase_add_test(tests, a_miss_adds_to_the_latency_of_the_rule);
     tcase_add_test(tests, forwarding_does_not_hide_the_other_half);
     tcase_add_test(tests, a_result_beside_a_store_arrives_with_the_store);

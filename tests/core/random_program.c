@@ -111,6 +111,8 @@ void append_random_rules(char settings[RANDOM_SETTINGS_BYTES], uint64_t seed)
 {
     static const char *const shapes[] = {"add + add, chain",
                                          "add | mul + mul | div",
+                                         "load + load, same-base, ascending",
+                                         "store + store, same-base",
                                          "div + div | fmv.x.d",
                                          "add | div + ld | lb",
                                          "add + lw, feeds",
