@@ -11,6 +11,10 @@
 #ifndef CAIF_BLOCK_H
 #define CAIF_BLOCK_H
 
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
 #include <caif/options.h>
 
 #ifdef __cplusplus
@@ -49,8 +53,8 @@ typedef struct caif_block_input {
     const uint32_t *pinned;
     size_t pinned_count; /**< How many there are. With none, `pinned` may be NULL. */
 
-    /** Nonzero if no plain load or store is volatile or atomic, as the option of this name says. */
-    int no_volatile;
+    /** No plain load or store is volatile or atomic, as the option of this name says. */
+    bool no_volatile;
 } caif_block_input;
 
 /** A scheduled block. What it points to lasts until the handle's next run. */
@@ -100,7 +104,7 @@ CAIF_API const char *caif_block_error(const caif_block *block);
  * @param input A structure whose `size` is set. It may not point into this handle's last result.
  * @param[in,out] result A structure whose `size` is set. A failure leaves it as it was.
  * @return ::CAIF_OK, ::CAIF_ERROR_MEMORY, or ::CAIF_ERROR_ARGUMENT, as when the code ends within
- *         an instruction, or a pin or a branch points within one.
+ *         an instruction, or a pin or an unpinned branch points within one.
  */
 CAIF_API caif_status caif_block_schedule(caif_block *block, const caif_block_input *input,
                                          caif_block_result *result);

@@ -109,12 +109,15 @@ static const struct {
     {"ld a1, 0(a0); fence; ld a3, 8(a0)", .pairs = 0},
     {"ld a1, 0(a0); amoadd.d a2, a2, (a4); ld a3, 8(a0)", .pairs = 0, .no_volatile = true},
     {"ld a1, 0(a0); c.addi zero, zero, 0; ld a3, 8(a0)", .pairs = 0},
+    {"ld a1, 0(a0); lw zero, 0(a4); ld a3, 8(a0)", .pairs = 0, .no_volatile = true},
     {"addi zero, zero, 0; " PARTED, .pairs = 1},
     {"add zero, zero, sp; " PARTED, .pairs = 0},
 
     /* A branch's target within the buffer is a label. */
     {PARTED "; bne a1, a2, -12", .pairs = 1},
     {PARTED "; bne a1, a2, -8", .pairs = 0},
+    {PARTED "; bne a1, a2, -8", .pairs = 0, .pin = 12},
+    {PARTED "; bne a1, a2, -6", .pairs = 1, .pin = 12}, /* A placeholder, to be patched. */
     {"c.beq a1, zero, 10; " PARTED, .pairs = 0},
 
     /* An offset must fit its instruction's length. */

@@ -89,6 +89,12 @@ static bool is_hint(const struct riscv_instruction *decoded)
     return decoded->unit == RISCV_UNIT_ALU && decoded->destination == RISCV_DISCARD;
 }
 
+/* A load into x0 is there only to trap: a null check, a stack probe or a safepoint poll. */
+static bool is_probe(const struct riscv_instruction *decoded)
+{
+    return decoded->unit == RISCV_UNIT_LOAD && decoded->destination == RISCV_DISCARD;
+}
+
 /* The ntl hints, `add x0, x0, xN`, speak of the next instruction. */
 static bool binds_next(const struct riscv_instruction *decoded)
 {
@@ -103,7 +109,7 @@ static struct machine_instruction describe(uint32_t encoding, bool is_pinned)
     if (!riscv_decode(encoding, decoded)) {
         *decoded = (struct riscv_instruction){.unit = RISCV_UNIT_SYSTEM};
     }
-    if (is_pinned || is_hint(decoded) || decoded->unit == RISCV_UNIT_SYSTEM ||
+    if (is_pinned || is_hint(decoded) || is_probe(decoded) || decoded->unit == RISCV_UNIT_SYSTEM ||
         decoded->unit == RISCV_UNIT_ATOMIC) {
         instruction.flags = MACHINE_PINNED | MACHINE_OPAQUE;
         instruction.reads = EVERY_REGISTER;
@@ -142,8 +148,10 @@ bool listing_read(struct listing *listing, const caif_block_input *input, struct
                          (index > 0 && binds_next(&listing->instructions[index - 1].decoded));
         listing->instructions[index] = describe(read_encoding(code + offset), is_pinned);
 
+        /* Until it is patched, a pinned branch may hold any offset. */
         uint64_t target;
-        if (find_target(listing, index, &target) && !add_mark(listing, target, MARK_TARGET)) {
+        if (find_target(listing, index, &target) && !add_mark(listing, target, MARK_TARGET) &&
+            !has_mark(listing, index, MARK_PINNED)) {
             return FAIL(error, false, "the branch at offset %u leads into an instruction", offset);
         }
     }
