@@ -144,7 +144,8 @@ static void refuse_character(struct lexer *lexer)
 {
     char character = *lexer->next;
     if (is_control(character) || (unsigned char)character > '~') {
-        lexer_fail(lexer, lexer->next, "unexpected byte 0x%02x", (unsigned char)character);
+        lexer_fail(lexer, lexer->next, "unexpected byte 0x%02x%s", (unsigned char)character,
+                   is_control(character) ? "" : "; write symbols and names in ASCII");
         return;
     }
 

@@ -144,8 +144,18 @@ static bool is_first_time(uint64_t *included, int index)
     return is_first;
 }
 
+static bool refuse_included_file(struct lexer *lexer)
+{
+    return lexer_fail(lexer, lexer->token.start,
+                      "'include' takes the bare name of a shipped or earlier set, not a file");
+}
+
 static bool refuse_set_name(struct file *file)
 {
+    if (strchr(file->parser.lexer.token.text, '.')) {
+        return refuse_included_file(&file->parser.lexer);
+    }
+
     struct suggestion suggestion = {.typed = file->parser.lexer.token.text};
     for (size_t index = 0; index < file->section_count; index++) {
         suggestion_consider(&suggestion, file->sections[index].name);
@@ -167,6 +177,9 @@ static bool parse_include(struct file *file)
 {
     struct lexer *lexer = &file->parser.lexer;
     const char *place = lexer->token.start;
+    if (lexer->token.kind == TOKEN_STRING) {
+        return refuse_included_file(lexer);
+    }
     if (lexer->token.kind != TOKEN_WORD) {
         return lexer_fail_expecting(lexer, "a set's name");
     }

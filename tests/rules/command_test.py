@@ -36,6 +36,14 @@ class Rules(CommandTest):
         self.output(CAIF, "rules", "show", "-o", "copy.rules", "xiangshan-nanhu")
         self.assertEqual(self.output(CAIF, "rules", "show", "copy.rules"), self.read("copy.rules"))
 
+    def test_names_are_found_in_any_letter_case(self):
+        self.write("two.rules", "version 1\nset Small\ninclude CONS_SBR\nset large\n")
+        for action in "list", "show", "export":
+            for typed, proper in [("Veyron_V1", "veyron-v1"),
+                                  ("two.rules:SMALL", "two.rules:Small")]:
+                self.assertEqual(self.succeed(CAIF, "rules", action, typed).stdout,
+                                 self.succeed(CAIF, "rules", action, proper).stdout)
+
     def test_a_mistake_leaves_no_output(self):
         self.write("bad.rules", MISSPELT)
         for command in ("rules", "show"), ("rules", "export"), ("opt", "in.ll", "--rules"):

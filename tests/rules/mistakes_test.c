@@ -34,6 +34,8 @@ static const struct {
     {FILE_OF("@rul r: lui + addi"), "unknown statement 'rul'; did you mean 'rule'?"},
     {FILE_OF("@// note"), "a comment starts with '#'"},
     {FILE_OF("include @veyron"), "did you mean 'veyron-v1'?"},
+    {FILE_OF("include @base.rules"), "a shipped or earlier set, not a file"},
+    {FILE_OF("include @\"base\""), "takes the bare name"},
     {FILE_OF("include cons-sbr @too"), "expected the end of the line, not 'too'"},
     {FILE_OF("include cons-sbr\ninclude @cons-sbr64"), "already has a different rule 'load-pair'"},
     {FILE_OF("set a\ninclude @a"), "a set cannot include itself"},
@@ -97,7 +99,7 @@ static const struct {
     {RULE("add + add, unit @multipy"), "did you mean 'multiply'?"},
     {RULE("add + add, latency @0"), "a latency is from 1 to 100 cycles"},
     {RULE("add + add, latency 1, @latency 2"), "the rule already has its 'latency'"},
-    {RULE("add + add, @\xE2\x89\xA4"), "unexpected byte 0xe2"},
+    {RULE("add + add, @\xE2\x89\xA4"), "unexpected byte 0xe2; write symbols and names in ASCII"},
 };
 
 START_TEST(a_mistake_is_named_at_its_line_and_column)
