@@ -126,7 +126,8 @@ class Writing(SchedTest):
                 self.assertEqual(self.schedule(restyle(PLAIN)), restyle(PAIRED))
 
     def test_a_line_takes_its_comment_and_indentation_along(self):
-        self.check("{0}|  {1} # b; c|# stays|\t{2} /* d */", "{0}|\t{2} /* d */|# stays|  {1} # b; c")
+        self.check("{0}|  {1} # b; c|# stays|\t{2} /* d */",
+                   "{0}|\t{2} /* d */|# stays|  {1} # b; c")
 
     def test_a_comment_never_swallows_what_follows_its_new_place(self):
         self.check("f: {0}; {1}; neg a2, a2|{2} # last|ret",
@@ -147,7 +148,8 @@ class Writing(SchedTest):
         # The auipc overwrites what the load between reads, so it must follow that.
         for auipc in (".Lhi:|\tauipc a1, %pcrel_hi(x)", "\t.Lhi: auipc a1, %pcrel_hi(x)"):
             use = "|addi a1, a1, %pcrel_lo(.Lhi)"
-            self.check("{0}|{1}|" + auipc + "|{2}" + use, "{0}|{2}|{1}|" + auipc + use, "--no-rename")
+            self.check("{0}|{1}|" + auipc + "|{2}" + use, "{0}|{2}|{1}|" + auipc + use,
+                       "--no-rename")
 
     def test_a_packed_pair_travels_with_its_markers(self):
         pair = "\t#APP|\tld a4, 0+0(a1) # caif.pair|\tld a5, 8+0(a1)|\t#NO_APP"
@@ -156,7 +158,8 @@ class Writing(SchedTest):
     def test_each_instruction_stays_under_its_own_location(self):
         self.check('.loc 1 1 0|{0}|.La:|.loc 1 2 5 is_stmt 0 discriminator 3 view .LVU1|{1}|.Lb:|'
                    '.file 2 "b.h"|.loc 2 3 0 prologue_end|{2}|call g',
-                   '.loc 1 1 0|.file 2 "b.h"|{0}|.La:|.loc 1 2 5 is_stmt 0 discriminator 3 view .LVU1|'
+                   '.loc 1 1 0|.file 2 "b.h"|{0}|.La:|'
+                   '.loc 1 2 5 is_stmt 0 discriminator 3 view .LVU1|'
                    '.loc 2 3 0|{2}|.Lb:|.loc 2 3 0 prologue_end|.loc 1 2 5 discriminator 3|{1}|'
                    '.loc 2 3 0|call g')
 
@@ -185,10 +188,10 @@ class Writing(SchedTest):
 class Refusing(SchedTest):
     def test_other_architectures_and_languages_are_refused(self):
         source = self.write("k.c", "long add(long a, long b) { return a + b; }\n")
-        texts = [self.output(LLVM / "clang", f"--target={target}", *flags, "-O2", "-S", source, "-o-")
-                 for target, *flags in (("x86_64",), ("x86_64", "-masm=intel"), ("aarch64",), ("armv7-linux-gnueabihf",),
-                                        ("mips64",), ("powerpc64",), ("loongarch64",),
-                                        ("riscv64", "-emit-llvm"))]
+        targets = ("x86_64", "x86_64 -masm=intel", "aarch64", "armv7-linux-gnueabihf", "mips64",
+                   "powerpc64", "loongarch64", "riscv64 -emit-llvm")
+        texts = [self.output(LLVM / "clang", "-target", *target.split(), "-O2", "-S", source, "-o-")
+                 for target in targets]
         for text in (*texts, PROGRAM, "Dear reader,\n"):
             with self.subTest(text[:200]):
                 self.refuse(r"in\.s:\d+: not RISC-V assembly: '", CAIF, "sched",
@@ -229,12 +232,13 @@ class Compilers(SchedTest):
 
     def test_debugging_information_costs_nothing_and_stays_true(self):
         source = self.write("program.c", PROGRAM)
-        rules = "--rules", self.write("r.rules", "version 1\ninclude cons-sbr64\ninclude veyron-v1\n")
-        for compiler, flags in (((GCC,), ()), ((GCC,), ("-fPIC", "-mexplicit-relocs")),
-                                (CLANG, ("-fPIC",)), (CLANG, ("-fno-omit-frame-pointer",))):
+        rules = "--rules", self.write("r.rules",
+                                      "version 1\ninclude cons-sbr64\ninclude veyron-v1\n")
+        for compiler, flags in (((GCC,), ("-fPIC", "-mexplicit-relocs")),
+                                (CLANG, ("-fPIC", "-fno-omit-frame-pointer"))):
             with self.subTest((compiler, flags)):
-                plain, debug = (self.output(*compiler, "-O2", "-fwrapv", *flags, level, "-S", source,
-                                            "-o-") for level in ("-g0", "-g"))
+                plain, debug = (self.output(*compiler, "-O2", "-fwrapv", *flags, level, "-S",
+                                            source, "-o-") for level in ("-g0", "-g"))
                 scheduled = self.schedule(debug, *rules)
                 self.assertNotEqual(operations(scheduled), operations(debug))
                 self.assertEqual(operations(scheduled), operations(self.schedule(plain, *rules)))

@@ -3,13 +3,12 @@
 #include <caif/assembly.h>
 
 #include "machine/text/convention.h"
-#include "riscv/opcodes.h"
 
 /* Where an unwinding directive's instruction is to be found. */
 struct anchors {
-    struct member *stores[RISCV_DISCARD]; /* Only of `stored_once`. */
-    struct member *loads[RISCV_DISCARD];  /* Only of `loaded`. */
-    register_mask stored;                 /* To the stack. */
+    struct member *stores[RISCV_REGISTER_COUNT]; /* Only of `stored_once`. */
+    struct member *loads[RISCV_REGISTER_COUNT];  /* Only of `loaded`. */
+    register_mask stored;                        /* To the stack. */
     register_mask stored_once;
     register_mask loaded; /* Their last write is a load. */
     struct riders *frame; /* Behind the last write of a register that locates the frame. */
@@ -161,7 +160,7 @@ static struct machine_instruction describe_instruction(const struct statement *s
     }
 
     /* Two auipc instructions give different values even for one symbol. */
-    if (statement->decoded.opcode == RISCV_OP_AUIPC) {
+    if (is_auipc(statement)) {
         instruction.relocation = ~statement->begin;
     }
     return instruction;
@@ -207,7 +206,7 @@ bool next_block(const struct node *node, const struct statement *from,
     }
 
     block->function = node->function;
-    block->begin = from->decoded.opcode == RISCV_OP_AUIPC && from->label ? from->label : from;
+    block->begin = is_auipc(from) ? from->label : from;
     block->opening = block->closing = (struct riders){0};
     block->machine.count = block->rider_count = 0;
 

@@ -39,6 +39,7 @@ enum directive {
     DIRECTIVE_COUNT,
 };
 
+/* NOLINTBEGIN(bugprone-suspicious-missing-comma): each is one list of words. */
 static const char *const spellings[DIRECTIVE_COUNT] = {
     [DIRECTIVE_HARMLESS] = ".align .p2align .balign .size .hidden .protected .internal .local "
                            ".comm .lcomm .option .addrsig .addrsig_sym .extern .cfi_startproc "
@@ -78,6 +79,7 @@ static const char *const spellings[DIRECTIVE_COUNT] = {
     [DIRECTIVE_INCLUDE] = ".include",
     [DIRECTIVE_ALTMACRO] = ".altmacro .mri",
 };
+/* NOLINTEND(bugprone-suspicious-missing-comma) */
 
 enum {
     RELOCATED_BYTES = 8 /* The most that one relocation covers: an auipc and a jalr. */
@@ -367,12 +369,13 @@ void read_guarded(struct reader *reader, unsigned directive, struct span operand
     }
     reader->listing->builds_names |= pastes_names(body);
 
-    /* Whatever the section was, it may no longer be one whose references can be ignored. */
+    /* The section may now be any other, so its references count, and as an unknown table's do. */
     if (!reader->sections.current->reference) {
         enter_section(reader, span_of("unknown"));
     }
     bool is_defining = reader->macro_depth > 0 || directive == DIRECTIVE_MACRO;
     struct statement *statement = reader_add_unknown(reader, operands);
+    symbols_use_all(reader->listing, statement, operands, SYMBOL_IN_OTHER_SECTION, 0);
     statement->flags |= is_defining ? 0 : IS_IRREGULAR;
     extend_reach(&statement->reach_bytes, hidden_reach_bytes(reader->listing, body));
     if (is_defining) {

@@ -253,7 +253,7 @@ static void reach(struct analysis *analysis, struct node *node, struct state sta
 
 static void visit(struct analysis *analysis, struct node *node)
 {
-    struct machine machine;
+    struct machine machine = {0};
     load_state(&machine, &progress_of(analysis, node)->state);
     FOR_EACH_STATEMENT (statement, node) {
         run_statement(analysis, &machine, statement);

@@ -9,7 +9,6 @@
  */
 #include "machine/text/passes.h"
 #include "machine/text/symbols.h"
-#include "riscv/opcodes.h"
 
 static bool is_instruction(const struct listing *listing, const struct statement *statement)
 {
@@ -22,12 +21,23 @@ static bool takes_room(const struct statement *statement)
            statement->kind == STATEMENT_SECTION;
 }
 
-/* A person may add an index to a label's address, and jump into the middle of unrolled code. */
+/* Whether a person's code takes the address of a label that is not a function's. */
+static bool is_taken_by_hand(const struct listing *listing, const struct symbol *symbol)
+{
+    return !listing->is_compiled && symbol->flags & SYMBOL_IN_REGISTER &&
+           !(symbol->flags & (SYMBOL_FUNCTION | SYMBOL_GLOBAL));
+}
+
+/* It may add an index to that address, and jump into the middle of unrolled code. */
 static bool may_start_computed_jump(const struct listing *listing, const struct symbol *symbol)
 {
-    return !listing->is_compiled && listing->has_indirect_transfer &&
-           symbol->flags & SYMBOL_IN_REGISTER &&
-           !(symbol->flags & (SYMBOL_FUNCTION | SYMBOL_GLOBAL));
+    return listing->has_indirect_transfer && is_taken_by_hand(listing, symbol);
+}
+
+/* A label may say which instruction to patch, or which may fault, and not where to jump. */
+static bool may_name_one_instruction(const struct listing *listing, const struct symbol *symbol)
+{
+    return symbol->flags & SYMBOL_IN_OTHER_SECTION || is_taken_by_hand(listing, symbol);
 }
 
 static bool is_passive(const struct listing *listing, const struct symbol *symbol)
@@ -60,8 +70,7 @@ static void classify_label(struct listing *listing, struct statement *label,
     const struct symbol *symbol = label->symbol;
     bool marks_instruction = is_instruction(listing, labelled);
     bool names_auipc = symbol->flags & SYMBOL_NAMES_AUIPC;
-    bool can_travel = is_near && marks_instruction && labelled->decoded.opcode == RISCV_OP_AUIPC &&
-                      !labelled->label;
+    bool can_travel = is_near && marks_instruction && is_auipc(labelled) && !labelled->label;
 
     if (is_passive(listing, symbol) && (!names_auipc || can_travel)) {
         label->kind = STATEMENT_PASSIVE_LABEL;
@@ -71,7 +80,7 @@ static void classify_label(struct listing *listing, struct statement *label,
         return;
     }
 
-    if (marks_instruction && (names_auipc || symbol->flags & SYMBOL_IN_OTHER_SECTION)) {
+    if (marks_instruction && (names_auipc || may_name_one_instruction(listing, symbol))) {
         labelled->flags |= IS_FROZEN;
     }
     if (marks_instruction && shows_throwing_access(symbol, labelled)) {
@@ -137,11 +146,13 @@ static void freeze_backwards(struct listing *listing)
     }
 }
 
-/* A packed pair moves whole or not at all. */
-static void freeze_packed_pairs(struct listing *listing)
+/* An auipc without a label of its own is found in some other way. A packed pair moves whole. */
+static void freeze_dependants(struct listing *listing)
 {
     for (struct statement *at = listing->statements; at < listing->statements_end; at++) {
-        if (at->flags & IS_GLUED && (at[0].flags | at[1].flags) & IS_FROZEN) {
+        if (is_auipc(at) && !at->label) {
+            at->flags |= IS_FROZEN;
+        } else if (at->flags & IS_GLUED && (at[0].flags | at[1].flags) & IS_FROZEN) {
             at[0].flags |= IS_FROZEN;
             at[1].flags |= IS_FROZEN;
         }
@@ -166,5 +177,5 @@ void classify_labels(struct listing *listing)
 
     freeze_forwards(listing);
     freeze_backwards(listing);
-    freeze_packed_pairs(listing);
+    freeze_dependants(listing);
 }

@@ -10,6 +10,7 @@
 
 #include "machine/block.h"
 #include "machine/text/names.h"
+#include "riscv/opcodes.h"
 
 #define UNBOUNDED_REACH UINT32_MAX
 
@@ -190,6 +191,7 @@ struct listing {
     const char *obstacle_position;
 };
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): each declares `name`. */
 #define FOR_EACH_STATEMENT(name, node) \
     for (struct statement *name = (node)->begin; (name) < (node)->end; (name)++)
 
@@ -200,6 +202,7 @@ struct listing {
 #define FOR_EACH_NODE_OF(name, owner)                                               \
     for (struct node *name = (owner)->first; (name) && (name)->function == (owner); \
          (name) = (name)->next)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static inline struct span statement_text(const struct listing *listing,
                                          const struct statement *statement)
@@ -222,6 +225,11 @@ static inline bool is_access(const struct statement *statement)
     return statement->kind == STATEMENT_INSTRUCTION &&
            (statement->decoded.unit == RISCV_UNIT_LOAD ||
             statement->decoded.unit == RISCV_UNIT_STORE);
+}
+
+static inline bool is_auipc(const struct statement *statement)
+{
+    return statement->kind == STATEMENT_INSTRUCTION && statement->decoded.opcode == RISCV_OP_AUIPC;
 }
 
 static inline register_mask instruction_reads(const struct statement *instruction)

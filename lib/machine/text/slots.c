@@ -20,7 +20,7 @@ struct slot_table {
     struct slot slots[SLOT_COUNT];
     register_mask reserved;
 
-    int32_t save_offsets[RISCV_DISCARD];
+    int32_t save_offsets[RISCV_REGISTER_COUNT];
     register_mask saved; /* Their entry values go to one place, and come back from it. */
 };
 

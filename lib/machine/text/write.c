@@ -6,7 +6,6 @@
 #include "machine/text/lexer.h"
 #include "machine/text/operands.h"
 #include "machine/text/symbols.h"
-#include "riscv/opcodes.h"
 
 static void put(struct writer *writer, struct span text)
 {
@@ -201,8 +200,7 @@ static void restore_location(struct layout *layout, const struct statement *loca
 /* The label that travels with an auipc and is not part of its text, or NULL. */
 static const struct statement *separate_label(const struct statement *instruction)
 {
-    bool has_one = instruction->decoded.opcode == RISCV_OP_AUIPC && instruction->label &&
-                   instruction->label->begin != instruction->begin;
+    bool has_one = is_auipc(instruction) && instruction->label->begin != instruction->begin;
     return has_one ? instruction->label : NULL;
 }
 

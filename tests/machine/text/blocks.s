@@ -311,3 +311,18 @@ start:
     ld a2, 0(a0)                        /* not joined, pinned */
     .cfi_escape 0x0f
     ld a3, 0(a0)                        /* not joined */
+
+# case: an auipc stays if only something unknown names its label
+.Lhalf:
+    auipc a0, %pcrel_hi(x)              /* not scheduled */
+    flh fa0, %pcrel_lo(.Lhalf)(a0)
+
+# case: a label given to a macro, or put in a register, may name its instruction alone
+    .macro fix_up where
+    .endm
+.Lfaults:
+    ld a1, 0(a0)                        /* not scheduled */
+    fix_up .Lfaults
+.Lpatched:
+    ld a2, 0(a0)                        /* not scheduled */
+    lla a3, .Lpatched                   /* scheduled */
