@@ -1,4 +1,4 @@
-"""Runs real programs on random valid cores, in every fusion mode, auditing each cycle."""
+"""Runs real programs on random cores and rule sets, in every fusion mode, auditing each cycle."""
 import json
 import random
 import subprocess
@@ -6,7 +6,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tools import CORES, StudyError, find_command, make_parser, map_in_parallel, positive, run_main
+from tools import (CORES, StudyError, find_command, make_parser, map_in_parallel, positive,
+                   run_main, run_tool)
 from workloads import CAIF, build_program, own_program
 
 MODES = ("none", "cons-sbr", "cons-sbr64", "cons", "helios")
@@ -24,6 +25,13 @@ SMALL_TABLES = ("l1d_outstanding_misses", "l2_outstanding_misses", "llc_outstand
                 "return_stack_entries", "helios_distance", "helios_load_history", "llc_banks")
 INDEXED_TABLES = ("dependence_entries", "prefetch_entries", "indirect_entries", "helios_sets",
                   "helios_selector_entries")
+
+# Each shape of pair that the model times in its own way. Real code has plenty of all of them.
+SHAPES = ("load + load, same-base", "store + store, same-base, ascending", "alu + alu, chain",
+          "alu + alu", "any + load", "alu + load, feeds", "load + alu", "any + store",
+          "any + branch", "alu + jal | jalr", "any + mul | mulw | divu | remu",
+          "fmul.d | fdiv.d | fsqrt.d + fadd.d | fmadd.d | fdiv.d", "float-load + fmul.d | fdiv.d")
+MOST_READ_PORTS = 6
 
 Core = dict[str, int]
 
@@ -70,6 +78,24 @@ def random_core(seed: int) -> Core:
     return core
 
 
+def random_rules(seed: int) -> str:
+    chance = random.Random(seed)
+    lines = ["version 1"]
+    for index, shape in enumerate(chance.sample(SHAPES, _up_to(chance, len(SHAPES)))):
+        latency = f", latency {_up_to(chance, 100)}" if chance.random() < 0.5 else ""
+        lines.append(f"rule r{index}: {shape}{latency}")
+    return "\n".join(lines) + "\n"
+
+
+def _rule_options(seed: int, shipped: list[str], folder: Path) -> list[str]:
+    """Cores take turns: random rules, each mode's own set, and a shipped set."""
+    if seed % 3 == 1:
+        path = folder / f"random-{seed}.rules"
+        path.write_text(random_rules(seed))
+        return [f"--rules={path}", f"--set=register_read_ports={MOST_READ_PORTS}"]
+    return [] if seed % 3 == 2 else [f"--rules={shipped[seed // 3 % len(shipped)]}"]
+
+
 def _compare(fusesim: Path, program: list[str], *options: str) -> list[dict[str, int]]:
     modes = [word for mode in MODES for word in ("--fusion", mode)]
     command = [str(fusesim), "compare", "--json", "-", *modes, *options, *program]
@@ -91,6 +117,8 @@ def main() -> None:
     parser.add_argument("--jobs", type=positive, default=CORES, help="runs at a time")
     options = parser.parse_args()
     fusesim = find_command(options.build, "fusesim")
+    listing = run_tool("list the rule sets", find_command(options.build, "caif"), "rules", "list")
+    shipped = [line.split()[0] for line in listing.splitlines()]
 
     with tempfile.TemporaryDirectory(prefix="caif-cores-") as scratch:
         programs = [[str(build_program(options.build, own_program(name), CAIF,
@@ -100,6 +128,7 @@ def main() -> None:
 
         def try_core(seed: int) -> None:
             settings = [f"--set={name}={value}" for name, value in random_core(seed).items()]
+            settings += _rule_options(seed, shipped, Path(scratch))
             for program, counts in zip(programs, expected):
                 runs = _compare(fusesim, program, "--set=check_invariants=on", *settings)
                 if len(runs) != len(MODES) or _counts(runs) != counts:
