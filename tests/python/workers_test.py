@@ -11,7 +11,9 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import dask
 import distributed
+import fusesim
 from fusesim.sweeping.cache import Cache
+from harness.simulator import COUNTED, LOOP_RULES
 from programs import SweepTest
 
 ENDLESS = "for (;;) {}"
@@ -101,15 +103,17 @@ class LocalTest(SweepTest):
 
 
 class DaskTest(SweepTest):
-    def test_a_cluster_gives_the_local_rows_and_outlives_a_worker(self):
+    def start_cluster(self):
         self.enterContext(dask.config.set({"distributed.scheduler.allowed-failures": 0,
                                            "temporary-directory": str(self.directory)}))
-        cluster = self.enterContext(distributed.LocalCluster(
+        return self.enterContext(distributed.LocalCluster(
             n_workers=1, threads_per_worker=1, host="127.0.0.1", scheduler_port=0,
             dashboard_address=None, silence_logs=100,
             scheduler_kwargs={"dashboard_address": "127.0.0.1:0", "dashboard": False},
             env={"TMPDIR": str(self.directory)}))
 
+    def test_a_cluster_gives_the_local_rows_and_outlives_a_worker(self):
+        cluster = self.start_cluster()
         killed = []
 
         def kill_twice():
@@ -129,3 +133,14 @@ class DaskTest(SweepTest):
         self.assertEqual(survived["exit_code"], 7)
         self.entries("results")[0].unlink()
         self.assertEqual([survived], self.sweep(programs[1:]))
+
+    def test_a_rule_file_reaches_workers_that_cannot_read_it(self):
+        program = self.build(COUNTED, "-nostdlib", suffix=".s")
+        rules = self.write("loop.rules", LOOP_RULES)
+        core = fusesim.Config(rules=rules, rule_switches={"load-pair": False})
+        rules.unlink()
+
+        [row] = self.sweep([program], cores={"loop": core}, functional=True,
+                           executor=self.start_cluster().scheduler_address)
+        self.assertEqual((row["rule_set"], row["rules.count.down"], row["rules.load-pair"]),
+                         ("loop", 1000, 0))
