@@ -90,7 +90,7 @@ static struct machine_block random_block(const struct machine_instruction stock[
         .instructions = instructions,
         .count = count,
         .live_out = random_bits(&seed),
-        .scratch = random_bits(&seed) & random_bits(&seed),
+        .scratch = below(2) ? random_bits(&seed) : 0,
         .fixed = below(4) == 0 ? register_bit(RISCV_A0 + below(POOL)) : 0,
         .no_volatile = below(4) != 0,
         .keep_lengths = below(4) == 0,

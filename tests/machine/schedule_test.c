@@ -22,7 +22,7 @@ struct example {
 /* clang-format off */
 #define SAVE " @spill @private @verbatim"
 #define REUSE "ld t0, 0(a0); add a1, a1, t0; ld t0, 8(a0)"
-#define COPY_AROUND_STORE(flags) \
+#define LOADS_AROUND_STORE(flags) \
     "ld a1, 0(sp) " flags "; add a4, a2, a3; sb a5, 0(a4); ld a6, 8(sp) " flags
 
 static const struct example moves[] = {
@@ -33,7 +33,8 @@ static const struct example moves[] = {
     {"sd a1, 0(a0); addi a1, a1, 1; add a2, a3, a4; sd a2, 8(a0)", "3; 1; 4; 2", .pairs = 1},
 
     /* First come would pair 8 with 16, and leave 0 and 24. */
-    {"ld a1, 8(a0); ld a2, 16(a0); ld a3, 0(a0); ld a4, 24(a0)", "1; 3; 2; 4", 2, .rules = "cons-sbr"},
+    {"ld a1, 8(a0); ld a2, 16(a0); ld a3, 0(a0); ld a4, 24(a0)", "1; 3; 2; 4", 2,
+     .rules = "cons-sbr"},
     {"ld a1, 8(a0); ld a2, 16(a0); ld a3, 24(a0); ld a4, 32(a0); ld a5, 0(a0); ld a6, 40(a0)",
      "1; 5; 2; 3; 4; 6", 3, .rules = "cons-sbr"},
 
@@ -87,7 +88,8 @@ static const struct example renaming[] = {
     /* A compressed instruction stays so where it can, and where it must. */
     {"c.ld a5, 0(a0); c.and a1, a1, a5; c.ld a5, 8(a0)",
      "1: ld a4, 0(a0); 3; 2: and a1, a1, a4", 1, .dead = "t0 a4"},
-    {"c.ld a5, 0(a0); c.and a1, a1, a5; c.ld a5, 8(a0)", NULL, 0, .dead = "t0", .keep_lengths = true},
+    {"c.ld a5, 0(a0); c.and a1, a1, a5; c.ld a5, 8(a0)", NULL, 0,
+     .dead = "t0", .keep_lengths = true},
 };
 
 static const struct example offsets[] = {
@@ -109,6 +111,10 @@ static const struct example critical_path[] = {
     /* The reload would wait for the division. */
     {"div a2, a2, a3; sd a1, 0(a0); ld a4, 0(a0); mul a4, a4, a4; sd a2, 128(a0); sd a2, 8(a0)",
      NULL, .pairs = 0},
+
+    /* The load would wait for the multiplication, and no rule can shorten it. */
+    {"mul a5, a5, a5; addi a5, a5, 1; xor a6, a6, a7; ld a0, 0(a1)", NULL, 0,
+     .rules = "rule quick: addi + ld, latency 1"},
 
     /* The multiplication would no longer overlap the load. */
     {"mul a0, a1, a2; ld a3, 0(a4); add a0, a0, a3", NULL, 0, .rules = "spacemit-x100"},
@@ -135,12 +141,13 @@ static const struct example known_misses[] = {
 
     /* Clusters that later scheduling broke. */
     {"lw a2, 0(a0); lw a3, 0(a1); lw a4, 4(a0); lw a5, 4(a1)", "1; 3; 2; 4", .pairs = 2},
-    {"lui a0, 1; lui a1, 2; addi a0, a0, 3; addi a1, a1, 4", "1; 3; 2; 4", 2, .rules = "sifive-p450"},
+    {"lui a0, 1; lui a1, 2; addi a0, a0, 3; addi a1, a1, 4", "1; 3; 2; 4", 2,
+     .rules = "sifive-p450"},
 
     /* An unrelated store with a variable index in between. */
-    {COPY_AROUND_STORE("@private"), "1; 4; 2; 3", .pairs = 1},
-    {COPY_AROUND_STORE("@private @spill"), "1; 4; 2; 3", 1, .is_volatile = true},
-    {COPY_AROUND_STORE("@private"), NULL, 0, .is_volatile = true},
+    {LOADS_AROUND_STORE("@private"), "1; 4; 2; 3", .pairs = 1},
+    {LOADS_AROUND_STORE("@private @spill"), "1; 4; 2; 3", 1, .is_volatile = true},
+    {LOADS_AROUND_STORE("@private"), NULL, 0, .is_volatile = true},
     {"ld a1, 0(a0); add a4, a2, a3; sb a1, 0(a4); ld a6, 8(a0)", NULL, .pairs = 0},
 
     /* A head that overwrites the tail's base. */
@@ -182,6 +189,16 @@ static void spell(const struct machine_instruction *schedule, size_t count, char
     }
 }
 
+static void expect_legal(const struct machine_block *block,
+                         const struct machine_instruction *schedule)
+{
+    struct checker checker = {0};
+    struct diagnostic why;
+    ck_assert_msg(check_schedule(&checker, block, schedule, &why) == CHECK_PASSED, "%s",
+                  why.message);
+    checker_release(&checker);
+}
+
 static void expect_schedule(const struct machine_block *block,
                             const struct machine_instruction *schedule, const char *shorthand)
 {
@@ -195,12 +212,7 @@ static void expect_schedule(const struct machine_block *block,
         spell(expected, count, expected_text, sizeof expected_text);
     }
     ck_assert_str_eq(found_text, expected_text);
-
-    struct checker checker = {0};
-    struct diagnostic why;
-    ck_assert_msg(check_schedule(&checker, block, schedule, &why) == CHECK_PASSED, "%s",
-                  why.message);
-    checker_release(&checker);
+    expect_legal(block, schedule);
 }
 
 static void run_example(const struct example *example)
@@ -267,6 +279,35 @@ START_TEST(what_other_compilers_miss_is_right)
     run_example(&known_misses[_i]);
 }
 
+/* Each period holds one pair, and the seams between regions fall at every point of it. */
+START_TEST(a_long_block_loses_no_pair_at_a_seam)
+{
+    enum {
+        PERIOD = 7,
+        PERIODS = 200,
+        COUNT = PERIOD * PERIODS
+    };
+    static struct machine_instruction instructions[COUNT];
+    static struct machine_instruction schedule[COUNT];
+    static struct rule_set rules;
+
+    shorthand_block("ld a1, 0(a0); xor a3, a3, a1; xor a4, a4, a3 @glued; xor a5, a5, a4;"
+                    "ld a2, 8(a0); xor a0, a0, a2; xor a0, a0, a5",
+                    instructions);
+    for (size_t index = PERIOD; index < COUNT; index++) {
+        instructions[index] = instructions[index - PERIOD];
+    }
+    struct machine_block block = {instructions, COUNT, .live_out = EVERY_REGISTER};
+
+    load_rules(&rules, "cons-sbr64");
+    struct scheduler *scheduler = scheduler_create(&rules);
+    ck_assert(schedule_block(scheduler, &block, schedule));
+    scheduler_destroy(scheduler);
+
+    expect_legal(&block, schedule);
+    ck_assert_uint_eq(count_fused_pairs(&rules, schedule, COUNT, NULL), PERIODS);
+}
+
 void add_tests(TCase *tests)
 {
     add_table_test(tests, pairs_are_matched_and_little_else_moves, moves);
@@ -276,4 +317,5 @@ void add_tests(TCase *tests)
     add_table_test(tests, offsets_follow_a_step_of_the_base, offsets);
     add_table_test(tests, no_pair_lengthens_the_critical_path, critical_path);
     add_table_test(tests, what_other_compilers_miss_is_right, known_misses);
+    tcase_add_test(tests, a_long_block_loses_no_pair_at_a_seam);
 }

@@ -161,9 +161,8 @@ static node_set find_ancestors(node_set ancestors[], unsigned node, node_set nee
 {
     node_set distant = 0;
     for (node_set left = needs; left;) {
-        unsigned parent = last_node(left);
-        distant |= ancestors[parent];
-        left &= ~(distant | node_bit(parent));
+        distant |= ancestors[take_last_node(&left)];
+        left &= ~distant;
     }
     ancestors[node] = needs | distant;
     return distant;
@@ -216,8 +215,7 @@ static node_set choose_heads(const struct region *region, const struct layout *l
     node_set chosen = 0;
 
     for (unsigned count = 0; left && count < HEADS_PER_TAIL;) {
-        unsigned head = last_node(left);
-        left &= ~node_bit(head);
+        unsigned head = take_last_node(&left);
         if (has_form(region, layout, head, tail)) {
             chosen |= node_bit(head);
             count++;

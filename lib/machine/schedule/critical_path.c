@@ -30,7 +30,9 @@ static unsigned pair_latency(const struct region *region, const struct layout *l
     unsigned other = latency_cycles[follower->decoded.unit];
 
     if (stated) {
-        return stated;
+        /* No rule makes an access quicker than it is alone. */
+        return longer(stated, longer(is_access(&leader->decoded) ? one : 0,
+                                     is_access(&follower->decoded) ? other : 0));
     }
     return is_fed_by(follower, first) ? one + other : longer(one, other);
 }

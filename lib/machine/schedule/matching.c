@@ -48,19 +48,20 @@ struct matching {
     unsigned failures_left;
 };
 
+static int distance(const struct layout *layout, unsigned one, unsigned other)
+{
+    return abs(layout->operations[one].position - layout->operations[other].position);
+}
+
 /* The member of a set, which is not empty, that lies nearest to a node. */
 static unsigned nearest(const struct layout *layout, unsigned node, node_set set)
 {
-    int position = layout->operations[node].position;
-    unsigned best = NO_NODE;
-    int best_distance = REGION_LIMIT;
+    unsigned best = take_node(&set);
 
     while (set) {
         unsigned other = take_node(&set);
-        int distance = abs(layout->operations[other].position - position);
-        if (distance < best_distance) {
+        if (distance(layout, node, other) < distance(layout, node, best)) {
             best = other;
-            best_distance = distance;
         }
     }
     return best;
@@ -72,15 +73,15 @@ struct path {
     unsigned count;
 };
 
-static void trace_back(const struct layout *layout, const uint8_t reached_from[], unsigned end,
+static void trace_back(const struct layout *layout, const uint8_t reached_from[], unsigned node,
                        struct path *path)
 {
     path->count = 0;
-    for (unsigned node = end; node != NO_NODE;
-         node = layout->operations[reached_from[node]].partner) {
+    do {
         path->nodes[path->count++] = (uint8_t)node;
         path->nodes[path->count++] = reached_from[node];
-    }
+        node = layout->operations[reached_from[node]].partner;
+    } while (node < REGION_LIMIT);
 }
 
 /* A shortest path from an unpaired node, breadth first. Odd cycles may hide one, at little loss. */
@@ -133,8 +134,10 @@ static bool augment(struct matching *matching, const struct path *path)
     struct layout trial;
     copy_layout(matching->region, &trial, matching->layout);
 
+    node_set members = 0;
     for (unsigned index = 0; index < path->count; index++) {
         trial.operations[path->nodes[index]].partner = NO_NODE;
+        members |= node_bit(path->nodes[index]);
     }
     for (unsigned index = 0; index < path->count; index += 2) {
         if (!join_or_drop(matching, &trial, path->nodes[index], path->nodes[index + 1])) {
@@ -144,7 +147,7 @@ static bool augment(struct matching *matching, const struct path *path)
 
     copy_layout(matching->region, matching->layout, &trial);
     matching->failures_left += FAILURES_PER_GAIN;
-    matching->unpaired &= ~(node_bit(path->nodes[0]) | node_bit(path->nodes[path->count - 1]));
+    matching->unpaired &= ~members;
     return true;
 }
 

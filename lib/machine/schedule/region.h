@@ -32,24 +32,21 @@ static inline node_set nodes_before(unsigned node)
     return node_bit(node) - 1;
 }
 
-static inline unsigned first_node(node_set set)
-{
-    uint64_t low = (uint64_t)set;
-    return (unsigned)(low ? __builtin_ctzll(low) : 64 + __builtin_ctzll((uint64_t)(set >> 64)));
-}
-
-static inline unsigned last_node(node_set set)
-{
-    uint64_t high = (uint64_t)(set >> 64);
-    return (unsigned)(high ? 127 - __builtin_clzll(high) : 63 - __builtin_clzll((uint64_t)set));
-}
-
-/* Removes the first node of a set that is not empty, and returns it. */
+/* These two remove a node from a set that is not empty, and return it. */
 static inline unsigned take_node(node_set *set)
 {
-    unsigned node = first_node(*set);
+    uint64_t low = (uint64_t)*set;
+    int node = low ? __builtin_ctzll(low) : 64 + __builtin_ctzll((uint64_t)(*set >> 64));
     *set &= *set - 1;
-    return node;
+    return (unsigned)node % REGION_LIMIT;
+}
+
+static inline unsigned take_last_node(node_set *set)
+{
+    uint64_t high = (uint64_t)(*set >> 64);
+    int node = high ? 127 - __builtin_clzll(high) : 63 - __builtin_clzll((uint64_t)*set);
+    *set &= ~node_bit((unsigned)node);
+    return (unsigned)node % REGION_LIMIT;
 }
 
 /* An unknown value, plus a constant. */
