@@ -133,6 +133,9 @@ class Writing(SchedTest):
         self.check("f: {0}; {1}; neg a2, a2|{2} # last|ret",
                    "f: {0}; {2} # last|; {1}|\tneg a2, a2|ret")
 
+    def test_an_unclosed_comment_stays_at_the_end(self):
+        self.check("{0}|{1}|{2} /* open", "{0}|{2}|{1} /* open")
+
     def test_a_rewritten_operand_keeps_its_spelling(self):
         self.check("ld  x11,0x0(x10)|add x10,x10,64|ld  x12,-0x38(x10) # b|sd x12,0(x11)",
                    "ld  x11,0x0(x10)|ld  x12,0x8(x10) # b|add x10,x10,64|sd x12,0(x11)")
@@ -210,11 +213,12 @@ class Refusing(SchedTest):
     def test_a_file_that_cannot_be_known_is_left_alone_with_a_warning(self):
         for line, cause in (('.include "m.s"', "included file"), (".altmacro", "syntax"),
                             ('.attribute arch, "rv32i2p1"', "RV32"), ("#endif", "preprocessor"),
+                            ("# a\rnop", "carriage return"),
                             (".LEHB0: ld a0, 0(a0); .section .gcc_except_table; .word .LEHB0",
                              "may throw")):
             text = f"{PLAIN}{line}\n"
             result = self.succeed(CAIF, "sched", "--no-volatile", "-", input=text)
-            self.assertEqual(result.stdout, text)
+            self.assertEqual(result.stdout, text.replace("\r", "\n"))  # As Python reads it.
             self.assertRegex(result.stderr, f"warning: <stdin>:6: file left as it was: .*{cause}")
 
     def test_bad_arguments_are_named(self):

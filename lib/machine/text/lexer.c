@@ -10,13 +10,16 @@ static bool at_block_comment(struct span text)
     return span_starts_with(text, "/*");
 }
 
-static void skip_block_comment(struct span *text)
+/* False if it is never closed. */
+static bool skip_block_comment(struct span *text)
 {
     text->begin += 2;
     while (!span_is_empty(*text) && !span_starts_with(*text, "*/")) {
         text->begin++;
     }
-    text->begin += span_is_empty(*text) ? 0 : 2;
+    bool is_closed = !span_is_empty(*text);
+    text->begin += is_closed ? 2 : 0;
+    return is_closed;
 }
 
 /* GNU as does not need the closing quote. */
@@ -110,12 +113,13 @@ static struct span take_line_comment(struct span *text)
 static void finish_line(struct span *rest, struct piece *piece)
 {
     struct span text = *rest;
+    bool is_closed = true;
     while (peek(&text) == '/' && at_block_comment(text)) {
-        skip_block_comment(&text);
+        is_closed = skip_block_comment(&text);
     }
     piece->comment =
         at_line_comment(text) ? take_line_comment(&text) : (struct span){text.begin, text.begin};
-    piece->ends_line = span_is_empty(text) || *text.begin == '\n';
+    piece->ends_line = is_closed && (span_is_empty(text) || *text.begin == '\n');
     if (piece->ends_line) {
         rest->begin = text.begin - (text.begin[-1] == '\r');
     }

@@ -328,6 +328,16 @@ static bool is_binary(unsigned char character)
     return character < ' ' && (character < '\a' || character > '\r') && character != ESCAPE;
 }
 
+/* One assembler ends a line, and so a comment, at a lone carriage return. The other does not. */
+static void check_carriage_returns(struct listing *listing)
+{
+    for (const char *at = listing->text.begin; at + 1 < listing->text.end; at++) {
+        if (at[0] == '\r' && at[1] != '\n' && at[1] != '\r') {
+            note_obstacle(listing, at, "assemblers disagree about a lone carriage return");
+        }
+    }
+}
+
 /* Refuses what is not text, counts the lines, and bounds the number of statements. */
 static bool survey(struct listing *listing, size_t *piece_count, struct text_error *error)
 {
@@ -338,6 +348,9 @@ static bool survey(struct listing *listing, size_t *piece_count, struct text_err
     }
     listing->line_count = counts['\n'] + (!span_is_empty(text) && text.end[-1] != '\n');
     *piece_count = counts['\n'] + counts[';'] + counts[':'] + 1;
+    if (counts['\r'] > 0) {
+        check_carriage_returns(listing);
+    }
 
     /* Compilers copy odd bytes from symbols and strings into comments, but never a NUL. */
     size_t binary_count = 0;
