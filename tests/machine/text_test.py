@@ -134,7 +134,11 @@ class Writing(SchedTest):
                    "f: {0}; {2} # last|; {1}|\tneg a2, a2|ret")
 
     def test_an_unclosed_comment_stays_at_the_end(self):
-        self.check("{0}|{1}|{2} /* open", "{0}|{2}|{1} /* open")
+        self.check("{0}|{1}|{2} /* open", "{0}|{2}|{1}| /* open")
+
+    def test_a_later_macro_does_not_shadow_what_is_rewritten(self):
+        self.check("{0}|addi a0, a0, 8|ld a3, 0(a0)|.macro ld|.endm",
+                   "{0}|{2}|addi a0, a0, 8|.macro ld|.endm")
 
     def test_a_rewritten_operand_keeps_its_spelling(self):
         self.check("ld  x11,0x0(x10)|add x10,x10,64|ld  x12,-0x38(x10) # b|sd x12,0(x11)",

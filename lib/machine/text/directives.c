@@ -309,7 +309,7 @@ static void define_macro(struct reader *reader, struct span operands)
     struct mnemonic *mnemonic =
         copy ? mnemonic_intern(reader->listing, lower_case(name, copy, span_length(name))) : NULL;
     if (mnemonic) {
-        *mnemonic = (struct mnemonic){.is_macro = true, .directive = mnemonic->directive};
+        mnemonic->is_macro = true;
     }
     if (span_is_empty(name) || span_starts_with(operands, "\\")) {
         reader_note_obstacle(reader, "a macro with a computed name may redefine any mnemonic");

@@ -259,8 +259,9 @@ static bool parse_packed_half(struct reader *ahead, struct parsed_instruction *p
     }
     struct span operands = ahead->piece.body;
     const struct mnemonic *mnemonic = mnemonic_find(ahead->listing, take_word(&operands));
-    return parse_instruction(ahead->listing, mnemonic, operands, parsed) && !parsed->is_macro &&
-           parsed->decoded.access_bytes > 0 && ahead->piece.starts_line && ahead->piece.ends_line;
+    return !mnemonic->is_macro && parse_instruction(ahead->listing, mnemonic, operands, parsed) &&
+           !parsed->is_macro && parsed->decoded.access_bytes > 0 && ahead->piece.starts_line &&
+           ahead->piece.ends_line;
 }
 
 static bool at_packed_pair(const struct reader *reader)
