@@ -26,7 +26,9 @@ class Wrapper(CommandTest):
         self.write("main.c", MAIN)
 
     def assembly(self, *command):
-        return self.output(*command, "apart.c", "-S", "-o", "-")
+        """Without comments."""
+        text = self.output(*command, "apart.c", "-S", "-o", "-")
+        return re.sub(r"\s*#.*", "", text)
 
     def disassembly(self, name):
         listing = self.output("riscv64-linux-gnu-objdump", "-d", "--no-show-raw-insn",
@@ -56,10 +58,20 @@ class Wrapper(CommandTest):
         self.output("cmake", "--build", "out")
         self.assertRegex(self.disassembly("out/CMakeFiles/main.dir/apart.c.o"), TOGETHER)
 
-    def test_what_is_not_moved_is_gccs_own_output(self):
-        for flags in (["-O2", "-g"], ["-O2", "-g", "-gsplit-dwarf"]):
-            self.assertEqual(self.assembly(GCC, "-wrapper", WRAP, *flags),
-                             self.assembly(GCC, *flags))
+    def test_with_nothing_to_move_the_object_is_gccs_own(self):
+        self.write("odd.c", APART.encode().replace(b";", b"; /* \xe9 \f \x1b \0 %sfp */"))
+        for flags in (["-g"], ["-g", "-gsplit-dwarf"]):
+            self.output(GCC, "-O2", *flags, "-c", "odd.c")
+            expected = self.read_bytes("odd.o")
+            self.output(GCC, "-wrapper", WRAP, "-O2", *flags, "-c", "odd.c")
+            self.assertEqual(self.read_bytes("odd.o"), expected)
+
+    def test_spills_are_marked_unless_comments_are_forbidden(self):
+        self.write("spill.c", "long spill(long x) { long y; __asm__ volatile(\"\" : \"=r\"(y) :: "
+                   + ", ".join(f'"x{number}"' for number in range(6, 32)) + ", \"ra\"); return x + y; }")
+        for flags, is_marked in (([], True), (["-fno-verbose-asm"], False)):
+            text = self.output(*WRAPPED, "-O2", *flags, "-S", "spill.c", "-o", "-")
+            self.assertEqual("%sfp" in text, is_marked)
 
     def test_its_options_reach_the_scheduler(self):
         self.assertRegex(self.assembly(*WRAPPED, "-O2"), TOGETHER)

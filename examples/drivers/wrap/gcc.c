@@ -61,6 +61,13 @@ const char *gcc_source(const struct command *job)
     return name ? name : "the input";
 }
 
+void gcc_mark_spills(struct command *job)
+{
+    if (!command_find(job, "-fno-verbose-asm")) {
+        command_append(job, "-fverbose-asm");
+    }
+}
+
 /* GCC also takes its own number for a register: x0 to x31, and then f0 to f31. */
 static void reserve(caif_assembly *assembly, const char *name)
 {

@@ -15,6 +15,9 @@ const char *gcc_obstacle(const struct command *job);
 /* What messages call its source. */
 const char *gcc_source(const struct command *job);
 
+/* Has it write the comments that mark spills, unless the user forbids comments. */
+void gcc_mark_spills(struct command *job);
+
 /* Reserves each register that it takes out of the convention. */
 void gcc_reserve_registers(const struct command *job, caif_assembly *assembly);
 

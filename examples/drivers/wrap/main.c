@@ -66,13 +66,14 @@ static bool compile_and_schedule(const struct command *job, caif_assembly *assem
     return done;
 }
 
-static bool run_compiler(const struct command *job, const caif_options *options)
+static bool run_compiler(struct command *job, const caif_options *options)
 {
     caif_assembly *assembly = scheduling_create(options);
     if (!assembly) {
         return false;
     }
 
+    gcc_mark_spills(job);
     gcc_reserve_registers(job, assembly);
     bool done = compile_and_schedule(job, assembly);
     caif_assembly_destroy(assembly);
