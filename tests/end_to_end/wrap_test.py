@@ -22,7 +22,7 @@ MAIN = "long apart(), row[] = {6, 7};\nint main(void) { return apart(row, row + 
 class Wrapper(CommandTest):
     def setUp(self):
         super().setUp()
-        self.write("apart.c", APART)
+        self.write("apart.c", APART.replace("[1];", '[1]; /* Quoted in the assembly: "\n */'))
         self.write("main.c", MAIN)
 
     def assembly(self, *command):
