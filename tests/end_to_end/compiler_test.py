@@ -18,6 +18,8 @@ __thread long local;
 __attribute__((target("arch=+zbb"))) long count(long x) { return __builtin_clzl(x) + zero; }
 __attribute__((weak)) long calls(long x) { a0 = ra(x) + dollar$; return t1(local); }
 #line 7 "grammar.y"
+void use(double); /* With -g, comments hold the bytes of these constants, NULs among them. */
+void real(int n) { double x = 0.5; use(n); x = 3.25; use(n); x = n; use(x); }
 long (*taken)(long) = count;
 long inlined(long x) { __asm__("1: addi %0, %0, -1\n bnez %0, 1b" : "+r"(x)); return x; }
 """

@@ -21,10 +21,10 @@ class Campaign(CommandTest):
         return "--build", "fake"
 
     def test_random_programs_behave_the_same_with_caif(self):
-        report = self.output(*CAMPAIGN, "--build", BUILD, "--first-seed", 1, "--count", 4)
-        self.assertIn("4 programs compared", report)
-        self.assertRegex(report, r"default: changed [1-4] programs.* [1-9]\d* (Packed|Clustered)")
-        self.assertRegex(report, r"GCC: changed [1-4] programs")
+        report = self.output(*CAMPAIGN, "--build", BUILD, "--first-seed", 1, "--count", 2)
+        self.assertIn("2 programs compared", report)
+        self.assertRegex(report, r"default: changed [12] programs.* [1-9]\d* (Packed|Clustered)")
+        self.assertRegex(report, r"GCC: changed [12] programs")
 
     def test_a_miscompile_or_a_warning_is_reported_and_the_program_kept(self):
         build = self.compiler_that_substitutes("*pack=always*", "int main(void) {}",

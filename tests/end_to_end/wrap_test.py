@@ -67,8 +67,9 @@ class Wrapper(CommandTest):
             self.assertEqual(self.read_bytes("odd.o"), expected)
 
     def test_spills_are_marked_unless_comments_are_forbidden(self):
-        self.write("spill.c", "long spill(long x) { long y; __asm__ volatile(\"\" : \"=r\"(y) :: "
-                   + ", ".join(f'"x{number}"' for number in range(6, 32)) + ", \"ra\"); return x + y; }")
+        clobbers = ", ".join(f'"x{number}"' for number in (1, *range(6, 32)))
+        self.write("spill.c", f'long spill(long x) {{ long y; __asm__ volatile("" : "=r"(y) :: '
+                              f'{clobbers}); return x + y; }}')
         for flags, is_marked in (([], True), (["-fno-verbose-asm"], False)):
             text = self.output(*WRAPPED, "-O2", *flags, "-S", "spill.c", "-o", "-")
             self.assertEqual("%sfp" in text, is_marked)

@@ -5,7 +5,6 @@
  */
 #include "cc/job.h"
 #include "cc/response.h"
-#include "common/input.h"
 #include "common/message.h"
 #include "common/output.h"
 #include "common/scheduling.h"
@@ -51,29 +50,6 @@ static bool assign(caif_options *options, char *assignment)
     return set(options, assignment, equals + 1);
 }
 
-static bool write_blanked(const char *path, const char *text, size_t size_bytes)
-{
-    struct output output;
-    if (!output_open(&output, path)) {
-        return false;
-    }
-    for (size_t index = 0; index < size_bytes; index++) {
-        putc(text[index] ? text[index] : ' ', output.stream);
-    }
-    return output_commit(&output);
-}
-
-/* GCC's comments quote the source, where a NUL is allowed. The scheduler takes only text. */
-static bool blank_nul_bytes(const char *path)
-{
-    char *text;
-    size_t size_bytes;
-    bool done = input_read(path, &text, &size_bytes) &&
-                (strlen(text) == size_bytes || write_blanked(path, text, size_bytes));
-    free(text);
-    return done;
-}
-
 static bool compile_and_schedule(const struct command *job, caif_assembly *assembly)
 {
     struct workspace workspace = {0};
@@ -84,7 +60,7 @@ static bool compile_and_schedule(const struct command *job, caif_assembly *assem
     char name[PATH_MAX];
     snprintf(name, sizeof name, "<assembly of %s>", gcc_source(job));
     struct path text = workspace_path(&workspace, "code.s");
-    bool done = job_run_into(&workspace, job, text.text) && blank_nul_bytes(text.text) &&
+    bool done = job_run_into(&workspace, job, text.text) && job_blank_nul_bytes(text.text) &&
                 scheduling_run(assembly, name, text.text, job_value(job, "-o"));
     workspace_close(&workspace);
     return done;
