@@ -61,6 +61,22 @@ class RulesTest(FusesimTest):
                                  self.program)
         self.assertEqual(result["rules"], EACH_TRIP)
 
+    def test_no_core_file_is_written_that_would_not_read_back(self):
+        def file_for_a_line_of(length):
+            name = "r" * (length - len(f"rules = {self.directory.resolve()}/"))
+            self.write(name, LOOP_RULES)
+            return f"--rules={name}"
+
+        self.write("full.ini", self.output(FUSESIM, "core", file_for_a_line_of(198)))
+        self.assertEqual(self.output(FUSESIM, "core", "--core=full.ini"), self.read("full.ini"))
+        self.refuse("too long", FUSESIM, "core", file_for_a_line_of(199), code=OWN_ERROR)
+
+        names = [letter * 40 for letter in "abcde"]
+        self.write("many.rules", "version 1\n" + "".join(
+            f"rule {name}: add + add, chain\n" for name in names))
+        self.refuse("too many rules are off", FUSESIM, "core", "--rules=many.rules",
+                    *(f"--rule={name}=off" for name in names), code=OWN_ERROR)
+
     def test_mistakes_are_named(self):
         self.write("wide.rules", "version 1\nrule wide: add + mul\n")
         for pattern, *options in [

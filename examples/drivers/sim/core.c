@@ -11,6 +11,7 @@
 #include "sim/subcommands.h"
 
 enum {
+    MOST_LINE_BYTES = 198, /* What the reader of core files takes. */
     COMMENT_COLUMN = 34,
     KIB = 1024,
 };
@@ -24,42 +25,64 @@ static int print_value(const fusesim_parameter_info *info, uint64_t value)
     return printf("%" PRIu64 "%s", is_whole_kib ? value / KIB : value, is_whole_kib ? "K" : "");
 }
 
+/* What a core file says of its rules. A line is empty where there is nothing to say. */
+struct rule_lines {
+    char source[MOST_LINE_BYTES + 1];
+    char switches[MOST_LINE_BYTES + 1];
+};
+
 /* A rule file gets its whole path, since the core file may be kept anywhere. */
-static bool spell_rule_source(fusesim_rule_set_info set, char *text, size_t text_bytes)
+static bool spell_source(fusesim_rule_set_info set, struct rule_lines *lines)
 {
+    if (set.source[0] == '\0') {
+        return true;
+    }
+
     char folder[PATH_MAX] = "";
     if (set.file[0] != '\0' && set.file[0] != '/' && !getcwd(folder, sizeof folder)) {
         return message_error("cannot tell the current folder");
     }
-    snprintf(text, text_bytes, "%s%s%s", folder, folder[0] ? "/" : "", set.source);
-    return !strpbrk(text, ";#\"'\r\n") ||
-           message_error("a core file cannot hold the path '%s'", text);
+    const char *slash = folder[0] ? "/" : "";
+    if (snprintf(lines->source, sizeof lines->source, "rules = %s%s%s", folder, slash, set.source) >
+        MOST_LINE_BYTES) {
+        return message_error("the path of '%s' is too long for a core file's line", set.source);
+    }
+    return !strpbrk(lines->source, ";#\"'\r\n") ||
+           message_error("a core file cannot hold the path '%s%s%s'", folder, slash, set.source);
 }
 
-static void print_rules(const struct model *model, const char *source)
+static bool spell_switches(const struct model *model, struct rule_lines *lines)
 {
-    if (source[0] != '\0') {
-        printf("rules = %s\n", source);
-    }
-
-    bool has_listed = false;
+    size_t length = 0;
     fusesim_rule_info rule;
     for (size_t index = 0; model_rule(model, index, &rule); index++) {
         if (!rule.is_enabled) {
-            printf("%s%s", has_listed ? ", " : "rules_off = ", rule.name);
-            has_listed = true;
+            length += snprintf(lines->switches + length, sizeof lines->switches - length, "%s%s",
+                               length ? ", " : "rules_off = ", rule.name);
+        }
+        if (length > MOST_LINE_BYTES) {
+            return message_error("too many rules are off for a core file's line; "
+                                 "'disable' them in a rule file instead");
         }
     }
-    fputs(has_listed ? "\n" : "", stdout);
+    return true;
+}
+
+static void print_unless_empty(const char *line)
+{
+    if (line[0] != '\0') {
+        puts(line);
+    }
 }
 
 /* Every parameter is written, so the file means the same core even if a preset changes. */
-static void print_core(const struct model *model, const char *rule_source)
+static void print_core(const struct model *model, const struct rule_lines *rules)
 {
     printf("; A core for fusesim. A star marks a modelling choice rather than a published figure.\n"
            "[core]\nversion = %d\n\n",
            FUSESIM_CORE_FILE_VERSION);
-    print_rules(model, rule_source);
+    print_unless_empty(rules->source);
+    print_unless_empty(rules->switches);
 
     fusesim_parameter_info info = {.size = sizeof info};
     for (size_t index = 0; fusesim_parameter_describe(index, &info) == FUSESIM_OK; index++) {
@@ -75,12 +98,12 @@ static void print_core(const struct model *model, const char *rule_source)
 static int describe(const struct request *request)
 {
     struct model model = {0};
-    char rule_source[2 * PATH_MAX] = "";
+    struct rule_lines rules = {0};
     bool exists = request_has_no_operands(request) &&
                   model_create(&model, request, last_variant(request)) &&
-                  spell_rule_source(model_rule_set(&model), rule_source, sizeof rule_source);
+                  spell_source(model_rule_set(&model), &rules) && spell_switches(&model, &rules);
     if (exists) {
-        print_core(&model, rule_source);
+        print_core(&model, &rules);
     }
     model_release(&model);
     return exists ? EXIT_SUCCESS : EXIT_OWN_ERROR;
