@@ -51,6 +51,13 @@ class Rules(CommandTest):
             self.assertEqual((result.returncode, result.stderr), (1, COMPLAINT))
         self.assertEqual(self.files(), ["bad.rules"])
 
+    def test_the_rule_file_is_never_overwritten(self):
+        self.write("mine.rules", MINE)
+        for action, source in ("export", "mine.rules"), ("show", "./mine.rules:mine"):
+            self.refuse("would overwrite the input", CAIF, "rules", action, source,
+                        "-o", "mine.rules")
+        self.assertEqual(self.read("mine.rules"), MINE)
+
     def test_bad_arguments_are_named(self):
         self.write("large.rules", MINE + "#" * 2**20)
         self.refuse("expected list, check, show or export", CAIF, "rules")

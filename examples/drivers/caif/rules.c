@@ -109,10 +109,22 @@ static bool write_text(const char *path, const char *text)
     return output_commit(&output);
 }
 
+/* No output can stand in for a rule file: its comments and its other sets would be lost. */
+static bool load_and_spare(const struct request *request)
+{
+    const char *source = request->sources[0];
+    const char *colon = strrchr(source, ':');
+    char file[PATH_MAX];
+    snprintf(file, sizeof file, "%.*s", colon ? (int)(colon - source) : 0, source);
+
+    return output_spares(request->output_path, source) &&
+           output_spares(request->output_path, file) && load(request->rules, source);
+}
+
 static bool run_show(const struct request *request)
 {
     const char *text;
-    return load(request->rules, request->sources[0]) &&
+    return load_and_spare(request) &&
            succeeded(request->rules, caif_rules_show(request->rules, &text)) &&
            write_text(request->output_path, text);
 }
@@ -121,7 +133,7 @@ static bool run_export(const struct request *request)
 {
     const char *text;
     const char *notes;
-    if (!load(request->rules, request->sources[0]) ||
+    if (!load_and_spare(request) ||
         !succeeded(request->rules, caif_rules_export(request->rules, &text, &notes))) {
         return false;
     }

@@ -156,3 +156,19 @@ bool output_flush_stdout(void)
 {
     return flush(stdout) || report_failure("-");
 }
+
+/* A stream or a device is not replaced by writing to it. */
+static bool find_regular_file(const char *path, struct stat *file)
+{
+    return path && strcmp(path, "-") != 0 && stat(path, file) == 0 && S_ISREG(file->st_mode);
+}
+
+bool output_spares(const char *result_path, const char *input_path)
+{
+    struct stat result;
+    struct stat input;
+    bool is_same = find_regular_file(result_path, &result) &&
+                   find_regular_file(input_path, &input) && result.st_dev == input.st_dev &&
+                   result.st_ino == input.st_ino;
+    return !is_same || message_error("a result would overwrite the input '%s'", input_path);
+}

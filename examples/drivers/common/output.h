@@ -20,6 +20,9 @@ struct output {
     char destination[PATH_MAX];
 };
 
+/* False if writing the one file would replace the other. Either may be NULL or "-". */
+bool output_spares(const char *result_path, const char *input_path);
+
 /* Borrows `path`. From here on the process ignores SIGPIPE and SIGXFSZ, to report them instead. */
 bool output_open(struct output *output, const char *path);
 

@@ -6,10 +6,10 @@
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "common/message.h"
+#include "common/output.h"
 #include "sim/options.h"
 
 /* What getopt_long returns. */
@@ -198,25 +198,10 @@ bool request_has_no_operands(const struct request *request)
            message_error("unexpected argument '%s'", request->operands.words[0]);
 }
 
-/* A stream or a device is not replaced by writing to it. */
-static bool find_regular_file(const char *path, struct stat *file)
-{
-    return path && strcmp(path, "-") != 0 && stat(path, file) == 0 && S_ISREG(file->st_mode);
-}
-
-static bool spares(const char *result_path, const char *input_path)
-{
-    struct stat result;
-    struct stat input;
-    bool is_same = find_regular_file(result_path, &result) &&
-                   find_regular_file(input_path, &input) && result.st_dev == input.st_dev &&
-                   result.st_ino == input.st_ino;
-    return !is_same || message_error("a result would overwrite the input '%s'", input_path);
-}
-
 static bool results_spare(const struct request *request, const char *input_path)
 {
-    return spares(request->json_path, input_path) && spares(request->konata_path, input_path);
+    return output_spares(request->json_path, input_path) &&
+           output_spares(request->konata_path, input_path);
 }
 
 bool request_spares_inputs(const struct request *request, const char *source)
