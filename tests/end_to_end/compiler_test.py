@@ -54,7 +54,7 @@ class Stages(CommandTest):
         """An object's code with its relocations, its flags, sections and non-local symbols."""
         code = self.output(LLVM / "llvm-objdump", "-dr", name).partition("file format")[2]
         tables = self.output(LLVM / "llvm-readelf", "-hSsA", "--addrsig", name)
-        return (re.sub(r"<\.L.*>|\t\.L.*|^\w+ <\.L.*|\n", "", code, flags=re.MULTILINE),
+        return (re.sub(r"^\w+ <\.L.*| <.*>$|\t\.L.*|\n", "", code, flags=re.MULTILINE),
                 re.findall(r"Flags:.*|Value: rv.*|(?:GLOBAL|WEAK) +\w+", tables),
                 sorted(re.findall(r"\] (\.\S+) +(\w+) +\w+ \w+ \w+ \w+ +([A-Za-z]*)", tables)))
 
