@@ -201,9 +201,7 @@ static node_set plausible_heads(const struct region *region, const struct layout
         heads |= earlier_within_reach(region, tail, alike);
     }
     if (rules->as_second[opcode] & rules->idioms) {
-        for (unsigned source = 0; source < SOURCE_COUNT; source++) {
-            heads |= node_bit(operation->producers[source]);
-        }
+        heads |= producers_of(operation);
     }
     return heads;
 }

@@ -15,7 +15,7 @@ enum {
     TRIES_PER_NODE = 3,
     LEAST_FAILURES = 8,
     NODES_PER_FAILURE = 8,
-    FAILURES_PER_GAIN = 2,
+    FAILURES_PER_GAIN = 1,
 };
 
 unsigned decode_pairs(const struct region *region, struct layout *layout)
@@ -81,7 +81,7 @@ static void trace_back(const struct layout *layout, const uint8_t reached_from[]
         path->nodes[path->count++] = (uint8_t)node;
         path->nodes[path->count++] = reached_from[node];
         node = layout->operations[reached_from[node]].partner;
-    } while (node < REGION_LIMIT);
+    } while (node != NO_NODE);
 }
 
 /* A shortest path from an unpaired node, breadth first. Odd cycles may hide one, at little loss. */

@@ -21,10 +21,9 @@ enum {
 /* Nodes are numbered in the order that the region came in. */
 __extension__ typedef unsigned __int128 node_set;
 
-/* Empty for NO_NODE. */
 static inline node_set node_bit(unsigned node)
 {
-    return (node_set)(node < REGION_LIMIT) << node % REGION_LIMIT;
+    return (node_set)1 << node % REGION_LIMIT;
 }
 
 static inline node_set nodes_before(unsigned node)
@@ -125,12 +124,21 @@ static inline bool has_flag(const struct region *region, unsigned node, unsigned
     return region->nodes[node].original.flags & flags;
 }
 
+static inline node_set producers_of(const struct operation *operation)
+{
+    node_set producers = 0;
+    for (unsigned source = 0; source < SOURCE_COUNT; source++) {
+        unsigned producer = operation->producers[source];
+        producers |= (node_set)(producer != NO_NODE) << producer % REGION_LIMIT;
+    }
+    return producers;
+}
+
 /* The nodes that one must follow even if every register could be renamed. */
 static inline node_set operation_needs(const struct region *region, unsigned node,
                                        const struct operation *operation)
 {
-    return region->nodes[node].predecessors | node_bit(operation->producers[0]) |
-           node_bit(operation->producers[1]) | node_bit(operation->producers[2]);
+    return region->nodes[node].predecessors | producers_of(operation);
 }
 
 static inline bool is_fed_by(const struct operation *operation, unsigned node)

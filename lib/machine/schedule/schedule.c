@@ -12,7 +12,7 @@
 #include <stdlib.h>
 
 enum {
-    REGION_STRIDE = 96, /* The rest of a region is scheduled again with the next. */
+    REGION_STRIDE = 112, /* The rest of a region is scheduled again with the next. */
 };
 
 struct scheduler {
