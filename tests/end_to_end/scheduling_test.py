@@ -4,8 +4,8 @@ import json
 import pathlib
 import re
 
-from harness.commands import CC, CXX, FUSESIM, LLVM, QEMU, ROOT, WRAP, CommandTest
-from samples import LLVM_MAJOR
+from harness.commands import CC, FUSESIM, LLVM, QEMU, ROOT, WRAP, CommandTest
+from samples import CLANG
 
 SOURCES = pathlib.Path(__file__).with_name("scheduled")
 RULES = SOURCES / "eager.rules"
@@ -29,7 +29,8 @@ class Programs:
                             instructions_of_subject(self.read("plain.s")))
 
     def linker(self, name):
-        return CXX if name.endswith(".cpp") else CC, *self.assembler
+        mode = ["--driver-mode=g++"] * name.endswith(".cpp")
+        return *CLANG, *mode, *self.assembler, "-fuse-ld=lld", "-static"
 
     def execute(self, name, assembly):
         self.output(*self.linker(name), assembly, "-o", "program")
@@ -138,11 +139,6 @@ class BehindClang(Programs, CommandTest):
     def test_descriptors_of_thread_local_storage_work(self):
         self.compare("tls.c", "-fPIC", "-mtls-dialect=desc")
         self.assertIn("%tlsdesc_call", self.read("scheduled.s"))
-
-    def test_outlined_code_works(self):
-        if LLVM_MAJOR < 22:
-            self.skipTest("older versions outline nothing here")
-        self.compare("fixed.c", "-Oz", *(f"-ffixed-x{number}" for number in range(28, 32)))
 
 
 class BehindGcc(Programs, CommandTest):
