@@ -85,6 +85,11 @@ class Trial:
         return self.source.with_suffix("")
 
     @property
+    def assembly(self) -> Path:
+        """What stock GCC wrote."""
+        return self.source.with_suffix(".s")
+
+    @property
     def flags(self) -> list[str]:
         return [LEVELS[self.seed % len(LEVELS)], *["-fno-inline"] * is_pair_rich(self.seed)]
 
@@ -99,6 +104,10 @@ class Trial:
     def with_stock_clang(self) -> None:
         self.compile(find_command(self.build, "caif-cc"), "-fcaif=off", output=self.program)
 
+    def with_stock_gcc(self) -> None:
+        self.compile(*GCC, "-S", output=self.assembly)
+        run_quietly(f"link program {self.seed}", *GCC, self.assembly, "-o", self.program)
+
     def with_caif(self, *flags: str) -> Counter[str]:
         remarks = self.source.with_suffix(".yaml")
         self.compile(find_command(self.build, "caif-cc"), *flags, f"-fcaif-remarks={remarks}",
@@ -107,9 +116,7 @@ class Trial:
                                   re.MULTILINE))
 
     def with_gcc(self, rules: str) -> Counter[str]:
-        plain, scheduled = self.source.with_suffix(".s"), self.source.with_suffix(".new.s")
-        if not plain.exists():
-            self.compile(*GCC, "-S", output=plain)
+        plain, scheduled = self.assembly, self.source.with_suffix(".new.s")
 
         # No other thread or device watches these programs, so their volatile means nothing.
         run_quietly(f"schedule program {self.seed}", find_command(self.build, "caif"), "sched",
@@ -132,6 +139,11 @@ def compare(trial: Trial) -> Verdict:
     trial.with_stock_clang()
     expected = execute(trial.program, STOCK_TIMEOUT_SECONDS)
     if expected is None:
+        return Verdict(trial.seed, skipped=True)
+
+    # Clang deletes some endless loops that GCC keeps.
+    trial.with_stock_gcc()
+    if execute(trial.program, STOCK_TIMEOUT_SECONDS) is None:
         return Verdict(trial.seed, skipped=True)
 
     verdict = Verdict(trial.seed)
@@ -171,7 +183,7 @@ def run_campaign(options: argparse.Namespace) -> list[Verdict]:
 def print_summary(verdicts: list[Verdict]) -> None:
     compared = [verdict for verdict in verdicts if not verdict.skipped]
     print(f"seeds {verdicts[0].seed} to {verdicts[-1].seed}: {len(compared)} programs compared, "
-          f"{len(verdicts) - len(compared)} skipped because the stock build timed out")
+          f"{len(verdicts) - len(compared)} skipped because a stock build timed out")
 
     for variant in VARIANTS:
         changes = [verdict.changes.get(variant, Counter()) for verdict in compared]
