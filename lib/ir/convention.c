@@ -65,7 +65,8 @@ static bool is_standard(const struct ir_module *ir, unsigned convention, LLVMTyp
 bool convention_of_function_is_standard(const struct ir_module *ir, LLVMValueRef function)
 {
     /* With `minsize`, the back end outlines code, and any register may be live across that call. */
-    static const char *const peculiar[] = {"interrupt", "minsize", "naked", NULL};
+    static const char *const peculiar[] = {"interrupt", "minsize", "naked", "zero-call-used-regs",
+                                           NULL};
 
     for (unsigned index = 1; index <= LLVMCountParams(function); index++) {
         if (LLVMGetEnumAttributeAtIndex(function, index, ir->attribute_kinds[ATTRIBUTE_NEST])) {

@@ -62,6 +62,7 @@ static const struct {
     {"void @f(ptr byval(i64))", "", FRAME},
     {"void @f() \"interrupt\"=\"machine\"", "", CONVENTION},
     {"void @f() minsize", "", CONVENTION},
+    {"void @f() \"zero-call-used-regs\"=\"used\"", "", CONVENTION},
     {"void @f() \"target-features\"=\"+m,+reserve-x28\"", "", CONVENTION},
     {"void @f() sspstrong", "", 0},
     {"void @f() sspstrong", "%x = alloca [64 x i8]", ORDER | FRAME},

@@ -151,6 +151,15 @@ class Writing(SchedTest):
         self.check(text, text, "--rules", rules, "--no-rename")
         self.check(text, text, "--rules", rules, "--reserve", "a5")
 
+    def test_a_temporary_dies_at_a_return_only_by_promise(self):
+        text = "lui t0, 1|addi a0, t0, 2|ret"
+        self.check(text, text, "--rules", "sifive-p670")
+        self.check(text, "lui a0, 1|addi a0, a0, 2|ret", "--rules", "sifive-p670",
+                   "--standard-calls")
+
+    def test_a_comment_may_hold_a_nul(self):
+        self.check("{0}|{1} # \0|{2}|.byte 0 # \0", "{0}|{2}|{1} # \0|.byte 0 # \0")
+
     def test_a_label_travels_with_its_auipc(self):
         # The auipc overwrites what the load between reads, so it must follow that.
         for auipc in (".Lhi:|\tauipc a1, %pcrel_hi(x)", "\t.Lhi: auipc a1, %pcrel_hi(x)"):
@@ -206,7 +215,8 @@ class Refusing(SchedTest):
                 self.assertNotIn("out.s", self.files())
 
     def test_what_is_not_text_is_refused(self):
-        for content in (b"\x7fELF\x02\x01\x01\0", PLAIN.encode("utf-16"), bytes(range(1, 256))):
+        for content in (b"\x7fELF\x02\x01\x01\0", PLAIN.encode("utf-16"), bytes(range(1, 256)),
+                        b"\0", b'.ascii "#" \0\n'):
             self.refuse("not assembly text", CAIF, "sched", self.write("in.s", content))
 
     def test_little_evidence_is_no_reason_to_refuse(self):

@@ -20,6 +20,7 @@ static const char help[] =
     "  --no-volatile      promise that no plain load or store is volatile or atomic\n"
     "  --no-rename        keep every value in its register, as a debugger expects\n"
     "  --reserve REGISTER leave a register alone, as -ffixed-REGISTER does; may be repeated\n"
+    "  --standard-calls   promise that no temporary survives a call; false under -fipa-ra\n"
     "  --set NAME=VALUE   set any option that 'caif options' lists\n"
     "  --stats            print each rule's pairs, before and after, on stderr\n"
     "\n"
@@ -30,6 +31,7 @@ enum {
     OPTION_NO_VOLATILE,
     OPTION_NO_RENAME,
     OPTION_RESERVE,
+    OPTION_STANDARD_CALLS,
     OPTION_SET,
     OPTION_STATS,
     OPTION_VERSION,
@@ -40,6 +42,7 @@ static const struct option long_options[] = {
     {"no-volatile", no_argument, NULL, OPTION_NO_VOLATILE},
     {"no-rename", no_argument, NULL, OPTION_NO_RENAME},
     {"reserve", required_argument, NULL, OPTION_RESERVE},
+    {"standard-calls", no_argument, NULL, OPTION_STANDARD_CALLS},
     {"set", required_argument, NULL, OPTION_SET},
     {"stats", no_argument, NULL, OPTION_STATS},
     {"version", no_argument, NULL, OPTION_VERSION},
@@ -50,6 +53,7 @@ static const struct option long_options[] = {
 struct request {
     const char *output_path;
     bool wants_stats;
+    unsigned facts;        /* enum caif_fact, of every function. */
     const char **reserved; /* Ends in NULL, and has room for every argument. */
     size_t reserved_count;
     struct pipeline pipeline; /* Only for its options. */
@@ -69,6 +73,9 @@ static bool apply_option(struct request *request, int option, const char *word)
         return pipeline_set(&request->pipeline, "rename", "off");
     case OPTION_RESERVE:
         request->reserved[request->reserved_count++] = optarg;
+        return true;
+    case OPTION_STANDARD_CALLS:
+        request->facts |= CAIF_FACT_STANDARD_CONVENTION;
         return true;
     case OPTION_SET:
         return pipeline_assign(&request->pipeline, optarg);
@@ -100,21 +107,20 @@ static void print_stats(const caif_assembly *assembly)
                   totals.blocks_rejected);
 }
 
-static bool reserve_registers(caif_assembly *assembly, const char *const *names)
+static bool pass_promises(caif_assembly *assembly, const struct request *request)
 {
-    for (; *names; names++) {
-        if (caif_assembly_reserve(assembly, *names) != CAIF_OK) {
-            return message_error("%s", caif_assembly_error(assembly));
-        }
+    caif_status status = caif_assembly_vouch(assembly, NULL, request->facts);
+    for (const char **name = request->reserved; status == CAIF_OK && *name; name++) {
+        status = caif_assembly_reserve(assembly, *name);
     }
-    return true;
+    return status == CAIF_OK || message_error("%s", caif_assembly_error(assembly));
 }
 
 static bool schedule(const struct request *request, const char *path)
 {
     const char *name = strcmp(path, "-") == 0 ? "<stdin>" : path;
     caif_assembly *assembly = scheduling_create(request->pipeline.options);
-    bool done = assembly && reserve_registers(assembly, request->reserved) &&
+    bool done = assembly && pass_promises(assembly, request) &&
                 scheduling_run(assembly, name, path, request->output_path);
     if (done && request->wants_stats) {
         print_stats(assembly);

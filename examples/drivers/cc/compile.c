@@ -128,7 +128,6 @@ static bool generate_assembly(const struct compilation *compilation, const char 
     snprintf(name, sizeof name, "<assembly of %s>", job_input(&job));
     struct path text = workspace_path(compilation->workspace, "code");
     bool done = run_back_end(compilation, &job, bitcode, text.text) &&
-                job_blank_nul_bytes(text.text) &&
                 scheduling_run(compilation->assembly, name, text.text, result);
     command_destroy(&job);
     return done;

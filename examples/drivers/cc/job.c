@@ -2,7 +2,6 @@
  */
 #include "cc/job.h"
 
-#include "common/input.h"
 #include "common/message.h"
 #include "common/output.h"
 
@@ -103,28 +102,6 @@ bool job_publish(const char *draft, const char *path)
     bool published = copied && output_commit(&output);
     output_abandon(&output);
     return published;
-}
-
-static bool write_blanked(const char *path, const char *text, size_t size_bytes)
-{
-    struct output output;
-    if (!output_open(&output, path)) {
-        return false;
-    }
-    for (size_t index = 0; index < size_bytes; index++) {
-        putc(text[index] ? text[index] : ' ', output.stream);
-    }
-    return output_commit(&output);
-}
-
-bool job_blank_nul_bytes(const char *path)
-{
-    char *text;
-    size_t size_bytes;
-    bool done = input_read(path, &text, &size_bytes) &&
-                (strlen(text) == size_bytes || write_blanked(path, text, size_bytes));
-    free(text);
-    return done;
 }
 
 /* These make a linker use its output's name for more than the output. */

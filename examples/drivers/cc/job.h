@@ -38,9 +38,6 @@ bool job_run_into(const struct workspace *workspace, const struct command *job, 
 /* Copies a finished draft to `path`, all or nothing. */
 bool job_publish(const char *draft, const char *path);
 
-/* Makes text of a compiler's assembly, whose comments may quote any byte of a source or a value. */
-bool job_blank_nul_bytes(const char *path);
-
 /* Runs the job. Its output replaces an existing file only if it succeeds. */
 bool job_run(const struct workspace *workspace, const struct command *job);
 

@@ -60,7 +60,7 @@ static bool compile_and_schedule(const struct command *job, caif_assembly *assem
     char name[PATH_MAX];
     snprintf(name, sizeof name, "<assembly of %s>", gcc_source(job));
     struct path text = workspace_path(&workspace, "code.s");
-    bool done = job_run_into(&workspace, job, text.text) && job_blank_nul_bytes(text.text) &&
+    bool done = job_run_into(&workspace, job, text.text) &&
                 scheduling_run(assembly, name, text.text, job_value(job, "-o"));
     workspace_close(&workspace);
     return done;

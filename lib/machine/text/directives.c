@@ -384,6 +384,19 @@ void read_guarded(struct reader *reader, unsigned directive, struct span operand
     read_structure(reader, directive, operands);
 }
 
+/* A person may sign a file too. */
+static bool names_compiler(struct span ident)
+{
+    static const char *const signatures[] = {"GCC: ", "clang version ", "flang version ",
+                                             "rustc version "};
+    for (size_t index = 0; index < COUNT_OF(signatures); index++) {
+        if (memmem(ident.begin, span_length(ident), signatures[index], strlen(signatures[index]))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void read_symbol_directive(struct reader *reader, enum directive directive,
                                   struct span operands)
 {
@@ -396,9 +409,7 @@ static void read_symbol_directive(struct reader *reader, enum directive directiv
     } else if (directive == DIRECTIVE_ATTRIBUTE) {
         read_attribute(reader, operands);
     } else if (directive == DIRECTIVE_IDENT) {
-        struct span name = take_name(&operands);
-        reader->listing->is_compiled |=
-            span_starts_with(name, "GCC:") || memmem(name.begin, span_length(name), " version ", 9);
+        reader->listing->is_compiled |= names_compiler(take_name(&operands));
     }
 }
 

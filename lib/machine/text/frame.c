@@ -135,6 +135,13 @@ static void run_unseen(struct analysis *analysis, struct machine *machine, regis
     machine->derived |= derived;
 }
 
+/* A person's local helper may work on its caller's frame, through sp. */
+static bool calls_helper(const struct statement *call)
+{
+    return call->symbol && call->symbol->node &&
+           (call->symbol->node->has_unknown_predecessor || call->symbol->flags & SYMBOL_AMBIGUOUS);
+}
+
 static void run_call(struct analysis *analysis, struct machine *machine,
                      const struct statement *call)
 {
@@ -143,6 +150,8 @@ static void run_call(struct analysis *analysis, struct machine *machine,
         run_unseen(analysis, machine, EVERY_REGISTER, EVERY_REGISTER);
     } else if (analysis->listing->is_compiled) {
         run_unseen(analysis, machine, PASSED_REGISTERS, changed);
+    } else if (calls_helper(call)) {
+        run_unseen(analysis, machine, EVERY_REGISTER, changed);
     } else {
         run_unseen(analysis, machine, ~register_bit(RISCV_SP), changed);
     }
@@ -202,7 +211,7 @@ static register_mask *evaluate(struct machine *machine, const struct riscv_instr
 }
 
 static void run_arithmetic(struct analysis *analysis, struct machine *machine,
-                           const struct statement *instruction)
+                           struct statement *instruction)
 {
     const struct riscv_instruction *decoded = &instruction->decoded;
     int64_t value = 0;
@@ -217,6 +226,10 @@ static void run_arithmetic(struct analysis *analysis, struct machine *machine,
               machine->derived & instruction_reads(instruction));
     if (kind) {
         set_value(machine, kind, decoded->destination, value);
+    }
+    if (kind == &machine->addresses && decoded->destination != RISCV_SP) {
+        instruction->flags |= MAKES_FRAME_ADDRESS;
+        instruction->frame_offset = offset_in(machine, decoded->destination);
     }
 }
 
@@ -264,6 +277,9 @@ static void visit(struct analysis *analysis, struct node *node)
         reach(analysis, node->target, state);
     } else if (node->transfer && node->transfer->flow != FLOW_RETURN && !node->transfer->symbol) {
         merge(&analysis->at_indirect_jumps, state);
+    } else if (node->transfer && node->transfer->flow != FLOW_RETURN) {
+        /* A cold part may hand the frame out, and come back through a table. */
+        analysis->is_stored |= state.sp_offset != 0;
     }
     if (falls_through(node) && node->next && node->next->function == node->function) {
         reach(analysis, node->next, state);

@@ -108,6 +108,47 @@ static void follow_assignments(struct listing *listing)
     }
 }
 
+/* Where the registers' values have come from, since the last transfer. */
+struct origins {
+    register_mask loaded;   /* From memory, as the entry of a table of jumps is. */
+    register_mask computed; /* From any arithmetic but adding such an entry to its base. */
+};
+
+static void follow_origins(struct origins *origins, const struct statement *instruction)
+{
+    const struct riscv_instruction *decoded = &instruction->decoded;
+    register_mask reads = instruction_reads(instruction);
+    register_mask writes = instruction_writes(instruction);
+    bool adds = reads && !instruction->relocation && (decoded->source2 || decoded->immediate);
+    bool is_loaded = decoded->unit == RISCV_UNIT_LOAD || (!adds && reads & origins->loaded);
+    bool adds_entry = decoded->opcode == RISCV_OP_ADD && reads & origins->loaded;
+    bool is_computed = !is_loaded && !adds_entry && (adds || reads & origins->computed);
+
+    origins->loaded = (origins->loaded & ~writes) | (is_loaded ? writes : 0);
+    origins->computed = (origins->computed & ~writes) | (is_computed ? writes : 0);
+}
+
+/* A person's jump or return to a sum may land anywhere, whichever address the sum started from. */
+static void find_computed_jumps(struct listing *listing)
+{
+    struct origins origins = {0};
+    for (struct statement *at = listing->statements; at < listing->statements_end; at++) {
+        if (at->kind != STATEMENT_INSTRUCTION) {
+            continue;
+        }
+        bool has_offset = at->decoded.immediate != 0 && !at->relocation;
+        if (at->decoded.opcode == RISCV_OP_JALR &&
+            (has_offset || instruction_reads(at) & origins.computed)) {
+            at->reach_bytes = UNBOUNDED_REACH;
+        }
+
+        follow_origins(&origins, at);
+        if (at->flow != FLOW_NEXT && at->flow != FLOW_BRANCH) {
+            origins = (struct origins){0};
+        }
+    }
+}
+
 static void pass_reach(struct section *section, struct statement *statement)
 {
     if (statement->kind == STATEMENT_INSTRUCTION && section->reach_bytes > 0) {
@@ -162,6 +203,9 @@ static void freeze_dependants(struct listing *listing)
 void classify_labels(struct listing *listing)
 {
     follow_assignments(listing);
+    if (!listing->is_compiled) {
+        find_computed_jumps(listing);
+    }
 
     struct statement *labelled = listing->statements_end;
     bool is_near = false; /* Nothing that ends a block stands in front of `labelled`. */

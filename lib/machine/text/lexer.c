@@ -70,12 +70,17 @@ static void skip_plain_characters(struct span *text)
     text->begin = at;
 }
 
+static bool at_operation_end(struct span text)
+{
+    return span_is_empty(text) || *text.begin == '\n' || *text.begin == ';' ||
+           at_line_comment(text);
+}
+
 static struct span take_operation(struct span *rest)
 {
     struct span body = {rest->begin, rest->begin};
     struct span text = *rest;
-    for (char next;
-         (next = peek(&text)) && next != '\n' && next != ';' && !at_line_comment(text);) {
+    for (char next = peek(&text); !at_operation_end(text); next = peek(&text)) {
         if (at_block_comment(text)) {
             skip_block_comment(&text);
             continue;

@@ -111,6 +111,9 @@ enum statement_flag {
     IN_SPILL_SLOT = 1 << 12,
 
     IS_ALIAS = 1 << 13, /* An assignment whose value is not simply an offset from `.`. */
+
+    NAMES_VARIABLE = 1 << 14,      /* By its comment, it accesses an object of the program. */
+    MAKES_FRAME_ADDRESS = 1 << 15, /* frame: it puts that of `frame_offset` in a register. */
 };
 
 struct statement {

@@ -131,6 +131,17 @@ static bool marks_spill(struct span comment)
     return span_is(word, "Spill") || span_is(word, "Reload");
 }
 
+/* Under -fverbose-asm, GCC names both operands of an access, but neither of a save. */
+static uint16_t flags_from_comment(struct span comment)
+{
+    if (marks_spill(comment)) {
+        return IS_MARKED_SPILL;
+    }
+    bool names_operands =
+        memchr(comment.begin, ',', span_length(comment)) && !span_ends_with(comment, ",");
+    return names_operands ? NAMES_VARIABLE : 0;
+}
+
 /*
  * A write of x0 is a hint, perhaps about the next instruction. The linker may turn any address
  * into an offset from gp or tp. A bare auipc starts arithmetic on the addresses of instructions.
@@ -186,7 +197,7 @@ static struct statement *add_instruction(struct reader *reader,
     instruction->flow = flow_of(parsed);
     instruction->flags |= (parsed->is_macro ? IS_MACRO : 0) |
                           (parsed->is_verbatim ? IS_VERBATIM : 0) |
-                          (marks_spill(reader->piece.comment) ? IS_MARKED_SPILL : 0);
+                          flags_from_comment(reader->piece.comment);
     if (parsed->use) {
         note_symbol(reader->listing, instruction, parsed);
     }
@@ -339,6 +350,19 @@ static void check_carriage_returns(struct listing *listing)
     }
 }
 
+/* clang shows the bytes of a constant in comments, and GCC quotes the source. */
+static bool has_nul_outside_comments(struct span text)
+{
+    struct lexer lexer = {text, true};
+    struct piece piece;
+    while (lexer_next(&lexer, &piece)) {
+        if (memchr(piece.body.begin, 0, span_length(piece.body))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Refuses what is not text, counts the lines, and bounds the number of statements. */
 static bool survey(struct listing *listing, size_t *piece_count, struct text_error *error)
 {
@@ -353,15 +377,16 @@ static bool survey(struct listing *listing, size_t *piece_count, struct text_err
         check_carriage_returns(listing);
     }
 
-    /* Compilers copy odd bytes from symbols and strings into comments, but never a NUL. */
+    /* Compilers copy odd bytes from symbols and strings into comments. */
+    bool has_stray_nul = counts[0] > 0 && has_nul_outside_comments(text);
     size_t binary_count = 0;
     for (unsigned character = 0; character < ' '; character++) {
         binary_count += is_binary(character) ? counts[character] : 0;
     }
-    if (counts[0] > 0 || binary_count > listing->line_count) {
+    if (has_stray_nul || binary_count > listing->line_count) {
         error->position = NULL;
         return FAIL(&error->reason, false, "not assembly text: it holds %s",
-                    counts[0] > 0 ? "NUL bytes" : "control characters");
+                    has_stray_nul ? "NUL bytes" : "control characters");
     }
     return true;
 }

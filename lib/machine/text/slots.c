@@ -112,6 +112,21 @@ static void claim_slots(struct slot_table *table, const struct function *functio
     claim(last, function, use);
 }
 
+/*
+ * A copy of a global register variable looks just like a save. It gives itself away by a comment,
+ * or when its address is taken.
+ */
+static void disown_variable(struct slot_table *table, const struct function *function,
+                            const struct statement *statement)
+{
+    bool is_named = statement->flags & AT_FRAME_OFFSET && statement->flags & NAMES_VARIABLE;
+    bool is_variable = is_named || statement->flags & MAKES_FRAME_ADDRESS;
+    struct slot *slot = is_variable ? slot_at(table, statement->frame_offset) : NULL;
+    if (slot && slot->use != USE_SPILL && !function->has_private_frame) {
+        slot->use = USE_OTHER;
+    }
+}
+
 void find_slots(struct slot_table *table, const struct function *function, bool trusts_saves)
 {
     find_saved_registers(table, function);
@@ -120,6 +135,12 @@ void find_slots(struct slot_table *table, const struct function *function, bool 
             if (at->flags & AT_FRAME_OFFSET) {
                 claim_slots(table, function, at, trusts_saves);
             }
+        }
+    }
+
+    FOR_EACH_NODE_OF (node, function) {
+        FOR_EACH_STATEMENT (at, node) {
+            disown_variable(table, function, at);
         }
     }
 

@@ -326,3 +326,36 @@ start:
 .Lpatched:
     ld a2, 0(a0)                        /* not scheduled */
     lla a3, .Lpatched                   /* scheduled */
+
+# case: a person's jump to a sum freezes its section, even if the sum starts from a global symbol
+    .globl clear
+    lla t0, clear
+    add t0, t0, a2
+    jr t0
+clear:
+    sd a1, 64(a0)
+    sd a1, 0(a0)                        /* not scheduled */
+
+# case: or from a link register
+    jal t0, 1f
+1:
+    jr 8(t0)
+    sd a1, 64(a0)
+    sd a1, 0(a0)                        /* not scheduled */
+
+# case: so does a return that skips an instruction
+    call skip
+    sd a1, 64(a0)
+    sd a1, 0(a0)                        /* not scheduled */
+skip:
+    ld ra, 8(sp)
+    addi ra, ra, 4
+    ret
+
+# case: a jump through a table does not
+    sh2add a5, a0, a4
+    lw a5, 0(a5)
+    sext.w a5, a5
+    add a5, a5, a4
+    jr a5
+    sd a1, 0(a0)                        /* scheduled */

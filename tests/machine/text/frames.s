@@ -289,3 +289,55 @@ f:
     addi sp, sp, -16
     sd a1, 8(sp)                        /* not private */
     tail __riscv_restore_1
+
+# case: a copy of a global register variable is no save, by its address or by GCC's comment
+    .type f, @function
+f:
+    addi sp, sp, -48
+    sd s0, 40(sp)                       /* private, spill */ #,
+    sd s1, 24(sp)                       /* not private, not spill */
+    sd s2, 8(sp)                        /* not private, not spill */ # current, context.old
+    mv a0, sp
+    addi a1, sp, 24
+    call g
+    ld s0, 40(sp)
+    ld s1, 24(sp)                       /* not private */
+    ld s2, 8(sp)                        /* not private */
+    addi sp, sp, 48
+    ret
+    .ident "GCC: 12"
+
+# case: a person's helper may take its caller's sp, even in a file that is signed
+    .globl f
+f:
+    addi sp, sp, -32
+    call top_of_stack
+    sd a1, 0(a0)
+    ld a2, 0(sp)                        /* not private */
+    addi sp, sp, 32
+    ret
+top_of_stack:
+    mv a0, sp
+    ret
+    .ident "tiny forth version 2"
+
+# case: a cold part may hand the frame out, and come back through a table
+    .type f, @function
+f:
+    addi sp, sp, -32
+    beqz a1, .Lcold
+    jr a0
+.Lcase:
+    sd a1, 0(a2)
+    ld a2, 0(sp)                        /* not private */
+    addi sp, sp, 32
+    ret
+    .section .text.unlikely
+    .type f.cold, @function
+f.cold:
+.Lcold:
+    mv a2, sp
+    jr a0
+    .section .rodata
+    .quad .Lcase
+    .ident "GCC: 12"
