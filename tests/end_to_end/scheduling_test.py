@@ -4,7 +4,8 @@ import json
 import pathlib
 import re
 
-from harness.commands import CC, FUSESIM, LLVM, QEMU, ROOT, WRAP, CommandTest
+from harness.commands import CAIF, CC, FUSESIM, LLVM, QEMU, ROOT, WRAP, CommandTest
+from machine import unwinding
 from samples import CLANG
 
 SOURCES = pathlib.Path(__file__).with_name("scheduled")
@@ -71,6 +72,33 @@ class Programs:
                  for name in ("plain.s", "scheduled.s")]
         self.assertNotEqual(*saves)
 
+    def false_unwinding_rules(self, assembly):
+        self.output(*CLANG, *self.assembler, "-fuse-ld=lld", "-shared", "-nostdlib", assembly,
+                    "-o", "frames.so")
+        count, faults = unwinding.judge(self.directory / "frames.so")
+        self.assertGreater(count, 250)
+        return faults
+
+    def test_unwinding_is_true_at_every_instruction(self):
+        for frame_pointer in ("-fomit-frame-pointer", "-fno-omit-frame-pointer"):
+            self.compile("frames.c", "-fPIC", "-fasynchronous-unwind-tables", frame_pointer)
+            self.assertEqual(self.false_unwinding_rules("scheduled.s"), [])
+
+        early = re.sub(r"(\tsd\t.*\n)(\t\.cfi_offset .*\n)", r"\2\1", self.read("scheduled.s"))
+        self.assertNotEqual(self.false_unwinding_rules(self.write("early.s", early)), [])
+
+    def test_a_local_is_reached_however_its_address_gets_out(self):
+        self.compare("aliases.c")
+
+    def test_the_linker_relaxes_scheduled_addresses(self):
+        self.compile("relaxed.c", "-fno-pie", *self.small_data)
+        expected = self.execute("relaxed.c", "plain.s")
+        for linker in (("-fuse-ld=bfd",), ("-Wl,--relax-gp",)):
+            self.output(*self.linker("relaxed.c"), *linker, "scheduled.s", "-o", "program")
+            self.assertEqual(self.output(QEMU, "program"), expected)
+        self.assertIn("gp", self.output(LLVM / "llvm-objdump", "--disassemble-symbols=subject",
+                                        "program"))
+
     def test_registers_are_saved_by_library_calls(self):
         self.compare("calls.c", "-msave-restore")
         self.assertIn("__riscv_save_", self.read("scheduled.s"))
@@ -91,6 +119,20 @@ class Programs:
 
         loads = [line for line in instructions_of_subject(self.read("scheduled.s")) if "(" in line]
         self.assertNotIn("(a1)", loads[1])
+
+    def test_every_kind_of_volatile_access_keeps_its_order(self):
+        def accesses(assembly):
+            functions = re.split(r"(?m)^\w+:", assembly)[1:]
+            return [re.findall(r"\t([ls]d)\t\w+, ?(\S+)", function) for function in functions]
+
+        words = ("-O2", "-S", SOURCES / "volatile.c", "-o-")
+        plain = self.output(*self.plain("volatile.c"), *words)
+        scheduled = self.output(*self.scheduling("volatile.c", False), *words)
+        self.assertEqual(accesses(scheduled), accesses(plain))
+
+        denied = self.output(CAIF, "sched", "--no-volatile", "--rules", RULES, "-", input=plain)
+        for before, after in zip(accesses(plain), accesses(denied)):
+            self.assertNotEqual(before, after)
 
     def lines_of_instructions(self, assembly):
         """How often each source line has each operation. Renaming changes the operands."""
@@ -126,6 +168,7 @@ class Programs:
 
 class BehindClang(Programs, CommandTest):
     assembler = ()
+    small_data = ("-msmall-data-limit=8",)
     allocation_across_functions = ("-mllvm", "-enable-ipra")
 
     def plain(self, name):
@@ -143,6 +186,7 @@ class BehindClang(Programs, CommandTest):
 
 class BehindGcc(Programs, CommandTest):
     assembler = ("-fno-integrated-as",)
+    small_data = ("-mexplicit-relocs",)
     # Not every version of GCC acts on -fipa-ra for RISC-V. The other flags have the same effect.
     allocation_across_functions = ("-fipa-ra", *(f"-fcall-saved-t{number}" for number in (3, 4, 5)))
 
@@ -152,6 +196,9 @@ class BehindGcc(Programs, CommandTest):
     def scheduling(self, name, no_volatile):
         return (*self.plain(name), "-wrapper",
                 f"{WRAP},--rules={RULES}{',--no-volatile' * no_volatile}")
+
+    def test_a_global_register_variable_lets_an_address_out(self):
+        self.assertEqual(self.compare("register.c"), "503\n")
 
     def test_a_nested_function_keeps_its_static_chain(self):
         self.compare("nested.c")

@@ -157,6 +157,21 @@ class Writing(SchedTest):
         self.check(text, "lui a0, 1|addi a0, a0, 2|ret", "--rules", "sifive-p670",
                    "--standard-calls")
 
+    def test_a_compiler_passes_no_upper_half_of_an_address(self):
+        for transfer in ("call g|ret", "tail g"):
+            text = f"lui a5, %hi(x)|addi a0, a5, %lo(x)|{transfer}"
+            signature = '|.ident "GCC: 12"'
+            self.check(text, text, "--rules", "sifive-p670")
+            self.check(text + signature, text.replace("a5", "a0") + signature,
+                       "--rules", "sifive-p670")
+
+    def test_a_private_slot_passes_a_store_with_a_variable_index(self):
+        start, end = "f: addi sp, sp, -16|add a0, a0, a1|", "|addi sp, sp, 16|ret"
+        text = f"{start}ld a2, 0(sp)|sd a2, 0(a0)|ld a3, 8(sp){end}"
+        self.check(text, f"{start}ld a2, 0(sp)|ld a3, 8(sp)|sd a2, 0(a0){end}")
+        text = text.replace("a0, a0, a1", "a0, sp, a1")
+        self.check(text, text)
+
     def test_a_comment_may_hold_a_nul(self):
         self.check("{0}|{1} # \0|{2}|.byte 0 # \0", "{0}|{2}|{1} # \0|.byte 0 # \0")
 

@@ -50,8 +50,9 @@ struct analysis {
     struct function *function;
     struct state at_calls;
     struct state at_indirect_jumps;
-    bool is_stored; /* An address of the frame reaches memory, or code that is out of sight. */
-    bool is_passed; /* One reaches a callee or an unknown statement. */
+    register_mask saved; /* Their entry values are stored in the frame. */
+    bool is_stored;      /* An address of the frame reaches memory, or code that is out of sight. */
+    bool is_passed;      /* One reaches a callee or an unknown statement. */
 };
 
 /* What holds between two instructions. */
@@ -170,6 +171,7 @@ static void run_access(struct analysis *analysis, struct machine *machine, struc
         access->flags |=
             machine->pristine & register_bit(decoded->source2) ? STORES_ENTRY_VALUE : 0;
         access->frame_offset = (int32_t)offset;
+        analysis->saved |= machine->pristine & register_bit(decoded->source2);
     } else if (machine->derived & register_bit(decoded->source1) && !(is_exact && offset >= 0)) {
         access->flags |= ANYWHERE_IN_FRAME;
     }
@@ -380,7 +382,16 @@ static void follow_addresses(struct analysis *analysis)
     settle(analysis);
 }
 
-static void analyse_function(struct analysis *analysis, struct slot_table *slots)
+/* Other code can read a global register variable. A saved register that is not saved is one. */
+static bool is_in_register_variable(const struct analysis *analysis, register_mask reserved)
+{
+    register_mask variables = reserved | POINTER_REGISTERS | (SAVED_REGISTERS & ~analysis->saved);
+    register_mask derived = analysis->at_calls.derived | analysis->at_indirect_jumps.derived;
+    return derived & variables & ~register_bit(RISCV_SP);
+}
+
+static void analyse_function(struct analysis *analysis, struct slot_table *slots,
+                             register_mask reserved)
 {
     struct function *function = analysis->function;
     follow_addresses(analysis);
@@ -388,6 +399,7 @@ static void analyse_function(struct analysis *analysis, struct slot_table *slots
         return;
     }
 
+    analysis->is_passed |= is_in_register_variable(analysis, reserved);
     bool is_vouched = function->facts & CAIF_FACT_PRIVATE_FRAME;
     function->has_private_frame = !analysis->is_stored && (!analysis->is_passed || is_vouched);
 
@@ -407,7 +419,7 @@ void analyse_frames(struct listing *listing, const struct promises *promises)
     FOR_EACH_NODE (node, listing) {
         if (node == node->function->first && node->section->has_instructions) {
             struct analysis analysis = {listing, progress, queue, .function = node->function};
-            analyse_function(&analysis, slots);
+            analyse_function(&analysis, slots, promises->reserved);
         }
     }
 }

@@ -8,6 +8,9 @@
  *
  * Landing pads and returns from longjmp need no edges: they receive only the saved registers,
  * which are live at every call.
+ *
+ * The upper half of an address is no value of the source language, so a compiler neither passes nor
+ * returns one. A second solution, in which calls and returns read nothing, shows where each dies.
  */
 #include <caif/assembly.h>
 
@@ -34,6 +37,7 @@ struct solver {
     struct node **queue;
     size_t queued_count;
     register_mask results; /* Those that any function that is not vouched for may return. */
+    bool follows_upper_halves;
 };
 
 static struct summary *summary_of(const struct solver *solver, const struct node *node)
@@ -47,14 +51,17 @@ static bool is_standard(const struct function *function)
 }
 
 /* `call t0, helper` and the like follow conventions of their own. */
-static bool is_standard_call(const struct function *caller, const struct statement *call)
+static bool is_ordinary_call(const struct statement *call)
 {
-    return is_standard(caller) && call->decoded.destination == RISCV_RA &&
+    return call->decoded.destination == RISCV_RA &&
            !(call->symbol && call->symbol->flags & SYMBOL_VARIANT);
 }
 
 static register_mask live_at_return(const struct solver *solver, const struct function *function)
 {
+    if (solver->follows_upper_halves) {
+        return function->results;
+    }
     register_mask doubted = is_standard(function) ? 0 : TEMPORARY_REGISTERS | solver->results;
     return PRESERVED_REGISTERS | register_bit(RISCV_RA) | RESULT_REGISTERS | function->results |
            doubted;
@@ -67,9 +74,19 @@ static register_mask live_at_exit(const struct solver *solver, const struct node
     bool is_tail_call = target &&
                         !(target->flags & (SYMBOL_AMBIGUOUS | SYMBOL_VARIANT | SYMBOL_ASSIGNED)) &&
                         (target->node ? target->node->is_entry : !(target->flags & SYMBOL_LOCAL));
+    if (is_tail_call && solver->follows_upper_halves) {
+        return live_at_return(solver, node->function);
+    }
     return is_tail_call && is_standard(node->function)
                ? live_at_return(solver, node->function) | PASSED_REGISTERS
                : EVERY_REGISTER;
+}
+
+/* What looks like a local function may be an outlined end of this one, and read any register. */
+static struct node *jumped_to(const struct node *node)
+{
+    const struct symbol *symbol = node->transfer ? node->transfer->symbol : NULL;
+    return node->target || !symbol || symbol->flags & SYMBOL_GLOBAL ? node->target : symbol->node;
 }
 
 static struct node *fallen_into(const struct node *node)
@@ -84,7 +101,7 @@ static register_mask live_out(const struct solver *solver, const struct node *no
         return live_at_return(solver, node->function);
     }
 
-    register_mask live = node->target ? summary_of(solver, node->target)->live_in : 0;
+    register_mask live = jumped_to(node) ? summary_of(solver, jumped_to(node))->live_in : 0;
     if (node->transfer && (!node->target || node->target->is_entry)) {
         live |= live_at_exit(solver, node);
     }
@@ -94,15 +111,26 @@ static register_mask live_out(const struct solver *solver, const struct node *no
     return live;
 }
 
-static register_mask step_back(const struct function *function, struct statement *instruction,
-                               register_mask live)
+static register_mask live_at_callee(const struct solver *solver, const struct function *caller,
+                                    const struct statement *call, register_mask live)
+{
+    if (is_ordinary_call(call) && solver->follows_upper_halves) {
+        return live;
+    }
+    return is_ordinary_call(call) && is_standard(caller)
+               ? (live & ~CLOBBERED_REGISTERS) | PASSED_REGISTERS | PRESERVED_REGISTERS
+               : EVERY_REGISTER;
+}
+
+static register_mask step_back(const struct solver *solver, const struct function *function,
+                               struct statement *instruction, register_mask live)
 {
     if (instruction->flow == FLOW_CALL) {
-        live = is_standard_call(function, instruction)
-                   ? (live & ~CLOBBERED_REGISTERS) | PASSED_REGISTERS | PRESERVED_REGISTERS
-                   : EVERY_REGISTER;
+        live = live_at_callee(solver, function, instruction, live);
     }
-    instruction->live = live;
+    if (!solver->follows_upper_halves) {
+        instruction->live = live;
+    }
     if (instruction->flags & IS_FROZEN) {
         return EVERY_REGISTER;
     }
@@ -116,7 +144,7 @@ static register_mask visit(const struct solver *solver, const struct node *node)
     for (struct statement *at = node->end; at > node->begin;) {
         at--;
         if (at->kind == STATEMENT_INSTRUCTION) {
-            live = step_back(node->function, at, live);
+            live = step_back(solver, node->function, at, live);
         } else if (at->kind >= STATEMENT_SECTION) {
             live = EVERY_REGISTER;
         }
@@ -156,7 +184,7 @@ static void solve(struct solver *solver)
 static void link_predecessors(struct solver *solver)
 {
     FOR_EACH_NODE (node, solver->listing) {
-        const struct node *successors[] = {node->target, fallen_into(node)};
+        const struct node *successors[] = {jumped_to(node), fallen_into(node)};
         for (size_t index = 0; index < COUNT_OF(successors); index++) {
             if (successors[index]) {
                 struct summary *successor = summary_of(solver, successors[index]);
@@ -215,6 +243,66 @@ static register_mask find_unread_results(const struct listing *listing)
     return unread & ARGUMENT_REGISTERS & ~RESULT_REGISTERS;
 }
 
+/* Saved registers are left out, since a landing pad may read one and has no edge. */
+static bool makes_upper_half(const struct statement *statement)
+{
+    return statement->kind == STATEMENT_INSTRUCTION && statement->relocation &&
+           (statement->decoded.opcode == RISCV_OP_LUI || is_auipc(statement)) &&
+           instruction_writes(statement) & ARGUMENT_REGISTERS;
+}
+
+static bool may_read_anything(const struct statement *statement)
+{
+    return statement->kind >= STATEMENT_SECTION || statement->flags & IS_FROZEN ||
+           (statement->flow == FLOW_CALL && !is_ordinary_call(statement));
+}
+
+/* Ends the life of the upper half that `maker` writes at its last reader, if that is in `node`. */
+static void release_upper_half(const struct solver *solver, const struct node *node,
+                               struct statement *maker)
+{
+    register_mask holder = instruction_writes(maker);
+    struct statement *last_reader = maker;
+    struct statement *end = maker + 1;
+    for (; end < node->end; end++) {
+        if (may_read_anything(end)) {
+            return;
+        }
+        if (end->kind == STATEMENT_INSTRUCTION) {
+            last_reader = instruction_reads(end) & holder ? end : last_reader;
+            if (instruction_writes(end) & holder) {
+                break;
+            }
+        }
+    }
+    if (end == node->end && live_out(solver, node) & holder) {
+        return;
+    }
+
+    for (struct statement *at = last_reader; at < end; at++) {
+        if (at->kind == STATEMENT_INSTRUCTION) {
+            at->live &= ~holder;
+        }
+    }
+}
+
+static void release_upper_halves(struct solver *solver)
+{
+    solver->follows_upper_halves = true;
+    FOR_EACH_NODE (node, solver->listing) {
+        summary_of(solver, node)->live_in = 0;
+    }
+    solve(solver);
+
+    FOR_EACH_NODE (node, solver->listing) {
+        FOR_EACH_STATEMENT (at, node) {
+            if (makes_upper_half(at)) {
+                release_upper_half(solver, node, at);
+            }
+        }
+    }
+}
+
 void find_liveness(struct listing *listing)
 {
     struct solver solver = {
@@ -234,5 +322,8 @@ void find_liveness(struct listing *listing)
     if (unread & ~solver.results) {
         solver.results |= unread;
         solve(&solver);
+    }
+    if (listing->is_compiled) {
+        release_upper_halves(&solver);
     }
 }

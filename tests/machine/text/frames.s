@@ -230,6 +230,7 @@ f:
 f:
 .Lbegin:
     addi sp, sp, -32
+    sd s1, 24(sp)
     addi s1, sp, 8
     call g
     jr a0
@@ -341,3 +342,23 @@ f.cold:
     .section .rodata
     .quad .Lcase
     .ident "GCC: 12"
+
+# case: a global register variable hands the frame to a callee, and a saved register does not
+    .ident "GCC: 12"
+    .globl f, g
+f:
+    addi sp, sp, -32
+    mv s1, sp
+    call publish
+    sd a0, 0(sp)                        /* not private */
+    addi sp, sp, 32
+    ret
+g:
+    addi sp, sp, -32
+    sd s1, 24(sp)
+    mv s1, sp
+    call publish
+    sd a0, 0(sp)                        /* private */
+    ld s1, 24(sp)
+    addi sp, sp, 32
+    ret

@@ -154,3 +154,85 @@ f:
     entry g
     li a0, 0                            /* not scratch a2, live a2 */
     ret
+
+# case: an outlined end of a function may read a temporary
+# vouch: convention
+    .ident "clang version 22"
+    .globl f
+f:
+    addi t4, a0, 3
+    addi t5, a0, 4                      /* live t4, not live t5 */
+    tail OUTLINED_FUNCTION_0
+    .type OUTLINED_FUNCTION_0, @function
+OUTLINED_FUNCTION_0:
+    add a0, a0, t4
+    ret
+
+# case: a compiler neither passes nor returns the upper half of an address
+    .ident "GCC: 12"
+    .globl f, h
+f:
+    li a4, 1
+    lui a5, %hi(x)                      /* live a5 */
+    addi a0, a5, %lo(x)                 /* not live a5, live a4, live a0 */
+    call g
+    beqz a0, .L1
+.Lhi:
+    auipc a3, %pcrel_hi(x)
+    addi a0, a3, %pcrel_lo(.Lhi)        /* not live a3 */
+    tail g
+.L1:
+    lui a1, %hi(x)
+    addi a0, a1, %lo(x)                 /* not live a1 */
+    ret
+h:
+    lui a4, 1
+    lui a5, %hi(x)
+    addi a5, a5, %lo(x)                 /* live a5, live a4 */
+    tail g
+
+# case: a person may
+    .globl f
+f:
+    lui a5, %hi(x)
+    addi a0, a5, %lo(x)                 /* live a5 */
+    tail g
+
+# case: an upper half may outlive a call, or wait for a landing pad
+    .ident "GCC: 12"
+    .globl f
+f:
+    lui s1, %hi(x)
+    lui a4, %hi(x)
+    lui a5, %hi(x)
+    addi a0, a5, %lo(x)                 /* live a5, live a4, live s1 */
+    call g
+    ld a0, %lo(x)(a4)
+.L1:
+    call g
+    ld a0, %lo(x)(a5)
+    ret
+
+# case: outlined code, inline assembly and unknown successors may read an upper half
+    .ident "clang version 22"
+    .globl f
+f:
+    lui a5, %hi(x)
+    addi a0, a5, %lo(x)                 /* live a5 */
+    call t0, OUTLINED_FUNCTION_1
+    lui a5, %hi(x)
+    addi a0, a5, %lo(x)                 /* live a5 */
+    #APP
+    #NO_APP
+    lui a5, %hi(x)
+    addi a0, a5, %lo(x)                 /* live a5 */
+    beqz a1, .L1
+    tail OUTLINED_FUNCTION_0
+.L1:
+    lui a5, %hi(x)
+    addi a0, a5, %lo(x)                 /* live a5 */
+    jr a1
+    .type OUTLINED_FUNCTION_0, @function
+OUTLINED_FUNCTION_0:
+    sd a0, %lo(x)(a5)
+    ret
