@@ -151,6 +151,13 @@ class Writing(SchedTest):
         self.check(text, text, "--rules", rules, "--no-rename")
         self.check(text, text, "--rules", rules, "--reserve", "a5")
 
+    def test_nothing_is_renamed_beside_a_stack_protector(self):
+        for failure, register in ("abort", "a0"), ("__stack_chk_fail", "a5"):
+            rest = f"|li a5, 0|bnez a1, .Lbad|ret|.Lbad: call {failure}@plt"
+            self.check(f"f: lui a5, 1|addi a0, a5, 2{rest}",
+                       f"f: lui {register}, 1|addi a0, {register}, 2{rest}",
+                       "--rules", "sifive-p670")
+
     def test_a_temporary_dies_at_a_return_only_by_promise(self):
         text = "lui t0, 1|addi a0, t0, 2|ret"
         self.check(text, text, "--rules", "sifive-p670")

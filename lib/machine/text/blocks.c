@@ -188,8 +188,11 @@ static void describe(struct text_block *block, const struct block_policy *policy
             describe_instruction(block->members[index].statement, private_kinds, frame_registers);
     }
 
+    /* A renamed canary would outlive the instruction that is meant to clear its register. */
+    register_mask guarded = function->has_stack_protector ? EVERY_REGISTER : 0;
+
     machine->instructions = block->instructions;
-    machine->fixed = policy->fixed | POINTER_REGISTERS | frame_registers;
+    machine->fixed = policy->fixed | POINTER_REGISTERS | frame_registers | guarded;
     machine->live_out = block->members[machine->count - 1].statement->live;
     machine->scratch = scratch_registers(function, policy) & ~machine->fixed;
     machine->no_volatile = function->facts & CAIF_FACT_NO_VOLATILE;

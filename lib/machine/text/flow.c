@@ -91,6 +91,12 @@ static bool may_aim_return(const struct listing *listing, const struct statement
            instruction->decoded.unit == RISCV_UNIT_ALU;
 }
 
+static bool reports_smashed_stack(const struct statement *instruction)
+{
+    return instruction->flow == FLOW_CALL && instruction->symbol &&
+           span_starts_with(instruction->symbol->name, "__stack_chk_fail");
+}
+
 static void add_statement(struct builder *builder, struct statement *statement)
 {
     struct node *node = builder->open;
@@ -100,6 +106,7 @@ static void add_statement(struct builder *builder, struct statement *statement)
 
     if (statement->kind == STATEMENT_INSTRUCTION) {
         function->written |= instruction_writes(statement);
+        function->has_stack_protector |= reports_smashed_stack(statement);
         function->results |= may_aim_return(builder->listing, statement) ? EVERY_REGISTER : 0;
         builder->section->runs_on = statement->flow == FLOW_NEXT || statement->flow == FLOW_BRANCH;
         node->transfer = ends_node(statement) ? statement : NULL;

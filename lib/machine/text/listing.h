@@ -163,6 +163,7 @@ struct function {
     register_mask results;       /* Those that a caller may want besides the standard ones. */
     register_mask cfa_registers; /* Those that its .cfi directives find the frame by. */
     bool is_irregular;           /* Its extent or its entries are not all known. */
+    bool has_stack_protector;    /* It may call __stack_chk_fail. */
     bool has_frame_pointer;      /* frame */
     bool has_private_frame;      /* frame */
 };
