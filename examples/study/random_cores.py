@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Runs real programs on random cores and rule sets, in every fusion mode, auditing each cycle."""
 import json
 import random
