@@ -1,6 +1,6 @@
 #include "options/settings.h"
 
-static const char *const levels[] = {"off", "paper", NULL};
+static const char *const levels[] = {"off", "paper", "full", NULL};
 static const char *const packings[] = {"off", "auto", "always", NULL};
 
 #define FIELD(name) #name, offsetof(struct settings, name)

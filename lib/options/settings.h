@@ -10,6 +10,7 @@
 enum level {
     LEVEL_OFF,
     LEVEL_PAPER,
+    LEVEL_FULL,
 };
 
 enum packing {
