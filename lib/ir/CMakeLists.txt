@@ -3,11 +3,13 @@ target_sources(caif_objects PRIVATE
     address.c
     cfg.c
     convention.c
+    copy.c
     counter.c
     edit.c
     effects.c
     facts.c
     integer.c
+    isolate.c
     loops.c
     module.c
     polynomial.c

@@ -76,6 +76,63 @@ void edit_add_incoming(LLVMValueRef phi, LLVMValueRef value, LLVMBasicBlockRef s
     LLVMAddIncoming(phi, &value, &source, 1);
 }
 
+LLVMValueRef edit_incoming_from(LLVMValueRef phi, LLVMBasicBlockRef source)
+{
+    unsigned index = 0;
+    while (LLVMGetIncomingBlock(phi, index) != source) {
+        index++;
+    }
+    return LLVMGetIncomingValue(phi, index);
+}
+
+/*
+ * The C API cannot set a phi's block, but replacing a block's uses also renames it in the phis of
+ * its last instruction's successors. Replacing them back, from an empty block, renames nothing.
+ */
+LLVMBasicBlockRef edit_split_edge(LLVMBuilderRef builder, LLVMBasicBlockRef from,
+                                  LLVMBasicBlockRef to, const char *name)
+{
+    LLVMValueRef terminator = LLVMGetBasicBlockTerminator(from);
+    LLVMBasicBlockRef middle =
+        LLVMInsertBasicBlockInContext(LLVMGetTypeContext(LLVMTypeOf(terminator)), to, name);
+    LLVMMoveBasicBlockAfter(middle, from);
+
+    LLVMPositionBuilderAtEnd(builder, from);
+    LLVMValueRef decoy = LLVMBuildBr(builder, to);
+    LLVMReplaceAllUsesWith(LLVMBasicBlockAsValue(from), LLVMBasicBlockAsValue(middle));
+    LLVMReplaceAllUsesWith(LLVMBasicBlockAsValue(middle), LLVMBasicBlockAsValue(from));
+    LLVMInstructionEraseFromParent(decoy);
+
+    edit_redirect(from, to, middle);
+    LLVMPositionBuilderAtEnd(builder, middle);
+    edit_locate_at(builder, terminator);
+    LLVMBuildBr(builder, to);
+    return middle;
+}
+
+void edit_merge_into(LLVMBuilderRef builder, LLVMBasicBlockRef predecessor, LLVMBasicBlockRef block)
+{
+    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(predecessor));
+    LLVMReplaceAllUsesWith(LLVMBasicBlockAsValue(block), LLVMBasicBlockAsValue(predecessor));
+
+    /* Debug records stay behind. They need an instruction to be deleted with. */
+    LLVMPositionBuilderAtEnd(builder, block);
+    LLVMValueRef last = LLVMBuildUnreachable(builder);
+
+    LLVMPositionBuilderAtEnd(builder, predecessor);
+    LLVMSetCurrentDebugLocation2(builder, NULL);
+    for (LLVMValueRef first; (first = LLVMGetFirstInstruction(block)) != last;) {
+        if (LLVMIsAPHINode(first)) {
+            LLVMReplaceAllUsesWith(first, LLVMGetIncomingValue(first, 0));
+            LLVMInstructionEraseFromParent(first);
+        } else {
+            LLVMInstructionRemoveFromParent(first);
+            LLVMInsertIntoBuilder(builder, first);
+        }
+    }
+    LLVMDeleteBasicBlock(block);
+}
+
 void edit_redirect(LLVMBasicBlockRef source, LLVMBasicBlockRef from, LLVMBasicBlockRef to)
 {
     LLVMValueRef terminator = LLVMGetBasicBlockTerminator(source);

@@ -18,6 +18,10 @@
     for (LLVMValueRef instruction = LLVMGetFirstInstruction(block); instruction; \
          instruction = LLVMGetNextInstruction(instruction))
 
+#define FOR_EACH_PHI(phi, block)                                                 \
+    for (LLVMValueRef phi = LLVMGetFirstInstruction(block); LLVMIsAPHINode(phi); \
+         phi = LLVMGetNextInstruction(phi))
+
 /* Not for plain constants, which have no use lists in newer versions of LLVM. */
 #define FOR_EACH_USE(use, value) \
     for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use))
