@@ -1,10 +1,12 @@
 target_sources(caif_objects PRIVATE
     apply.c
     cost.c
+    demand.c
     doubling.c
     fusible.c
     hoist.c
     hoist_check.c
+    liveness.c
     pack.c
     pairs.c
     pipeline.c

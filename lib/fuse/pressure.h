@@ -5,14 +5,9 @@
 #ifndef FUSE_PRESSURE_H
 #define FUSE_PRESSURE_H
 
+#include "fuse/liveness.h"
 #include "fuse/pairs.h"
 #include "ir/target.h"
-
-enum register_file {
-    REGISTERS_INTEGER,
-    REGISTERS_FLOAT,
-    REGISTER_FILE_COUNT
-};
 
 struct pressure {
     unsigned (*live)[REGISTER_FILE_COUNT];    /* Just before each instruction of the scan. */

@@ -24,6 +24,9 @@ struct settings {
     uint64_t rules; /* The shipped set that `rule_set` is, or SHIPPED_SET_COUNT. */
     uint64_t unroll;
     uint64_t unroll_limit;
+    uint64_t matching;
+    uint64_t sink;
+    uint64_t cost_model;
     uint64_t pack; /* An enum packing. */
     uint64_t remarks;
     uint64_t no_volatile;
