@@ -8,6 +8,7 @@ target_sources(caif_objects PRIVATE
     edit.c
     effects.c
     facts.c
+    frequency.c
     integer.c
     isolate.c
     loops.c
@@ -16,4 +17,5 @@ target_sources(caif_objects PRIVATE
     recurrence.c
     symbols.c
     target.c
-    version.c)
+    version.c
+    weights.c)

@@ -7,6 +7,7 @@
 
 static const char *const attribute_names[ATTRIBUTE_COUNT] = {
     [ATTRIBUTE_BYVAL] = "byval",
+    [ATTRIBUTE_COLD] = "cold",
     [ATTRIBUTE_CONVERGENT] = "convergent",
     [ATTRIBUTE_INALLOCA] = "inalloca",
     [ATTRIBUTE_MEMORY] = "memory",
@@ -27,6 +28,7 @@ static const char *const attribute_names[ATTRIBUTE_COUNT] = {
 static const char *const metadata_names[METADATA_COUNT] = {
     [METADATA_ALIAS_SCOPE] = "alias.scope",
     [METADATA_NOALIAS] = "noalias",
+    [METADATA_PROFILE] = "prof",
     [METADATA_TBAA] = "tbaa",
 };
 
