@@ -172,7 +172,7 @@ bool unroll_loops(const struct job *job, struct unrolling *unrolling)
     struct loops loops;
     bool succeeded = loops_find(&loops, &unrolling->arena, job->function);
     for (size_t index = 0; succeeded && index < loops.innermost.count; index++) {
-        succeeded = unroll_loop(job, unrolling, &loops.innermost.items[index]);
+        succeeded = unroll_loop(job, unrolling, loops.innermost.items[index]);
     }
     return succeeded;
 }

@@ -3,8 +3,6 @@
 
 #include <llvm-c/Core.h>
 
-#include "support/map.h"
-
 struct visit {
     struct cfg_node *node;
     unsigned next_successor;
@@ -63,6 +61,7 @@ static bool find_nodes(struct cfg *cfg, struct arena *arena, LLVMValueRef functi
             return false;
         }
     }
+    cfg->by_block = search.nodes;
     return true;
 }
 
@@ -94,6 +93,21 @@ static bool refine_dominator(struct cfg_node *node)
     return changed;
 }
 
+/* A dominator comes earlier in the order, so one sweep sizes the subtrees and one places them. */
+static void number_dominator_tree(const struct cfg *cfg)
+{
+    for (size_t order = cfg->count; order-- > 1;) {
+        struct cfg_node *node = cfg->nodes[order];
+        node->dominated_count++;
+        node->place = node->dominator->dominated_count + 1;
+        node->dominator->dominated_count += node->dominated_count;
+    }
+    cfg->nodes[0]->dominated_count++;
+    for (size_t order = 1; order < cfg->count; order++) {
+        cfg->nodes[order]->place += cfg->nodes[order]->dominator->place;
+    }
+}
+
 bool cfg_build(struct cfg *cfg, struct arena *arena, LLVMValueRef function)
 {
     if (!find_nodes(cfg, arena, function)) {
@@ -110,13 +124,16 @@ bool cfg_build(struct cfg *cfg, struct arena *arena, LLVMValueRef function)
             changed |= refine_dominator(cfg->nodes[order]);
         }
     }
+    number_dominator_tree(cfg);
     return true;
+}
+
+struct cfg_node *cfg_node_of(const struct cfg *cfg, LLVMBasicBlockRef block)
+{
+    return map_find(&cfg->by_block, pointer_key(block));
 }
 
 bool cfg_dominates(const struct cfg_node *dominator, const struct cfg_node *node)
 {
-    while (node->order > dominator->order) {
-        node = node->dominator;
-    }
-    return node == dominator;
+    return node->place - dominator->place < dominator->dominated_count;
 }

@@ -1,7 +1,10 @@
 #include "ir/counter.h"
 
+#include "ir/polynomial.h"
+
 enum {
-    LARGEST_STEP = 1 << 20
+    LARGEST_STEP = 1 << 20,
+    DEEPEST_BOUND = 4 /* How many operations are looked through for a value's maximum. */
 };
 
 static const struct relation {
@@ -94,8 +97,14 @@ static bool match_phi(const struct ir_module *ir, const struct loop *loop, LLVMV
         return false;
     }
 
+    counter->start = loop_first_value(loop, counter->phi);
     counter->step = counter_step(ir, loop, counter->phi);
     return counter->step != 0 && fits_twice(counter->step, arithmetic_type(ir, counter->bound));
+}
+
+static bool promises_no_wrap(LLVMValueRef next)
+{
+    return ir_is_pointer(next) ? LLVMIsInBounds(next) : LLVMGetNSW(next) || LLVMGetNUW(next);
 }
 
 /* Whether an ordering test must fail before the counter wraps, in a program that is defined. */
@@ -137,9 +146,14 @@ bool counter_find(const struct ir_module *ir, const struct loop *loop, struct co
 
     if (counter->continues == LLVMIntNE) {
         /* This test is exact in modular arithmetic, so it may be narrower than the counter. */
-        return match_phi(ir, loop, LLVMIsATruncInst(tested) ? LLVMGetOperand(tested, 0) : tested,
-                         counter);
+        bool is_narrowed = LLVMIsATruncInst(tested) != NULL;
+        if (!match_phi(ir, loop, is_narrowed ? LLVMGetOperand(tested, 0) : tested, counter)) {
+            return false;
+        }
+        counter->may_wrap = is_narrowed || !promises_no_wrap(loop_next_value(loop, counter->phi));
+        return true;
     }
+    counter->may_wrap = false;
     return match_phi(ir, loop, tested, counter) &&
            stops_before_wrapping(counter, loop_next_value(loop, counter->phi));
 }
@@ -235,4 +249,123 @@ LLVMValueRef counter_build_trips(const struct ir_module *ir, LLVMBuilderRef buil
 
     LLVMTypeRef word = LLVMInt64TypeInContext(ir->context);
     return build_offset(builder, LLVMBuildZExtOrBitCast(builder, back_edges, word, ""), 1);
+}
+
+/* The inverse of an odd number modulo 2^64. Each of Newton's steps doubles the correct bits. */
+static uint64_t inverse_of(uint64_t odd)
+{
+    uint64_t inverse = odd;
+    while (inverse * odd != 1) {
+        inverse *= 2 - inverse * odd;
+    }
+    return inverse;
+}
+
+/* Solves count * step = gap in modular arithmetic. */
+static LLVMValueRef build_steps_until_equal(LLVMBuilderRef builder, LLVMValueRef gap, uint64_t step)
+{
+    LLVMTypeRef type = LLVMTypeOf(gap);
+    unsigned zero_bits = __builtin_ctzll(step);
+    if (!is_power_of_two(step)) {
+        uint64_t inverse = inverse_of(step >> zero_bits) & low_bits(LLVMGetIntTypeWidth(type));
+        gap = LLVMBuildMul(builder, gap, LLVMConstInt(type, inverse, false), "");
+    }
+    return zero_bits ? LLVMBuildLShr(builder, gap, LLVMConstInt(type, zero_bits, false), "") : gap;
+}
+
+static LLVMValueRef build_steps_until_past(LLVMBuilderRef builder, const struct counter *counter,
+                                           LLVMValueRef first, LLVMValueRef bound)
+{
+    LLVMTypeRef type = LLVMTypeOf(first);
+    LLVMValueRef steps = build_gap(builder, counter, first, bound);
+    int64_t slack = relation_of(counter->continues)->is_strict;
+    if (magnitude(counter->step) == 1) {
+        steps = build_offset(builder, steps, 1 - slack);
+    } else {
+        LLVMValueRef step = LLVMConstInt(type, magnitude(counter->step), false);
+        steps = LLVMBuildUDiv(builder, build_offset(builder, steps, -slack), step, "");
+        steps = build_offset(builder, steps, 1);
+    }
+    LLVMValueRef repeats = LLVMBuildICmp(builder, counter->continues, first, bound, "");
+    return LLVMBuildSelect(builder, repeats, steps, LLVMConstNull(type), "");
+}
+
+LLVMValueRef counter_build_back_edges(const struct ir_module *ir, LLVMBuilderRef builder,
+                                      const struct counter *counter, LLVMValueRef start)
+{
+    LLVMTypeRef type = arithmetic_type(ir, counter->bound);
+    LLVMValueRef bound = build_integer(builder, counter->bound, type);
+    LLVMValueRef first =
+        build_offset(builder, build_integer(builder, start, type), lead_of(counter));
+    LLVMValueRef count =
+        counter->continues == LLVMIntNE
+            ? build_steps_until_equal(builder, build_gap(builder, counter, first, bound),
+                                      magnitude(counter->step))
+            : build_steps_until_past(builder, counter, first, bound);
+
+    /* A body that never reaches its latch may run with a poison bound. */
+    return LLVMIsAConstantInt(count) ? count : LLVMBuildFreeze(builder, count, "back_edges");
+}
+
+static bool is_small_constant(LLVMValueRef value)
+{
+    return value && LLVMIsAConstantInt(value) &&
+           LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMIntegerTypeKind &&
+           LLVMGetIntTypeWidth(LLVMTypeOf(value)) <= 64;
+}
+
+/* Folding constants needs no place to build at. */
+uint64_t counter_constant_trips(const struct ir_module *ir, const struct counter *counter)
+{
+    if (!is_small_constant(counter->start) || !is_small_constant(counter->bound)) {
+        return 0;
+    }
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(ir->context);
+    LLVMValueRef count = counter_build_back_edges(ir, builder, counter, counter->start);
+    LLVMDisposeBuilder(builder);
+    return LLVMConstIntGetZExtValue(count) + 1;
+}
+
+/* The most that an integer can be, read as unsigned. */
+static uint64_t largest_value(LLVMValueRef value, unsigned depth)
+{
+    if (is_small_constant(value)) {
+        return LLVMConstIntGetZExtValue(value);
+    }
+    uint64_t any = low_bits(LLVMGetIntTypeWidth(LLVMTypeOf(value)));
+    if (depth == DEEPEST_BOUND || !LLVMIsAInstruction(value)) {
+        return any;
+    }
+
+    switch (LLVMGetInstructionOpcode(value)) {
+    case LLVMZExt:
+        return largest_value(LLVMGetOperand(value, 0), depth + 1);
+    case LLVMAnd:
+        return min_u64(largest_value(LLVMGetOperand(value, 0), depth + 1),
+                       largest_value(LLVMGetOperand(value, 1), depth + 1));
+    case LLVMURem:
+        return largest_value(LLVMGetOperand(value, 1), depth + 1) - 1;
+    case LLVMSelect:
+        return max_u64(largest_value(LLVMGetOperand(value, 1), depth + 1),
+                       largest_value(LLVMGetOperand(value, 2), depth + 1));
+    default:
+        return any;
+    }
+}
+
+uint64_t counter_most_trips(const struct ir_module *ir, const struct counter *counter)
+{
+    uint64_t exact = counter_constant_trips(ir, counter);
+    if (exact != 0 || ir_is_pointer(counter->bound)) {
+        return exact != 0 ? exact : UINT64_MAX;
+    }
+
+    uint64_t any = low_bits(LLVMGetIntTypeWidth(LLVMTypeOf(counter->bound)));
+    LLVMValueRef near = counter->step > 0 ? counter->start : counter->bound;
+    LLVMValueRef far = counter->step > 0 ? counter->bound : counter->start;
+    uint64_t step = magnitude(counter->step);
+    bool is_direct = !counter->may_wrap && far && is_small_constant(near) &&
+                     LLVMConstIntGetSExtValue(near) >= 0;
+    uint64_t back_edges = is_direct ? min_u64(any, largest_value(far, 0)) / step + 1 : any;
+    return back_edges >= UINT64_MAX - 1 || back_edges == 0 ? UINT64_MAX : back_edges + 1;
 }

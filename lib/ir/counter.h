@@ -10,10 +10,12 @@
 
 struct counter {
     LLVMValueRef phi;
+    LLVMValueRef start; /* NULL if it depends on the way into the loop. */
     int64_t step;    /* In bytes, for a pointer. */
     bool tests_next; /* The latch tests the counter after its step. */
     LLVMValueRef bound;
     LLVMIntPredicate continues; /* The loop goes on while `counter continues bound`. */
+    bool may_wrap;              /* It may go round its type before it equals the bound. */
 };
 
 /*
@@ -24,6 +26,24 @@ int64_t counter_step(const struct ir_module *ir, const struct loop *loop, LLVMVa
 
 /* False unless the latch leaves the loop on a counter that cannot wrap past its bound. */
 bool counter_find(const struct ir_module *ir, const struct loop *loop, struct counter *counter);
+
+/*
+ * The following count what the latch allows, so they are exact unless the loop has another way out.
+ * For a loop that never ends they may say anything.
+ */
+
+/* How often the body runs, if that is a constant; otherwise zero. */
+uint64_t counter_constant_trips(const struct ir_module *ir, const struct counter *counter);
+
+/* A bound on how often the body runs, from types and masks, for cost models; or UINT64_MAX. */
+uint64_t counter_most_trips(const struct ir_module *ir, const struct counter *counter);
+
+/*
+ * Builds the number of back edges taken from `start`: an unsigned integer as wide as the bound, and
+ * never poison. The body runs once more, which may not fit. Nothing divides by a variable.
+ */
+LLVMValueRef counter_build_back_edges(const struct ir_module *ir, LLVMBuilderRef builder,
+                                      const struct counter *counter, LLVMValueRef start);
 
 /*
  * Builds an i1, never poison, that says whether the body runs an odd number of times when the

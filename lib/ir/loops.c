@@ -4,101 +4,137 @@
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
-#include "ir/cfg.h"
+#include "ir/walk.h"
 
 struct finder {
     struct arena *arena;
-    const struct cfg_node **owners;  /* By order: the header of the loop that took the node. */
-    const struct cfg_node **members; /* Of the loop at hand, header first. */
-    size_t member_count;
+    struct loops *loops;
+    struct loop **owners;          /* By order: the innermost loop around the node. */
+    const struct cfg_node **stack; /* Nodes whose predecessors are still to be taken. */
+    size_t depth;
 };
 
-/* Takes a node for the loop at hand. False if an inner loop has it. */
-static bool take(struct finder *finder, const struct cfg_node *header, const struct cfg_node *node)
+/* Takes a node for `loop`. If an inner loop has it, adopts the outermost of those instead. */
+static void take(struct finder *finder, struct loop *loop, const struct cfg_node *node)
 {
-    if (!finder->owners[node->order]) {
-        finder->owners[node->order] = header;
-        finder->members[finder->member_count++] = node;
+    struct loop *owner = finder->owners[node->order];
+    if (!owner) {
+        finder->owners[node->order] = loop;
+        finder->stack[finder->depth++] = node;
+        return;
     }
-    return finder->owners[node->order] == header;
+
+    while (owner->parent) {
+        owner = owner->parent;
+    }
+    if (owner != loop) {
+        owner->parent = loop;
+        loop->has_inner_cycle |= owner->has_inner_cycle;
+        finder->stack[finder->depth++] = cfg_node_of(&finder->loops->cfg, owner->header);
+    }
 }
 
-/* Walks backwards from the back edges to `header`. False unless it heads an innermost loop. */
-static bool trace(struct finder *finder, const struct cfg_node *header, struct loop *loop)
+static size_t count_back_edges(const struct cfg_node *header)
 {
-    *loop = (struct loop){.header = header->block};
-    finder->member_count = 0;
+    size_t count = 0;
+    for (size_t index = 0; index < header->predecessors.count; index++) {
+        count += cfg_dominates(header, header->predecessors.items[index]);
+    }
+    return count;
+}
+
+/* Walks backwards from the back edges to the header. */
+static void trace(struct finder *finder, const struct cfg_node *header, struct loop *loop)
+{
+    loop->header = header->block;
+    finder->owners[header->order] = loop;
 
     size_t back_edges = 0;
     for (size_t index = 0; index < header->predecessors.count; index++) {
         const struct cfg_node *source = header->predecessors.items[index];
         if (cfg_dominates(header, source)) {
             loop->latch = back_edges++ == 0 ? source->block : NULL;
-            if (!take(finder, header, header) || !take(finder, header, source)) {
-                return false;
-            }
+            take(finder, loop, source);
         }
     }
 
-    for (size_t next = 1; next < finder->member_count; next++) {
-        const struct cfg_node *member = finder->members[next];
+    while (finder->depth > 0) {
+        const struct cfg_node *member = finder->stack[--finder->depth];
         for (size_t index = 0; index < member->predecessors.count; index++) {
             const struct cfg_node *source = member->predecessors.items[index];
-            if (!take(finder, header, source)) {
-                return false;
-            }
-            loop->has_inner_cycle |= source->order >= member->order;
+            take(finder, loop, source);
+            loop->has_inner_cycle |=
+                source->order >= member->order && !cfg_dominates(member, source);
         }
     }
-    return back_edges > 0;
 }
 
-static bool record(const struct finder *finder, struct loop *loop, struct loops *loops)
+static bool record_loop(const struct finder *finder, struct loop *loop)
 {
-    bool succeeded = true;
-    for (size_t index = 0; succeeded && index < finder->member_count; index++) {
-        /* After the header, undo the backward walk. */
-        LLVMBasicBlockRef block = finder->members[index ? finder->member_count - index : 0]->block;
+    loop->depth = loop->parent ? loop->parent->depth + 1 : 1;
+    return VECTOR_PUSH(finder->arena, &finder->loops->all, loop) &&
+           (!loop->parent || VECTOR_PUSH(finder->arena, &loop->parent->children, loop));
+}
+
+static bool record_block(const struct finder *finder, LLVMBasicBlockRef block, struct loop *owner)
+{
+    bool succeeded = (block != owner->header || record_loop(finder, owner)) &&
+                     map_put(finder->arena, &finder->loops->by_block, pointer_key(block), owner);
+    for (struct loop *loop = owner; succeeded && loop; loop = loop->parent) {
         succeeded = VECTOR_PUSH(finder->arena, &loop->blocks, block) &&
                     map_put(finder->arena, &loop->members, pointer_key(block), block);
     }
-    return succeeded && VECTOR_PUSH(finder->arena, &loops->innermost, *loop);
+    return succeeded;
 }
 
-static void reverse(struct loop *loops, size_t count)
+static bool record(const struct finder *finder)
 {
-    for (size_t index = 0; index < count / 2; index++) {
-        struct loop swapped = loops[index];
-        loops[index] = loops[count - 1 - index];
-        loops[count - 1 - index] = swapped;
+    struct loops *loops = finder->loops;
+    bool succeeded = true;
+    for (size_t order = 0; succeeded && order < loops->cfg.count; order++) {
+        struct loop *owner = finder->owners[order];
+        succeeded = !owner || record_block(finder, loops->cfg.nodes[order]->block, owner);
     }
+    for (size_t index = 0; succeeded && index < loops->all.count; index++) {
+        struct loop *loop = loops->all.items[index];
+        succeeded = loop->children.count > 0 || VECTOR_PUSH(finder->arena, &loops->innermost, loop);
+    }
+    return succeeded;
 }
 
 bool loops_find(struct loops *loops, struct arena *arena, LLVMValueRef function)
 {
     *loops = (struct loops){0};
-    struct cfg cfg;
-    if (!cfg_build(&cfg, arena, function)) {
+    const struct cfg *cfg = &loops->cfg;
+    if (!cfg_build(&loops->cfg, arena, function)) {
         return false;
     }
     struct finder finder = {
         .arena = arena,
-        .owners = ARENA_NEW(arena, const struct cfg_node *, cfg.count),
-        .members = ARENA_NEW(arena, const struct cfg_node *, cfg.count),
+        .loops = loops,
+        .owners = ARENA_NEW(arena, struct loop *, cfg->count),
+        .stack = ARENA_NEW(arena, const struct cfg_node *, cfg->count),
     };
-    if (!finder.owners || !finder.members) {
+    if (!finder.owners || !finder.stack) {
         return false;
     }
 
-    /* Going backwards meets inner loops first, so no block is taken twice. */
-    for (size_t order = cfg.count; order-- > 0;) {
-        struct loop loop;
-        if (trace(&finder, cfg.nodes[order], &loop) && !record(&finder, &loop, loops)) {
-            return false;
+    /* Going backwards meets inner loops first. */
+    for (size_t order = cfg->count; order-- > 0;) {
+        if (count_back_edges(cfg->nodes[order]) > 0) {
+            struct loop *loop = ARENA_NEW(arena, struct loop, 1);
+            if (!loop) {
+                return false;
+            }
+            trace(&finder, cfg->nodes[order], loop);
         }
     }
-    reverse(loops->innermost.items, loops->innermost.count);
-    return true;
+    return record(&finder);
+}
+
+struct loop *loops_around(const struct loops *loops, LLVMBasicBlockRef block)
+{
+    return map_find(&loops->by_block, pointer_key(block));
 }
 
 bool loop_contains(const struct loop *loop, LLVMBasicBlockRef block)
@@ -111,6 +147,36 @@ bool loop_defines(const struct loop *loop, LLVMValueRef value)
     return LLVMIsAInstruction(value) && loop_contains(loop, LLVMGetInstructionParent(value));
 }
 
+LLVMBasicBlockRef loop_entering_block(const struct loop *loop)
+{
+    LLVMBasicBlockRef entering = NULL;
+    FOR_EACH_USE (use, LLVMBasicBlockAsValue(loop->header)) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (loop_defines(loop, user)) {
+            continue;
+        }
+        if (entering || !LLVMIsAInstruction(user)) {
+            return NULL;
+        }
+        entering = LLVMGetInstructionParent(user);
+    }
+    return entering;
+}
+
+bool loop_leaves_before_latch(const struct loop *loop)
+{
+    for (size_t index = 0; index < loop->blocks.count; index++) {
+        LLVMBasicBlockRef block = loop->blocks.items[index];
+        LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
+        for (unsigned edge = 0; edge < LLVMGetNumSuccessors(terminator); edge++) {
+            if (block != loop->latch && !loop_contains(loop, LLVMGetSuccessor(terminator, edge))) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 LLVMValueRef loop_next_value(const struct loop *loop, LLVMValueRef phi)
 {
     unsigned index = 0;
@@ -118,6 +184,21 @@ LLVMValueRef loop_next_value(const struct loop *loop, LLVMValueRef phi)
         index++;
     }
     return LLVMGetIncomingValue(phi, index);
+}
+
+LLVMValueRef loop_first_value(const struct loop *loop, LLVMValueRef phi)
+{
+    LLVMValueRef first = NULL;
+    for (unsigned index = 0; index < LLVMCountIncoming(phi); index++) {
+        if (LLVMGetIncomingBlock(phi, index) == loop->latch) {
+            continue;
+        }
+        if (first && first != LLVMGetIncomingValue(phi, index)) {
+            return NULL;
+        }
+        first = LLVMGetIncomingValue(phi, index);
+    }
+    return first;
 }
 
 static LLVMContextRef context_of(const struct loop *loop)

@@ -80,7 +80,7 @@ START_TEST(only_innermost_natural_loops_are_listed)
 
     char found[32] = "";
     for (size_t index = 0; index < loops.innermost.count; index++) {
-        const struct loop *loop = &loops.innermost.items[index];
+        const struct loop *loop = loops.innermost.items[index];
         size_t length = strlen(found);
         (void)snprintf(found + length, sizeof found - length, "%c%c%zu%s ", letter(loop->header),
                        letter(loop->latch), loop->blocks.count, loop->has_inner_cycle ? "!" : "");
