@@ -48,6 +48,11 @@ typedef enum caif_reason {
     CAIF_REASON_LOOP_NOT_COUNTED = 31,  /**< The loop does not end on a simple counter alone. */
     CAIF_REASON_LOOP_NOT_COPYABLE = 32, /**< The loop holds what must not be copied. */
     CAIF_REASON_NO_MEMORY_RULE = 33,    /**< No rule pairs the kinds of access that are here. */
+    CAIF_REASON_LOOP_COLD = 34,         /**< The loop hardly ever runs. */
+    CAIF_REASON_LOOP_SHORT = 35,        /**< The loop runs too few iterations. */
+    CAIF_REASON_LOOP_NO_GAIN = 36,      /**< The loop would gain too little for its size. */
+    CAIF_REASON_LOOP_SPILLS = 37,       /**< The loop would run out of registers. */
+    CAIF_REASON_GROWTH = 38,            /**< The code has grown as much as it may. */
 } caif_reason;
 
 /**

@@ -61,6 +61,11 @@ static const struct wording wordings[] = {
                                        "the loop holds an instruction that must not be copied"},
     [CAIF_REASON_NO_MEMORY_RULE] = {"no-memory-rule",
                                     "no rule pairs the kinds of access that are here"},
+    [CAIF_REASON_LOOP_COLD] = {"loop-cold", "the loop hardly ever runs"},
+    [CAIF_REASON_LOOP_SHORT] = {"loop-short", "the loop runs too few iterations"},
+    [CAIF_REASON_LOOP_NO_GAIN] = {"loop-no-gain", "the loop would gain too little for its size"},
+    [CAIF_REASON_LOOP_SPILLS] = {"loop-spills", "the loop would run out of registers"},
+    [CAIF_REASON_GROWTH] = {"growth", "the code has grown as much as it may"},
 };
 
 static struct wording wording_of(caif_reason reason)

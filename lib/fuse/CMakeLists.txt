@@ -7,6 +7,7 @@ target_sources(caif_objects PRIVATE
     hoist.c
     hoist_check.c
     liveness.c
+    loop/growth.c
     pack.c
     pairs.c
     pipeline.c
@@ -17,4 +18,5 @@ target_sources(caif_objects PRIVATE
     remarks.c
     step.c
     stream.c
+    tidy.c
     unroll.c)

@@ -11,11 +11,16 @@
 struct report {
     caif_counts counts;
     struct remarks remarks;
+    struct growth {
+        uint64_t spent;
+        uint64_t module_size; /* Zero until fuse/loop/growth.c needs it. */
+    } growth;
 };
 
 static inline void report_clear(struct report *report)
 {
     report->counts = (caif_counts){0};
+    report->growth = (struct growth){0};
     remarks_clear(&report->remarks);
 }
 

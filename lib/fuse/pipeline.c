@@ -2,6 +2,7 @@
 
 #include "fuse/plan.h"
 #include "fuse/prune.h"
+#include "fuse/tidy.h"
 #include "fuse/unroll.h"
 
 static void report_skipped(const struct job *job, caif_reason reason)
@@ -16,6 +17,13 @@ static void report_skipped(const struct job *job, caif_reason reason)
     remarks_add(&job->report->remarks, &remark);
 }
 
+/* A function that has grown holds copies. */
+static bool clean_up(const struct job *job, uint64_t spent_before)
+{
+    return job->report->growth.spent > spent_before ? tidy_function(job)
+                                                    : prune_repeated_loads(job);
+}
+
 bool pipeline_run(const struct job *job)
 {
     caif_reason refusal = job_refusal(job);
@@ -26,8 +34,9 @@ bool pipeline_run(const struct job *job)
 
     struct unrolling unrolling = {0};
     struct plan plan = {0};
+    uint64_t spent_before = job->report->growth.spent;
     prune_dead_code(job);
-    bool succeeded = unroll_loops(job, &unrolling) && prune_repeated_loads(job);
+    bool succeeded = unroll_loops(job, &unrolling) && clean_up(job, spent_before);
     prune_dead_code(job);
     succeeded = succeeded && plan_build(&plan, job) && plan_apply(&plan, job);
     prune_dead_code(job);

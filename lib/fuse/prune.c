@@ -41,6 +41,73 @@ void prune_dead_code(const struct job *job)
     }
 }
 
+struct marker {
+    struct arena arena;
+    struct map needed; /* Instruction -> itself. */
+    VECTOR(LLVMValueRef) pending;
+};
+
+static bool is_dispensable(LLVMValueRef instruction)
+{
+    return has_no_effect(instruction) || LLVMIsAPHINode(instruction) ||
+           LLVMIsAFreezeInst(instruction);
+}
+
+static bool mark_operands(struct marker *marker, LLVMValueRef user)
+{
+    for (int index = 0; index < LLVMGetNumOperands(user); index++) {
+        LLVMValueRef operand = LLVMIsAInstruction(LLVMGetOperand(user, index));
+        if (operand && is_dispensable(operand) &&
+            !map_find(&marker->needed, pointer_key(operand)) &&
+            !(map_put(&marker->arena, &marker->needed, pointer_key(operand), operand) &&
+              VECTOR_PUSH(&marker->arena, &marker->pending, operand))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool mark_needed(struct marker *marker, LLVMValueRef function)
+{
+    bool succeeded = true;
+    FOR_EACH_BLOCK (block, function) {
+        FOR_EACH_INSTRUCTION (instruction, block) {
+            succeeded =
+                succeeded && (is_dispensable(instruction) || mark_operands(marker, instruction));
+        }
+    }
+    while (succeeded && marker->pending.count > 0) {
+        succeeded = mark_operands(marker, marker->pending.items[--marker->pending.count]);
+    }
+    return succeeded;
+}
+
+static void sweep(const struct marker *marker, LLVMBasicBlockRef block)
+{
+    LLVMValueRef next;
+    for (LLVMValueRef instruction = LLVMGetFirstInstruction(block); instruction;
+         instruction = next) {
+        next = LLVMGetNextInstruction(instruction);
+        if (is_dispensable(instruction) && !map_find(&marker->needed, pointer_key(instruction))) {
+            LLVMReplaceAllUsesWith(instruction, LLVMGetPoison(LLVMTypeOf(instruction)));
+            LLVMInstructionEraseFromParent(instruction);
+        }
+    }
+}
+
+bool prune_dead_cycles(const struct job *job)
+{
+    struct marker marker = {0};
+    bool succeeded = mark_needed(&marker, job->function);
+    if (succeeded) {
+        FOR_EACH_BLOCK (block, job->function) {
+            sweep(&marker, block);
+        }
+    }
+    arena_release(&marker.arena);
+    return succeeded;
+}
+
 /* A load with such metadata may give poison where its twin gives a value. */
 static bool constrains_value(const struct ir_module *ir, LLVMValueRef load)
 {

@@ -10,6 +10,9 @@
 /* Deletes unused loads and unused arithmetic. */
 void prune_dead_code(const struct job *job);
 
+/* Deletes those too that only feed one another through phis. False when memory runs out. */
+bool prune_dead_cycles(const struct job *job);
+
 /*
  * Takes the uses from each load that repeats an earlier one of its block, as unrolling a stencil
  * makes them do. False when memory runs out.

@@ -24,6 +24,8 @@ struct settings {
     uint64_t rules; /* The shipped set that `rule_set` is, or SHIPPED_SET_COUNT. */
     uint64_t unroll;
     uint64_t unroll_limit;
+    uint64_t unroll_factor;
+    uint64_t remove_counters;
     uint64_t matching;
     uint64_t sink;
     uint64_t cost_model;
