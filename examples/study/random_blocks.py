@@ -12,8 +12,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from block_generator import NUMBERS, Block, generate
-from tools import (CORES, StudyError, find_command, make_parser, map_in_parallel, positive,
-                   run_main, run_tool)
+from tools import (StudyError, add_campaign_options, find_command, make_parser, map_in_parallel,
+                   parse_campaign_options, run_main, run_tool)
 
 RUNNER = Path(__file__).with_name("block_runner.s")
 HASH_BYTES_PER_BLOCK = 3 * 8
@@ -192,25 +192,17 @@ def check_batch(seeds: range, build: Path, keep: Path) -> Batch:
 
 
 def run_campaign(options: argparse.Namespace) -> list[Batch]:
-    keep = options.keep or options.build / "block-failures"
     seeds = range(options.first_seed, options.first_seed + options.count)
     batches = [seeds[start:start + BATCH_BLOCKS] for start in range(0, len(seeds), BATCH_BLOCKS)]
-    return map_in_parallel(lambda each: check_batch(each, options.build, keep), batches,
+    return map_in_parallel(lambda each: check_batch(each, options.build, options.keep), batches,
                            options.jobs)
 
 
 def main() -> None:
     parser = make_parser("random_blocks.py", __doc__,
                          "examples/study/random_blocks.py --count 5000")
-    parser.add_argument("--first-seed", type=positive, default=1, metavar="N", help="(default: 1)")
-    parser.add_argument("--count", type=positive, default=500, metavar="N",
-                        help="how many blocks to compare (default: 500)")
-    parser.add_argument("--jobs", type=positive, default=CORES, metavar="N",
-                        help="batches at a time (default: one per core)")
-    parser.add_argument("--keep", type=Path, metavar="DIR",
-                        help="where failing batches go (default: build/block-failures)")
-
-    options = parser.parse_args()
+    add_campaign_options(parser, "blocks", default_count=500)
+    options = parse_campaign_options(parser)
     batches = run_campaign(options)
     for way in (TEXT, API):
         print(f"{way} changed {sum(batch.changed[way] for batch in batches)} "

@@ -36,6 +36,14 @@ def run_tool(purpose: str, *command: str | Path, directory: Path | None = None) 
     return result.stdout
 
 
+def run_quietly(purpose: str, *command: str | Path) -> None:
+    """Counts a warning as a failure too: under -w it is the scheduler's checker that warns."""
+    result = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True,
+                            errors="replace")
+    if result.returncode != 0 or result.stderr:
+        raise StudyError(f"cannot {purpose}:\n{result.stderr.rstrip()}")
+
+
 def map_in_parallel(work: Callable[[Item], Result], items: Iterable[Item],
                     jobs: int) -> list[Result]:
     """Keeps the order. After a failure it starts nothing more."""
@@ -63,6 +71,27 @@ def make_parser(name: str, description: str, example: str) -> argparse.ArgumentP
     parser.add_argument("--build", type=Path, default=ROOT / "build", metavar="DIR",
                         help="the build directory (default: build)")
     return parser
+
+
+def add_campaign_options(parser: argparse.ArgumentParser, things: str, default_count: int) -> None:
+    parser.add_argument("--first-seed", type=positive, default=1, metavar="N", help="(default: 1)")
+    parser.add_argument("--count", type=positive, default=default_count, metavar="N",
+                        help=f"how many {things} to compare (default: {default_count})")
+    parser.add_argument("--jobs", type=positive, default=CORES, metavar="N",
+                        help="jobs at a time (default: one per core)")
+    parser.add_argument("--keep", type=Path, metavar="DIR",
+                        help=f"where failing {things} go (default: {_failures_folder(parser)} in "
+                             "the build directory)")
+
+
+def _failures_folder(parser: argparse.ArgumentParser) -> str:
+    return f"{Path(parser.prog).stem}-failures"
+
+
+def parse_campaign_options(parser: argparse.ArgumentParser) -> argparse.Namespace:
+    options = parser.parse_args()
+    options.keep = options.keep or options.build / _failures_folder(parser)
+    return options
 
 
 def run_main(name: str, main: Callable[[], None]) -> NoReturn:

@@ -1,0 +1,123 @@
+"""The builds and runs of one random program, with and without CAIF."""
+import hashlib
+import re
+import signal
+import subprocess
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from tools import find_command, run_quietly
+
+GCC = ("riscv64-linux-gnu-gcc", "-static")
+
+# Each program takes the next of these. Their lengths share no factor with the number of
+# optimisation levels, so that every combination comes up.
+CORES_WITH_RULES = ("veyron-v1", "spacemit-x60", "xiangshan-nanhu", "spacemit-x100", "arcv-rhx100")
+FORCED_FACTORS = ((0, 0), (2, 2), (3, 2), (0, 3), (4, 0), (8, 4), (2, 5))
+
+#: What a program that does not end is said to do.
+HANGS = "hangs"
+
+
+@dataclass(frozen=True)
+class Trial:
+    """Each `with_` method leaves `program`. Those that involve CAIF count what it changed."""
+
+    build: Path
+    seed: int
+    source: Path
+    flags: tuple[str, ...]
+    #: Built by stock clang, and linked into every build.
+    objects: tuple[Path, ...] = ()
+
+    @property
+    def program(self) -> Path:
+        return self.source.with_suffix("")
+
+    @property
+    def assembly(self) -> Path:
+        """What stock GCC wrote."""
+        return self.source.with_suffix(".s")
+
+    def behaviour(self, cpu_seconds: int) -> str:
+        """Runs `program`. The limit is on CPU time, so that load cannot make a run fail."""
+        command = ["prlimit", f"--cpu={cpu_seconds}", "--core=0", "qemu-riscv64", str(self.program)]
+        result = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True,
+                                cwd=self.program.parent)
+        if result.returncode == -signal.SIGKILL:
+            return HANGS
+
+        ending = result.stdout.decode(errors="replace").strip().rpartition("\n")[2]
+        digest = hashlib.sha256(result.stdout).hexdigest()[:16]
+        return f"exit code {result.returncode} after '{ending}' (output {digest})"
+
+    def _compile(self, *command: str | Path, output: Path) -> None:
+        run_quietly(f"compile program {self.seed}", *command, *self.flags, "-w", self.source, "-o",
+                    output)
+
+    def _link_with_gcc(self, assembly: Path) -> None:
+        run_quietly(f"link program {self.seed}", *GCC, assembly, *self.objects, "-o", self.program)
+
+    def with_stock_clang(self) -> None:
+        self._compile(find_command(self.build, "caif-cc"), "-fcaif=off", *self.objects,
+                      output=self.program)
+
+    def with_stock_gcc(self) -> None:
+        self._compile(*GCC, "-S", output=self.assembly)
+        self._link_with_gcc(self.assembly)
+
+    def with_caif(self, *flags: str) -> Counter[str]:
+        remarks = self.source.with_suffix(".yaml")
+        self._compile(find_command(self.build, "caif-cc"), *flags, f"-fcaif-remarks={remarks}",
+                      *self.objects, output=self.program)
+        return Counter(re.findall(r"^--- !Passed\nPass:.*\nName: +(\w+)", remarks.read_text(),
+                                  re.MULTILINE))
+
+    def with_gcc(self, rules: str) -> Counter[str]:
+        """Schedules what `with_stock_gcc` left."""
+        scheduled = self.source.with_suffix(".new.s")
+
+        # No other thread or device watches these programs, so their volatile means nothing.
+        run_quietly(f"schedule program {self.seed}", find_command(self.build, "caif"), "sched",
+                    "--rules", rules, "--no-volatile", self.assembly, "-o", scheduled)
+        self._link_with_gcc(scheduled)
+        lines = zip(self.assembly.read_text().splitlines(), scheduled.read_text().splitlines())
+        return +Counter(lines=sum(before != after for before, after in lines))
+
+
+@dataclass(frozen=True)
+class Variant:
+    """One way to build with CAIF."""
+
+    #: For a seed: the flags of caif-cc, or behind GCC the one rule set.
+    words: Callable[[int], list[str]]
+    is_behind_gcc: bool = False
+
+    def build(self, trial: Trial) -> Counter[str]:
+        words = self.words(trial.seed)
+        return trial.with_gcc(*words) if self.is_behind_gcc else trial.with_caif(*words)
+
+
+def _real_core(seed: int) -> str:
+    return CORES_WITH_RULES[seed % len(CORES_WITH_RULES)]
+
+
+def _forcing_flags(seed: int) -> list[str]:
+    """Whatever is legal gets done, whether or not it pays."""
+    unroll_factor, jam_factor = FORCED_FACTORS[seed % len(FORCED_FACTORS)]
+    settings = ["cost_model=off", "pack=always", f"unroll_factor={unroll_factor}",
+                f"jam_factor={jam_factor}"]
+    return [f"-fcaif-set={setting}" for setting in settings]
+
+
+VARIANTS = {
+    "default": Variant(lambda seed: []),
+    "forced": Variant(_forcing_flags),
+    "paper": Variant(lambda seed: ["-fcaif=paper"]),
+    "lto": Variant(lambda seed: ["-flto"]),
+    "real-core": Variant(lambda seed: [f"-fcaif-rules={_real_core(seed)}"]),
+    "gcc": Variant(lambda seed: ["cons-sbr64"], is_behind_gcc=True),
+    "gcc-real-core": Variant(lambda seed: [_real_core(seed)], is_behind_gcc=True),
+}
