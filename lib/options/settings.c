@@ -8,7 +8,7 @@ static const char *const packings[] = {"off", "auto", "always", NULL};
 #define NUMBER(preset, minimum, maximum) preset, minimum, maximum, NULL
 
 static const struct parameter options[] = {
-    {FIELD(level), CHOICE(levels, LEVEL_PAPER),
+    {FIELD(level), CHOICE(levels, LEVEL_FULL),
      "How much the optimizer does; off only verifies its input."},
     {FIELD(rules), SHIPPED_SET_DEFAULT, 0, SHIPPED_SET_COUNT - 1, shipped_set_names,
      "What the core fuses: one of these sets, or a rule file as FILE or FILE:SET."},
