@@ -4,7 +4,7 @@ target_link_libraries(driver_jobs PUBLIC driver_common)
 set_target_properties(driver_jobs PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 add_library(compiler_driver OBJECT
-    assembler.c build.c compile.c facts.c fusion.c plan.c request.c)
+    assembler.c build.c compile.c driver.c facts.c fusion.c plan.c request.c)
 target_link_libraries(compiler_driver PUBLIC driver_jobs driver_scheduling driver_ir)
 
 # Each version of LLVM has its own fusion features, and warns of any other.
@@ -18,12 +18,31 @@ list(JOIN features "" features)
 set_source_files_properties(fusion.c PROPERTIES
     COMPILE_DEFINITIONS "LLVM_FUSION_FEATURES=${features}")
 
+# The driver can live inside a clang that shares its LLVM (see resident.h), unless it is sanitized.
+execute_process(COMMAND ldd ${CAIF_LLVM_BINDIR}/clang OUTPUT_VARIABLE clang_libraries ERROR_QUIET)
+include(CMakeDependentOption)
+cmake_dependent_option(CAIF_RESIDENT_DRIVER "Let caif-cc load clang once for all its stages" ON
+    "clang_libraries MATCHES libLLVM;NOT CAIF_SANITIZE" OFF)
+
+if(CAIF_RESIDENT_DRIVER)
+    add_library(caif-driver MODULE inside.c resident.c)
+    target_link_libraries(caif-driver PRIVATE compiler_driver ${CMAKE_DL_LIBS})
+    set_target_properties(caif-driver PROPERTIES PREFIX "")
+endif()
+
 # The clang of the LLVM that libcaif was built against: no other is sure to share its IR.
 function(add_compiler name clang)
-    add_executable(${name} main.c)
+    if(CAIF_RESIDENT_DRIVER)
+        add_executable(${name} launcher.c)
+        target_compile_definitions(${name} PRIVATE DRIVER_PATH="../lib/caif-driver.so")
+        target_link_libraries(${name} PRIVATE driver_common)
+        add_dependencies(${name} caif-driver)
+    else()
+        add_executable(${name} main.c)
+        target_link_libraries(${name} PRIVATE compiler_driver)
+    endif()
     target_compile_definitions(${name} PRIVATE
         COMMAND_NAME="${name}" CLANG_PATH="${CAIF_LLVM_BINDIR}/${clang}")
-    target_link_libraries(${name} PRIVATE compiler_driver)
     add_dependencies(commands ${name})
 endfunction()
 

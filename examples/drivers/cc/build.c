@@ -113,9 +113,9 @@ static bool plan_and_run(struct request *request, struct workspace *workspace)
     return done;
 }
 
-bool build(struct request *request)
+bool build(struct request *request, process_shortcut *shortcut)
 {
-    struct workspace workspace = {0};
+    struct workspace workspace = {.shortcut = shortcut};
     bool done = workspace_open(&workspace) &&
                 (request->plain || request->dry_run ? process_run(&workspace, &request->clang)
                                                     : plan_and_run(request, &workspace));

@@ -2,9 +2,10 @@
 #ifndef CC_BUILD_H
 #define CC_BUILD_H
 
+#include "cc/process.h"
 #include "cc/request.h"
 
 /* False if anything failed, in which case the reason has been printed. */
-bool build(struct request *request);
+bool build(struct request *request, process_shortcut *shortcut);
 
 #endif

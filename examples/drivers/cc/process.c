@@ -98,6 +98,11 @@ static bool wait_for(pid_t child, const char *program)
 bool process_capture(const struct workspace *workspace, const struct command *command,
                      const char *log)
 {
+    bool succeeded;
+    if (workspace->shortcut && workspace->shortcut(command, log, &succeeded)) {
+        return succeeded;
+    }
+
     pid_t child = 0;
     int error = spawn(&child, command->words, log);
     if (error == E2BIG) {

@@ -9,7 +9,14 @@
 
 #include <limits.h>
 
+/*
+ * Runs a command without starting a process, with its output in the file `log` unless that is NULL.
+ * False if it is not a command that it can run; else `*succeeded` tells how that went.
+ */
+typedef bool process_shortcut(const struct command *command, const char *log, bool *succeeded);
+
 struct workspace {
+    process_shortcut *shortcut; /* May be NULL. */
     struct temporary *directory;
     bool verbose; /* Print each command before it runs. */
 };

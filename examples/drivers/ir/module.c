@@ -26,7 +26,10 @@ static void exit_on_fatal_error(const char *reason)
     exit(EXIT_FAILURE);
 }
 
-/* Process-wide settings are the program's to make: libcaif never touches them. */
+/*
+ * Process-wide settings are the program's to make: libcaif never touches them. They are made for
+ * each module, because a clang in this process resets them.
+ */
 static void configure_llvm(void)
 {
     static const char *const arguments[] = {
@@ -39,12 +42,8 @@ static void configure_llvm(void)
         "-preserve-bc-uselistorder",
 #endif
     };
-    static bool configured;
-    if (!configured) {
-        LLVMParseCommandLineOptions(sizeof arguments / sizeof *arguments, arguments, NULL);
-        LLVMInstallFatalErrorHandler(exit_on_fatal_error);
-        configured = true;
-    }
+    LLVMParseCommandLineOptions(sizeof arguments / sizeof *arguments, arguments, NULL);
+    LLVMInstallFatalErrorHandler(exit_on_fatal_error);
 }
 
 static LLVMMemoryBufferRef read_bytes(const char *path)
@@ -173,6 +172,7 @@ bool module_write(LLVMModuleRef module, enum module_format format, const char *p
 
 void module_destroy(LLVMModuleRef module)
 {
+    LLVMResetFatalErrorHandler();
     if (module) {
         LLVMContextDispose(LLVMGetModuleContext(module)); /* A context owns its modules. */
     }
