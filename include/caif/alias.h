@@ -45,6 +45,23 @@ typedef enum caif_mod_ref {
     CAIF_MOD_REF_BOTH = 3,  /**< May read and write it. */
 } caif_mod_ref;
 
+/** What an answer rests on, in the order in which the analyses are asked. The values are permanent.
+ */
+typedef enum caif_analysis {
+    CAIF_ANALYSIS_NONE = 0,           /**< Nothing was proved. */
+    CAIF_ANALYSIS_EFFECTS = 1,        /**< An opcode, a call's attributes, or a constant global. */
+    CAIF_ANALYSIS_OFFSETS = 2,        /**< Sizes, and offsets from one base. */
+    CAIF_ANALYSIS_OBJECTS = 3,        /**< Distinct variables and allocations. */
+    CAIF_ANALYSIS_CAPTURES = 4,       /**< A local object whose address never escapes. */
+    CAIF_ANALYSIS_NOALIAS = 5,        /**< A `noalias` parameter. */
+    CAIF_ANALYSIS_SCOPES = 6,         /**< `!alias.scope` and `!noalias`. */
+    CAIF_ANALYSIS_TYPES = 7,          /**< `!tbaa`. */
+    CAIF_ANALYSIS_POINTS_TO = 8,      /**< The points-to sets of the whole module. */
+    CAIF_ANALYSIS_FLOW_SENSITIVE = 9, /**< Their flow-sensitive refinement. */
+    CAIF_ANALYSIS_SUMMARIES = 10,     /**< The mod/ref summaries of the called functions. */
+    CAIF_ANALYSIS_ORACLE = 11,        /**< The caller's oracle (caif/oracle.h). */
+} caif_analysis;
+
 /** As a size: any bytes that a pointer can reach, before it as well as after. */
 #define CAIF_SIZE_UNKNOWN UINT64_MAX
 
@@ -115,6 +132,20 @@ CAIF_API caif_status caif_alias_query_pointers(caif_alias *alias, LLVMValueRef f
  */
 CAIF_API caif_status caif_alias_mod_ref(caif_alias *alias, LLVMValueRef instruction,
                                         LLVMValueRef access, caif_mod_ref *result);
+
+/**
+ * Tells which analysis gave the last answer. Where several took part, it is the last of them.
+ * @param alias A handle.
+ * @return ::CAIF_ANALYSIS_NONE after "may" or "both", after a failure, and before the first query.
+ */
+CAIF_API caif_analysis caif_alias_source(const caif_alias *alias);
+
+/**
+ * Names an analysis, as remarks do. Names are as permanent as the values.
+ * @param analysis Any value.
+ * @return A static string such as "points-to"; "unknown" for a value that is not an analysis.
+ */
+CAIF_API const char *caif_analysis_name(caif_analysis analysis);
 
 #ifdef __cplusplus
 }

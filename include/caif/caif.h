@@ -12,6 +12,7 @@
 #include <caif/hoist.h>
 #include <caif/optimizer.h>
 #include <caif/options.h>
+#include <caif/oracle.h>
 #include <caif/pairs.h>
 #include <caif/plan.h>
 #include <caif/reason.h>

@@ -1,6 +1,7 @@
-/* Combines the evidence: offsets from one base first, then origins, then metadata. */
+/* Combines the evidence: offsets first, then origins, metadata, the module and the oracle. */
 #include "alias/alias.h"
 
+#include "alias/oracle.h"
 #include "alias/origins.h"
 #include "alias/scopes.h"
 #include "alias/tbaa.h"
@@ -14,9 +15,10 @@ enum overlap {
     OVERLAP_EXACT
 };
 
-void alias_initialize(struct alias_analysis *alias, LLVMModuleRef module)
+void alias_initialize(struct alias_analysis *alias, struct module_analysis *module)
 {
-    *alias = (struct alias_analysis){.ir = ir_module_describe(module), .addresses.ir = &alias->ir};
+    *alias =
+        (struct alias_analysis){.ir = module->ir, .module = module, .addresses.ir = &alias->ir};
 }
 
 void alias_forget(struct alias_analysis *alias)
@@ -32,6 +34,16 @@ bool alias_exhausted(const struct alias_analysis *alias)
     return alias->arena.exhausted || addresses_exhausted(&alias->addresses);
 }
 
+/* Whether there is a proof. If so, it is put on record. */
+static bool proved_by(struct alias_analysis *alias, caif_analysis analysis)
+{
+    if (analysis == CAIF_ANALYSIS_NONE) {
+        return false;
+    }
+    alias->evidence |= 1U << analysis;
+    return true;
+}
+
 /*
  * The distance is known modulo the largest power of two that divides all its terms. On a circle of
  * that length, two locations are apart if each ends before the other starts. No other divisor
@@ -40,6 +52,9 @@ bool alias_exhausted(const struct alias_analysis *alias)
 static enum overlap compare_offsets(struct addresses *addresses, const struct location *first,
                                     const struct location *second)
 {
+    if (first->size_bytes == 0 || second->size_bytes == 0) {
+        return OVERLAP_NONE;
+    }
     if (first->size_bytes == CAIF_SIZE_UNKNOWN || second->size_bytes == CAIF_SIZE_UNKNOWN) {
         return OVERLAP_UNKNOWN;
     }
@@ -66,48 +81,66 @@ static enum overlap compare_offsets(struct addresses *addresses, const struct lo
     return ahead == 0 && first->size_bytes == second->size_bytes ? OVERLAP_EXACT : OVERLAP_PARTIAL;
 }
 
-static bool objects_are_disjoint(struct alias_analysis *alias, LLVMValueRef first,
-                                 LLVMValueRef second)
+static caif_analysis separate_objects(struct alias_analysis *alias, const struct location *first,
+                                      const struct location *second)
 {
-    struct origins first_origins = origins_of(alias, first);
-    struct origins second_origins = origins_of(alias, second);
-    return origins_are_disjoint(alias, &first_origins, &second_origins);
+    struct origins first_origins = origins_of(alias, first->pointer);
+    struct origins second_origins = origins_of(alias, second->pointer);
+    return origins_separate(alias, &first_origins, &second_origins);
 }
 
-static bool metadata_is_disjoint(const struct ir_module *ir, const struct location *first,
-                                 const struct location *second)
+static caif_analysis separate_by_metadata(const struct ir_module *ir, const struct location *first,
+                                          const struct location *second)
 {
     if (!first->instruction || !second->instruction) {
-        return false;
+        return CAIF_ANALYSIS_NONE;
+    }
+    if (scopes_are_disjoint(ir, first->instruction, second->instruction)) {
+        return CAIF_ANALYSIS_SCOPES;
     }
     bool keep_their_types = !first->may_change_type && !second->may_change_type;
-    return scopes_are_disjoint(ir, first->instruction, second->instruction) ||
-           (keep_their_types && tbaa_is_disjoint(ir, first->instruction, second->instruction));
+    return keep_their_types && tbaa_is_disjoint(ir, first->instruction, second->instruction)
+               ? CAIF_ANALYSIS_TYPES
+               : CAIF_ANALYSIS_NONE;
+}
+
+static caif_alias_result query_unrelated(struct alias_analysis *alias, const struct location *first,
+                                         const struct location *second)
+{
+    if (proved_by(alias, separate_objects(alias, first, second)) ||
+        proved_by(alias, separate_by_metadata(&alias->ir, first, second))) {
+        return CAIF_ALIAS_NO;
+    }
+
+    caif_alias_result result = oracle_alias(alias->module->settings->oracle, first, second);
+    if (result != CAIF_ALIAS_MAY) {
+        proved_by(alias, CAIF_ANALYSIS_ORACLE);
+    }
+    return result;
 }
 
 caif_alias_result alias_query(struct alias_analysis *alias, const struct location *first,
                               const struct location *second)
 {
-    if (first->size_bytes == 0 || second->size_bytes == 0) {
-        return CAIF_ALIAS_NO;
+    enum overlap overlap = compare_offsets(&alias->addresses, first, second);
+    if (overlap == OVERLAP_UNKNOWN) {
+        return query_unrelated(alias, first, second);
     }
 
-    /* A visible overlap outranks metadata: programs pun types, and LLVM lets them when it sees it.
-     */
-    switch (compare_offsets(&alias->addresses, first, second)) {
-    case OVERLAP_NONE:
-        return CAIF_ALIAS_NO;
-    case OVERLAP_PARTIAL:
+    /* A visible overlap outranks all else: programs pun types, and LLVM lets them if it sees it. */
+    if (overlap == OVERLAP_PARTIAL) {
         return CAIF_ALIAS_MAY;
-    case OVERLAP_EXACT:
-        return CAIF_ALIAS_MUST;
-    case OVERLAP_UNKNOWN:
-        break;
     }
+    proved_by(alias, CAIF_ANALYSIS_OFFSETS);
+    return overlap == OVERLAP_EXACT ? CAIF_ALIAS_MUST : CAIF_ALIAS_NO;
+}
 
-    bool are_disjoint = objects_are_disjoint(alias, first->pointer, second->pointer) ||
-                        metadata_is_disjoint(&alias->ir, first, second);
-    return are_disjoint ? CAIF_ALIAS_NO : CAIF_ALIAS_MAY;
+bool alias_are_separate(struct alias_analysis *alias, const struct location *first,
+                        const struct location *second)
+{
+    return proved_by(alias, separate_objects(alias, first, second)) ||
+           (oracle_separates(alias->module->settings->oracle, first, second) &&
+            proved_by(alias, CAIF_ANALYSIS_ORACLE));
 }
 
 static bool argument_may_reach(struct alias_analysis *alias, LLVMValueRef call, unsigned index,
@@ -138,9 +171,33 @@ static caif_mod_ref unaided_mod_ref(struct alias_analysis *alias, LLVMValueRef c
     }
 
     struct location anywhere = {.instruction = call};
-    bool is_spared = effects.other == CAIF_MOD_REF_NONE || origins_are_private(alias, &origins) ||
-                     metadata_is_disjoint(&alias->ir, &anywhere, location);
+    bool is_spared = effects.other == CAIF_MOD_REF_NONE ||
+                     proved_by(alias, origins_privacy(alias, &origins)) ||
+                     proved_by(alias, separate_by_metadata(&alias->ir, &anywhere, location));
     return is_spared ? CAIF_MOD_REF_NONE : effects.other;
+}
+
+static caif_mod_ref attributed_mod_ref(struct alias_analysis *alias, LLVMValueRef call,
+                                       const struct location *location)
+{
+    caif_mod_ref effect = unaided_mod_ref(alias, call, location);
+    for (unsigned index = 0; index < LLVMGetNumArgOperands(call); index++) {
+        caif_mod_ref through_argument = call_argument_effect(&alias->ir, call, index);
+        if ((through_argument & ~effect) && argument_may_reach(alias, call, index, location)) {
+            effect |= through_argument;
+        }
+    }
+    return effect;
+}
+
+/* What is left of an effect once an analysis has set its `bound`. */
+static caif_mod_ref narrow(struct alias_analysis *alias, caif_mod_ref effect, caif_mod_ref bound,
+                           caif_analysis analysis)
+{
+    if (effect & ~bound) {
+        proved_by(alias, analysis);
+    }
+    return effect & bound;
 }
 
 static caif_mod_ref call_mod_ref(struct alias_analysis *alias, LLVMValueRef call,
@@ -150,12 +207,10 @@ static caif_mod_ref call_mod_ref(struct alias_analysis *alias, LLVMValueRef call
         return CAIF_MOD_REF_BOTH;
     }
 
-    caif_mod_ref effect = unaided_mod_ref(alias, call, location);
-    for (unsigned index = 0; index < LLVMGetNumArgOperands(call); index++) {
-        caif_mod_ref through_argument = call_argument_effect(&alias->ir, call, index);
-        if ((through_argument & ~effect) && argument_may_reach(alias, call, index, location)) {
-            effect |= through_argument;
-        }
+    caif_mod_ref effect = attributed_mod_ref(alias, call, location);
+    if (effect != CAIF_MOD_REF_NONE) {
+        caif_mod_ref bound = oracle_mod_ref(alias->module->settings->oracle, call, location);
+        effect = narrow(alias, effect, bound, CAIF_ANALYSIS_ORACLE);
     }
     return effect;
 }
@@ -207,6 +262,16 @@ caif_mod_ref alias_mod_ref(struct alias_analysis *alias, LLVMValueRef instructio
     return origins_are_constant(&origins) ? effect & CAIF_MOD_REF_READ : effect;
 }
 
+bool alias_call_may_not_return(struct alias_analysis *alias, LLVMValueRef call)
+{
+    return call_may_not_return(&alias->ir, call);
+}
+
+bool alias_call_may_synchronize(struct alias_analysis *alias, LLVMValueRef call)
+{
+    return call_may_synchronize(&alias->ir, call);
+}
+
 bool alias_is_private_stack(struct alias_analysis *alias, LLVMValueRef pointer)
 {
     struct origins origins = origins_of(alias, pointer);
@@ -215,5 +280,5 @@ bool alias_is_private_stack(struct alias_analysis *alias, LLVMValueRef pointer)
             return false;
         }
     }
-    return origins_are_private(alias, &origins);
+    return proved_by(alias, origins_privacy(alias, &origins));
 }

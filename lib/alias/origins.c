@@ -64,12 +64,13 @@ static enum origin_kind classify(const struct ir_module *ir, LLVMValueRef value)
         return ORIGIN_GLOBAL;
     }
     if (LLVMIsAArgument(value)) {
-        bool is_distinct = parameter_has(ir, value, ATTRIBUTE_NOALIAS) ||
-                           parameter_has(ir, value, ATTRIBUTE_BYVAL);
-        return is_distinct ? ORIGIN_NOALIAS : ORIGIN_ARGUMENT;
+        if (parameter_has(ir, value, ATTRIBUTE_BYVAL)) {
+            return ORIGIN_FRESH;
+        }
+        return parameter_has(ir, value, ATTRIBUTE_NOALIAS) ? ORIGIN_NOALIAS : ORIGIN_ARGUMENT;
     }
     bool is_fresh = effects_is_call(value) && call_result_has(ir, value, ATTRIBUTE_NOALIAS);
-    return is_fresh ? ORIGIN_NOALIAS : ORIGIN_FOREIGN;
+    return is_fresh ? ORIGIN_FRESH : ORIGIN_FOREIGN;
 }
 
 /*
@@ -133,50 +134,67 @@ bool origins_include(const struct origins *origins, LLVMValueRef object)
     return false;
 }
 
-static bool is_local(struct origin origin)
+/* Whether an object came into being during this activation. */
+static bool is_new(struct origin origin)
 {
-    return origin.kind == ORIGIN_STACK || origin.kind == ORIGIN_NOALIAS;
+    return origin.kind == ORIGIN_STACK || origin.kind == ORIGIN_FRESH;
 }
 
-static bool is_private(struct alias_analysis *alias, struct origin origin)
+static caif_analysis privacy(struct alias_analysis *alias, struct origin origin)
 {
-    return is_local(origin) && !capture_may_occur(alias, origin.value);
+    bool is_local = is_new(origin) || origin.kind == ORIGIN_NOALIAS;
+    if (!is_local || capture_may_occur(alias, origin.value)) {
+        return CAIF_ANALYSIS_NONE;
+    }
+    return is_new(origin) ? CAIF_ANALYSIS_CAPTURES : CAIF_ANALYSIS_NOALIAS;
 }
 
-static bool are_distinct(struct alias_analysis *alias, struct origin first, struct origin second)
+static caif_analysis separate(struct alias_analysis *alias, struct origin first,
+                              struct origin second)
 {
     if (first.value == second.value) {
-        return false;
+        return CAIF_ANALYSIS_NONE;
     }
     if (first.kind == ORIGIN_FOREIGN || second.kind == ORIGIN_FOREIGN) {
-        return is_private(alias, first) || is_private(alias, second);
+        return privacy(alias, first.kind == ORIGIN_FOREIGN ? second : first);
     }
+
     /* A plain parameter may point to a global, but never to an object of this activation. */
-    return is_local(first) || is_local(second) ||
-           (first.kind == ORIGIN_GLOBAL && second.kind == ORIGIN_GLOBAL);
+    if (is_new(first) || is_new(second) ||
+        (first.kind == ORIGIN_GLOBAL && second.kind == ORIGIN_GLOBAL)) {
+        return CAIF_ANALYSIS_OBJECTS;
+    }
+    bool is_promised = first.kind == ORIGIN_NOALIAS || second.kind == ORIGIN_NOALIAS;
+    return is_promised ? CAIF_ANALYSIS_NOALIAS : CAIF_ANALYSIS_NONE;
 }
 
-bool origins_are_disjoint(struct alias_analysis *alias, const struct origins *first,
-                          const struct origins *second)
+caif_analysis origins_separate(struct alias_analysis *alias, const struct origins *first,
+                               const struct origins *second)
 {
+    caif_analysis last = CAIF_ANALYSIS_NONE;
     for (size_t left = 0; left < first->count; left++) {
         for (size_t right = 0; right < second->count; right++) {
-            if (!are_distinct(alias, first->items[left], second->items[right])) {
-                return false;
+            caif_analysis proof = separate(alias, first->items[left], second->items[right]);
+            if (proof == CAIF_ANALYSIS_NONE) {
+                return proof;
             }
+            last = proof > last ? proof : last;
         }
     }
-    return first->count > 0 && second->count > 0;
+    return last;
 }
 
-bool origins_are_private(struct alias_analysis *alias, const struct origins *origins)
+caif_analysis origins_privacy(struct alias_analysis *alias, const struct origins *origins)
 {
+    caif_analysis last = CAIF_ANALYSIS_NONE;
     for (size_t index = 0; index < origins->count; index++) {
-        if (!is_private(alias, origins->items[index])) {
-            return false;
+        caif_analysis proof = privacy(alias, origins->items[index]);
+        if (proof == CAIF_ANALYSIS_NONE) {
+            return proof;
         }
+        last = proof > last ? proof : last;
     }
-    return origins->count > 0;
+    return last;
 }
 
 bool origins_are_constant(const struct origins *origins)

@@ -15,7 +15,8 @@ enum {
 
 enum origin_kind {
     ORIGIN_STACK,    /* An alloca. */
-    ORIGIN_NOALIAS,  /* A `noalias` or `byval` parameter, or a `noalias` result. */
+    ORIGIN_FRESH,    /* A `byval` parameter, or a `noalias` result. */
+    ORIGIN_NOALIAS,  /* A `noalias` parameter, which may share memory that nobody writes. */
     ORIGIN_GLOBAL,   /* A variable or a function. */
     ORIGIN_ARGUMENT, /* Any other parameter. */
     ORIGIN_FOREIGN,  /* Loaded, returned or cast: it may lead to anything that was captured. */
@@ -35,13 +36,12 @@ struct origins origins_of(struct alias_analysis *alias, LLVMValueRef pointer);
 
 bool origins_include(const struct origins *origins, LLVMValueRef object);
 
-/* Whether no object can be behind both. */
-bool origins_are_disjoint(struct alias_analysis *alias, const struct origins *first,
-                          const struct origins *second);
+/* What proves, if anything does, that no object can be behind both. */
+caif_analysis origins_separate(struct alias_analysis *alias, const struct origins *first,
+                               const struct origins *second);
 
-/* Whether all are local objects that are never captured, so that no callee can find them unaided.
- */
-bool origins_are_private(struct alias_analysis *alias, const struct origins *origins);
+/* What proves that all are local and never captured, so that no callee can find them unaided. */
+caif_analysis origins_privacy(struct alias_analysis *alias, const struct origins *origins);
 
 /* Whether all are constant globals. */
 bool origins_are_constant(const struct origins *origins);

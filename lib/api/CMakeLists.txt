@@ -10,6 +10,7 @@ target_sources(caif_objects PRIVATE
     facts.c
     hoist.c
     optimizer.c
+    oracle.c
     pairs.c
     plan.c
     reason.c

@@ -7,13 +7,15 @@
 #include "support/diagnostic.h"
 
 struct caif_alias {
+    struct settings settings;
+    struct module_analysis module;
     struct alias_analysis analysis;
+    caif_analysis source; /* Of the last answer. */
     struct diagnostic error;
 };
 
 caif_status caif_alias_create(LLVMModuleRef module, const caif_options *options, caif_alias **alias)
 {
-    (void)options;
     if (alias) {
         *alias = NULL;
     }
@@ -26,7 +28,9 @@ caif_status caif_alias_create(LLVMModuleRef module, const caif_options *options,
     if (!*alias) {
         return CAIF_ERROR_MEMORY;
     }
-    alias_initialize(&(*alias)->analysis, module);
+    (*alias)->settings = settings_of(options);
+    (*alias)->module = module_analysis_for(module, &(*alias)->settings);
+    alias_initialize(&(*alias)->analysis, &(*alias)->module);
     return CAIF_OK;
 }
 
@@ -56,6 +60,26 @@ static caif_status check_memory(caif_alias *alias)
     }
     alias_forget(&alias->analysis);
     return FAIL(&alias->error, CAIF_ERROR_MEMORY, "out of memory");
+}
+
+/* False without a handle. */
+static bool begin_query(caif_alias *alias)
+{
+    if (alias) {
+        alias->analysis.evidence = 0;
+        alias->source = CAIF_ANALYSIS_NONE;
+    }
+    return alias != NULL;
+}
+
+/* The last analysis that took part in a proof. If none did, the instruction spoke for itself. */
+static caif_analysis last_analysis(unsigned evidence)
+{
+    caif_analysis last = CAIF_ANALYSIS_EFFECTS;
+    while (evidence >> (last + 1)) {
+        last++;
+    }
+    return last;
 }
 
 static bool locate_access(const caif_alias *alias, LLVMValueRef value, struct location *location)
@@ -90,8 +114,9 @@ static caif_status answer(caif_alias *alias, const struct location *first,
 {
     caif_alias_result relation = alias_query(&alias->analysis, first, second);
     caif_status status = check_memory(alias);
-    if (status == CAIF_OK) {
+    if (status == CAIF_OK && relation != CAIF_ALIAS_MAY) {
         *result = relation;
+        alias->source = last_analysis(alias->analysis.evidence);
     }
     return status;
 }
@@ -102,7 +127,7 @@ caif_status caif_alias_query(caif_alias *alias, LLVMValueRef first, LLVMValueRef
     if (result) {
         *result = CAIF_ALIAS_MAY;
     }
-    if (!alias) {
+    if (!begin_query(alias)) {
         return CAIF_ERROR_ARGUMENT;
     }
 
@@ -123,7 +148,7 @@ caif_status caif_alias_query_pointers(caif_alias *alias, LLVMValueRef first, uin
     if (result) {
         *result = CAIF_ALIAS_MAY;
     }
-    if (!alias) {
+    if (!begin_query(alias)) {
         return CAIF_ERROR_ARGUMENT;
     }
     if (!result || !is_usable_pointer(alias, first) || !is_usable_pointer(alias, second)) {
@@ -143,7 +168,7 @@ caif_status caif_alias_mod_ref(caif_alias *alias, LLVMValueRef instruction, LLVM
     if (result) {
         *result = CAIF_MOD_REF_BOTH;
     }
-    if (!alias) {
+    if (!begin_query(alias)) {
         return CAIF_ERROR_ARGUMENT;
     }
 
@@ -160,8 +185,27 @@ caif_status caif_alias_mod_ref(caif_alias *alias, LLVMValueRef instruction, LLVM
 
     caif_mod_ref effect = alias_mod_ref(&alias->analysis, instruction, &location);
     status = check_memory(alias);
-    if (status == CAIF_OK) {
+    if (status == CAIF_OK && effect != CAIF_MOD_REF_BOTH) {
         *result = effect;
+        alias->source = last_analysis(alias->analysis.evidence);
     }
     return status;
+}
+
+caif_analysis caif_alias_source(const caif_alias *alias)
+{
+    return alias ? alias->source : CAIF_ANALYSIS_NONE;
+}
+
+const char *caif_analysis_name(caif_analysis analysis)
+{
+    static const char *const names[] = {
+        [CAIF_ANALYSIS_NONE] = "none",           [CAIF_ANALYSIS_EFFECTS] = "effects",
+        [CAIF_ANALYSIS_OFFSETS] = "offsets",     [CAIF_ANALYSIS_OBJECTS] = "objects",
+        [CAIF_ANALYSIS_CAPTURES] = "captures",   [CAIF_ANALYSIS_NOALIAS] = "noalias",
+        [CAIF_ANALYSIS_SCOPES] = "scopes",       [CAIF_ANALYSIS_TYPES] = "types",
+        [CAIF_ANALYSIS_POINTS_TO] = "points-to", [CAIF_ANALYSIS_FLOW_SENSITIVE] = "flow-sensitive",
+        [CAIF_ANALYSIS_SUMMARIES] = "summaries", [CAIF_ANALYSIS_ORACLE] = "oracle",
+    };
+    return (size_t)analysis < COUNT_OF(names) ? names[analysis] : "unknown";
 }

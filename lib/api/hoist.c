@@ -8,6 +8,8 @@
 #include "support/diagnostic.h"
 
 struct caif_hoist {
+    struct settings settings;
+    struct module_analysis module;
     struct alias_analysis alias;
     struct hoister hoister;
     struct move move; /* The one last checked. */
@@ -16,7 +18,6 @@ struct caif_hoist {
 
 caif_status caif_hoist_create(LLVMModuleRef module, const caif_options *options, caif_hoist **hoist)
 {
-    (void)options;
     if (hoist) {
         *hoist = NULL;
     }
@@ -29,7 +30,9 @@ caif_status caif_hoist_create(LLVMModuleRef module, const caif_options *options,
     if (!*hoist) {
         return CAIF_ERROR_MEMORY;
     }
-    alias_initialize(&(*hoist)->alias, module);
+    (*hoist)->settings = settings_of(options);
+    (*hoist)->module = module_analysis_for(module, &(*hoist)->settings);
+    alias_initialize(&(*hoist)->alias, &(*hoist)->module);
     (*hoist)->hoister.alias = &(*hoist)->alias;
     return CAIF_OK;
 }

@@ -47,13 +47,13 @@ const char *caif_optimizer_error(const caif_optimizer *optimizer)
     return optimizer ? optimizer->error.message : "";
 }
 
-static caif_status optimize(caif_optimizer *optimizer, const struct ir_module *ir,
+static caif_status optimize(caif_optimizer *optimizer, struct module_analysis *module,
                             LLVMValueRef function)
 {
     if (optimizer->settings.level == LEVEL_OFF || LLVMCountBasicBlocks(function) == 0) {
         return CAIF_OK;
     }
-    struct job job = job_for(ir, &optimizer->settings, function, &optimizer->report);
+    struct job job = job_for(module, function, &optimizer->report);
     if (!pipeline_run(&job) || optimizer->report.remarks.arena.exhausted) {
         return FAIL(&optimizer->error, CAIF_ERROR_MEMORY, "out of memory");
     }
@@ -71,9 +71,9 @@ caif_status caif_optimizer_run(caif_optimizer *optimizer, LLVMModuleRef module)
     }
 
     caif_status status = verify_module(module, &optimizer->error);
-    struct ir_module ir = ir_module_describe(module);
+    struct module_analysis analysis = module_analysis_for(module, &optimizer->settings);
     FOR_EACH_FUNCTION (function, module) {
-        status = status == CAIF_OK ? optimize(optimizer, &ir, function) : status;
+        status = status == CAIF_OK ? optimize(optimizer, &analysis, function) : status;
     }
     return status;
 }
@@ -89,8 +89,9 @@ caif_status caif_optimizer_run_function(caif_optimizer *optimizer, LLVMValueRef 
     }
 
     caif_status status = verify_function(function, &optimizer->error);
-    struct ir_module ir = ir_module_describe(LLVMGetGlobalParent(function));
-    return status == CAIF_OK ? optimize(optimizer, &ir, function) : status;
+    struct module_analysis analysis =
+        module_analysis_for(LLVMGetGlobalParent(function), &optimizer->settings);
+    return status == CAIF_OK ? optimize(optimizer, &analysis, function) : status;
 }
 
 const char *caif_optimizer_remarks(const caif_optimizer *optimizer)

@@ -1,21 +1,17 @@
 /* The public face of the option table. */
+#include "api/options.h"
+
 #include <stdlib.h>
 
 #include "api/rules.h"
-#include "options/settings.h"
 #include "support/spelling.h"
-
-struct caif_options {
-    struct settings settings;
-    struct diagnostic error;
-};
 
 struct settings settings_of(const caif_options *options)
 {
     if (options) {
         return options->settings;
     }
-    struct settings defaults;
+    struct settings defaults = {0};
     parameters_reset(&settings_table, &defaults);
     rule_set_load_shipped(&defaults.rule_set, SHIPPED_SET_DEFAULT);
     return defaults;

@@ -8,8 +8,8 @@
 #include "fuse/plan.h"
 
 struct caif_plan {
-    LLVMModuleRef module;
     struct settings settings;
+    struct module_analysis module;
     LLVMValueRef function; /* NULL unless a plan is built and not yet applied. */
     struct plan plan;
     struct report report;
@@ -30,8 +30,8 @@ caif_status caif_plan_create(LLVMModuleRef module, const caif_options *options, 
     if (!created) {
         return CAIF_ERROR_MEMORY;
     }
-    created->module = module;
     created->settings = settings_of(options);
+    created->module = module_analysis_for(module, &created->settings);
     created->report.remarks.enabled = created->settings.remarks;
     *plan = created;
     return CAIF_OK;
@@ -68,7 +68,7 @@ caif_status caif_plan_build(caif_plan *plan, LLVMValueRef function)
         return CAIF_ERROR_ARGUMENT;
     }
     reset(plan);
-    if (!LLVMIsAFunction(function) || LLVMGetGlobalParent(function) != plan->module) {
+    if (!LLVMIsAFunction(function) || LLVMGetGlobalParent(function) != plan->module.ir.module) {
         return FAIL(&plan->error, CAIF_ERROR_ARGUMENT, "the value is not a function of the module");
     }
     caif_status status = verify_function(function, &plan->error);
@@ -76,8 +76,8 @@ caif_status caif_plan_build(caif_plan *plan, LLVMValueRef function)
         return status;
     }
 
-    struct ir_module ir = ir_module_describe(plan->module);
-    struct job job = job_for(&ir, &plan->settings, function, &plan->report);
+    plan->module.ir = ir_module_describe(plan->module.ir.module);
+    struct job job = job_for(&plan->module, function, &plan->report);
     if (!plan_build(&plan->plan, &job)) {
         reset(plan);
         return memory_status(plan, false);
@@ -193,9 +193,9 @@ static caif_status examine(caif_plan *plan, LLVMValueRef head, LLVMValueRef tail
     }
 
     struct alias_analysis alias;
-    alias_initialize(&alias, plan->module);
+    alias_initialize(&alias, &plan->module);
     struct hoister hoister = {.alias = &alias};
-    struct job job = job_for(&alias.ir, &plan->settings, plan->function, &plan->report);
+    struct job job = job_for(&plan->module, plan->function, &plan->report);
     struct move move;
     *step = step_examine(&job, &hoister, head, tail, &move);
 
@@ -222,8 +222,8 @@ caif_status caif_plan_apply(caif_plan *plan)
         return status;
     }
 
-    struct ir_module ir = ir_module_describe(plan->module);
-    struct job job = job_for(&ir, &plan->settings, plan->function, &plan->report);
+    plan->module.ir = ir_module_describe(plan->module.ir.module);
+    struct job job = job_for(&plan->module, plan->function, &plan->report);
     plan->function = NULL;
     bool succeeded = plan_apply(&plan->plan, &job);
     return memory_status(plan, succeeded && !plan->report.remarks.arena.exhausted);

@@ -102,6 +102,7 @@ static void report_step(struct report *report, const struct step *step)
         .distance_bytes = step->distance_bytes,
         .reason = step->reason,
         .blocker = step->clustering.blocker,
+        .evidence = step->action == CAIF_ACTION_LEAVE ? 0 : step->clustering.evidence,
     };
 
     if (step->action == CAIF_ACTION_PACK) {
@@ -159,7 +160,7 @@ bool plan_apply(struct plan *plan, const struct job *job)
 
     struct application application = {
         .plan = plan, .job = job, .hoister.alias = &application.alias};
-    alias_initialize(&application.alias, job->ir->module);
+    alias_initialize(&application.alias, job->module);
     bool succeeded = run(&application);
 
     hoist_forget(&application.hoister);

@@ -33,6 +33,7 @@ struct hoist_request {
 struct verdict {
     caif_reason reason;
     LLVMValueRef blocker; /* NULL only with CAIF_REASON_NONE. */
+    unsigned evidence;    /* For a legal move, a bit for each caif_analysis that it rests on. */
 };
 
 /* A checked move. It is good until the block changes. */

@@ -23,7 +23,7 @@ struct inquiry {
 
 static bool refuse(struct inquiry *inquiry, caif_reason reason, LLVMValueRef blocker)
 {
-    inquiry->verdict = (struct verdict){reason, blocker};
+    inquiry->verdict = (struct verdict){.reason = reason, .blocker = blocker};
     return false;
 }
 
@@ -165,7 +165,7 @@ static bool check_passable_call(struct inquiry *inquiry, LLVMValueRef call)
     if (call_is_barrier(inquiry->ir, call)) {
         return refuse(inquiry, CAIF_REASON_BARRIER, call);
     }
-    return !call_may_not_return(inquiry->ir, call) ||
+    return !alias_call_may_not_return(inquiry->alias, call) ||
            refuse(inquiry, CAIF_REASON_MAY_NOT_RETURN, call);
 }
 
@@ -212,7 +212,7 @@ static bool check_crossing(struct inquiry *inquiry, const struct access *access,
         return true;
     }
 
-    if (call_may_synchronize(inquiry->ir, crossed) &&
+    if (alias_call_may_synchronize(inquiry->alias, crossed) &&
         !alias_is_private_stack(inquiry->alias, access->pointer)) {
         return refuse(inquiry, CAIF_REASON_SYNCHRONIZES, crossed);
     }
@@ -266,8 +266,9 @@ struct verdict hoist_check(struct hoister *hoister, struct hoist_request request
         .hoister = hoister, .alias = hoister->alias, .ir = &hoister->alias->ir, .move = move};
     move->request = request;
     move->catalyst_count = 0;
+    hoister->alias->evidence = 0;
 
     bool is_legal = check_ends(&inquiry) && collect_catalyst(&inquiry) && collect_chain(&inquiry) &&
                     check_barriers(&inquiry) && check_memory(&inquiry);
-    return is_legal ? (struct verdict){CAIF_REASON_NONE, NULL} : inquiry.verdict;
+    return is_legal ? (struct verdict){.evidence = hoister->alias->evidence} : inquiry.verdict;
 }

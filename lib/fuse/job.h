@@ -2,6 +2,7 @@
 #ifndef FUSE_JOB_H
 #define FUSE_JOB_H
 
+#include "alias/module.h"
 #include "caif/optimizer.h"
 #include "fuse/remarks.h"
 #include "ir/target.h"
@@ -30,12 +31,20 @@ struct job {
     LLVMValueRef function; /* Valid, and with a body. */
     struct target target;
     struct report *report;
+    struct module_analysis *module;
 };
 
-static inline struct job job_for(const struct ir_module *ir, const struct settings *settings,
-                                 LLVMValueRef function, struct report *report)
+static inline struct job job_for(struct module_analysis *module, LLVMValueRef function,
+                                 struct report *report)
 {
-    return (struct job){ir, settings, function, target_describe(ir, function), report};
+    return (struct job){
+        .ir = &module->ir,
+        .settings = module->settings,
+        .function = function,
+        .target = target_describe(&module->ir, function),
+        .report = report,
+        .module = module,
+    };
 }
 
 /* Why no pass may touch the function, if none may. */

@@ -122,7 +122,7 @@ static bool plan_block(struct chooser *chooser, LLVMBasicBlockRef block)
 bool plan_build(struct plan *plan, const struct job *job)
 {
     struct chooser chooser = {.plan = plan, .job = job, .hoister.alias = &chooser.alias};
-    alias_initialize(&chooser.alias, job->ir->module);
+    alias_initialize(&chooser.alias, job->module);
 
     bool succeeded = true;
     FOR_EACH_BLOCK (block, job->function) {

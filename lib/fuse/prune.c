@@ -176,7 +176,7 @@ static void replace_repeats(const struct pruner *pruner, LLVMBasicBlockRef block
 bool prune_repeated_loads(const struct job *job)
 {
     struct pruner pruner = {.hoister.alias = &pruner.alias};
-    alias_initialize(&pruner.alias, job->ir->module);
+    alias_initialize(&pruner.alias, job->module);
 
     bool succeeded = true;
     FOR_EACH_BLOCK (block, job->function) {

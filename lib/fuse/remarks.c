@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "caif/alias.h"
 #include "ir/module.h"
 
 /* Keeps a terminator just past the end of the text. */
@@ -160,6 +161,19 @@ static void append_tail(struct remarks *remarks, const struct remark *remark)
     append_argument(remarks, "Distance", distance);
 }
 
+/* Names only the analyses that look beyond the function, since any compiler has the others. */
+static void append_evidence(struct remarks *remarks, unsigned evidence)
+{
+    const char *joint = ", thanks to ";
+    for (caif_analysis analysis = CAIF_ANALYSIS_POINTS_TO; evidence >> analysis; analysis++) {
+        if (evidence & 1U << analysis) {
+            append_argument(remarks, "String", joint);
+            append_argument(remarks, "Analysis", caif_analysis_name(analysis));
+            joint = " and ";
+        }
+    }
+}
+
 static void append_reason(struct remarks *remarks, const struct remark *remark)
 {
     append_argument(remarks, "String", ": ");
@@ -183,6 +197,7 @@ void remarks_add(struct remarks *remarks, const struct remark *remark)
     if (remark->tail) {
         append_tail(remarks, remark);
     }
+    append_evidence(remarks, remark->evidence);
     if (remark->reason != CAIF_REASON_NONE) {
         append_reason(remarks, remark);
     }

@@ -27,6 +27,7 @@ struct remark {
     int64_t distance_bytes; /* From that head to that tail. */
     caif_reason reason;
     LLVMValueRef blocker; /* Or NULL. */
+    unsigned evidence;    /* A bit for each caif_analysis that made it legal. */
 };
 
 void remarks_add(struct remarks *remarks, const struct remark *remark);

@@ -35,6 +35,7 @@ struct settings {
     uint64_t rename;
 
     struct rule_set rule_set;
+    const struct caif_oracle *oracle; /* The caller's, or NULL. */
 };
 
 extern const struct parameter_table settings_table;

@@ -122,8 +122,10 @@ START_TEST(a_derived_address_leaves_its_old_chain_behind)
     LLVMModuleRef module = parse_body(
         "%head = load i64, ptr %p %zero = sub i64 %head, %head %offset = add i64 %zero, -8 "
         "%address = getelementptr i8, ptr %p, i64 %offset %tail = load i64, ptr %address");
+    struct settings settings = settings_of(NULL);
+    struct module_analysis shared = module_analysis_for(module, &settings);
     struct alias_analysis alias;
-    alias_initialize(&alias, module);
+    alias_initialize(&alias, &shared);
     struct hoister hoister = {.alias = &alias};
     struct hoist_request request = {.head = ir_find(module, "head"),
                                     .tail = ir_find(module, "tail")};
