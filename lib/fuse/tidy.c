@@ -188,7 +188,7 @@ static bool follow_stores(struct forwarder *forwarder, LLVMBasicBlockRef block)
 static bool forward_stores(const struct job *job, struct arena *arena, bool *is_worth_repeating)
 {
     struct forwarder forwarder = {.arena = arena};
-    alias_initialize(&forwarder.alias, job->ir->module);
+    alias_initialize(&forwarder.alias, job->module);
     bool succeeded = true;
     FOR_EACH_BLOCK (block, job->function) {
         succeeded = succeeded && follow_stores(&forwarder, block);
