@@ -10,9 +10,12 @@ import fusesim
 import catalog
 import results
 import summary
+from ablation import run_ablation
+from alias_check import run_alias_check
 from behind_gcc import run_behind_gcc
 from benchmark import Benchmark, Group, Unavailable
 from changes import describe_changes
+from compile_cost import run_cost_beside_clang, run_cost_growth
 from part import Bench, Findings
 from real_cores import run_real_cores
 from report import headlines, write_report
@@ -24,6 +27,9 @@ from tools import (CORES, StudyError, find_command, make_parser, positive, run_m
 
 FEW_BENCHMARKS = 10
 MEASURES_OF_PART: dict[str, list[Callable[[Bench], Findings]]] = {
+    catalog.ABLATION: [run_ablation],
+    catalog.COMPILE_COST: [run_cost_beside_clang, run_cost_growth],
+    catalog.ALIAS_CHECK: [run_alias_check],
     catalog.SCHEDULER: [run_behind_gcc, run_scheduler_speed],
     catalog.REAL_CORES: [run_real_cores]}
 
@@ -32,10 +38,10 @@ def parse_command_line() -> argparse.Namespace:
     parser = make_parser("./run bench", __doc__, "./run bench --only resnet18 --out /tmp/resnet")
     parser.add_argument("--full", action="store_true",
                         help="use the large inputs, time the simulator on 10^9 instructions, and "
-                             "add the parts scheduler and real-cores")
+                             "add every other part")
     parser.add_argument("--only", action="append", default=[], metavar="NAME",
                         help="a benchmark, a network, a pattern, or one of: networks, programs, c, "
-                             "tuning, check; or a part: speed, scheduler, real-cores; may be "
+                             f"tuning, check; or a part: {', '.join(catalog.PARTS)}; may be "
                              "repeated")
     parser.add_argument("--out", type=Path, metavar="DIR",
                         help="where the report goes (default: bench in the build directory, or "
@@ -116,12 +122,13 @@ def run_speed(options: argparse.Namespace) -> list[str]:
 
 def run_part(name: str, benchmarks: list[Benchmark], options: argparse.Namespace) -> list[str]:
     """Prints the part's tables, writes them to NAME.md, and returns what went wrong."""
-    _, programs = _prepare([each for each in benchmarks if each.group == Group.PROGRAM],
-                           options.cache, is_large=False)
+    chosen = [each for each in benchmarks
+              if each.group == Group.PROGRAM or name == catalog.ABLATION]
+    entries, programs = _prepare(chosen, options.cache, is_large=False)
     if not programs:
         return [f"{name}: there is no general program to measure"]
 
-    bench = Bench(options.build, options.cache, options.jobs, options.dask, programs)
+    bench = Bench(options.build, options.cache, options.jobs, options.dask, programs, entries)
     findings = [measure(bench) for measure in MEASURES_OF_PART[name]]
     grids = [grid for tables, _ in findings for grid in tables]
     write_atomically(options.out / f"{name}.md",

@@ -18,7 +18,8 @@ CORES = ("gracemont", "golden-cove")
 MODES = ("none", "cons-sbr", "cons-sbr64", "cons", "helios")
 
 #: What --only can name besides benchmarks.
-SPEED, SCHEDULER, REAL_CORES = PARTS = ("speed", "scheduler", "real-cores")
+SPEED, ABLATION, COMPILE_COST, ALIAS_CHECK, SCHEDULER, REAL_CORES = PARTS = (
+    "speed", "ablation", "compile-cost", "alias-check", "scheduler", "real-cores")
 
 
 def _c_layer(source: Path) -> Benchmark:

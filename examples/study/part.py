@@ -1,10 +1,12 @@
 """What each part of the benchmark beside the main study is given, and what it gives back."""
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from fusesim import Program
 
 from grid import Grid
+from results import Entry
 
 
 @dataclass(frozen=True)
@@ -13,8 +15,9 @@ class Bench:
     cache: Path
     jobs: int
     dask: str | None
-    #: The general programs, with their default inputs.
+    #: With their default inputs. Only the ablation is given layers too.
     programs: list[Program]
+    entries: Sequence[Entry] = ()
 
 
 #: The tables, and a line for each failure or missed target.

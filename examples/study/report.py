@@ -9,6 +9,7 @@ from grid import Grid
 from metrics import Build, groups
 from paper import beside_the_paper
 from results import Results, to_csv, to_json
+from targets import against_targets
 from tools import write_atomically
 
 STYLE = """
@@ -62,8 +63,10 @@ def _problems(results: Results) -> str:
 
 
 def headlines(results: Results) -> list[Grid]:
-    return [summary.headline(results, core, level)
-            for core in results.values("core") for level in results.levels]
+    grids = [*(summary.headline(results, core, level)
+               for core in results.values("core") for level in results.levels),
+             against_targets(results)]
+    return [grid for grid in grids if grid.rows]
 
 
 def _tables(results: Results) -> dict[str, list[Grid]]:

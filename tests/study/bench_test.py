@@ -36,6 +36,21 @@ int main(void)
 }
 """
 
+# Its accesses pair only behind a check that the arrays do not overlap.
+COPYING = r"""
+long left[2000], right[2000];
+__attribute__((noinline)) void triple(long *to, const long *from, int count)
+{
+    for (int index = 0; index < count; index++)
+        to[index] = from[index] * 3;
+}
+int main(void)
+{
+    for (volatile int count = 1990; count < 2000; count++)
+        triple(left, right, count);
+}
+"""
+
 PROGRAMS = """
 version = 1
 [programs.sums]
@@ -55,17 +70,17 @@ class Bench(CommandTest):
 
     def test_a_second_run_comes_from_the_cache_and_nothing_moves(self):
         self.write("sums.c", SOURCE.replace("EXTRA", "0"))
-        for out, cached in ("first", 0), ("second", 40):
+        for out, cached in ("first", 0), ("second", 50):
             result = self.bench("--only", "sums", "--out", out)
             self.assertEqual(result.returncode, 0, result.stderr)
-            self.assertIn(f"40 runs gave the stock build's output; {cached} runs came from the "
+            self.assertIn(f"50 runs gave the stock build's output; {cached} runs came from the "
                           "cache", result.stdout)
 
         runs = json.loads(self.read("first/results.json"))["runs"]
         self.assertEqual({run["compiler"] for run in runs},
-                         {"clang", "clang-unrolled", "gcc", "caif-paper"})
+                         {"clang", "clang-unrolled", "gcc", "caif-paper", "caif-full"})
         self.assertEqual(self.bench("--compare", "first", "second/results.json").stdout,
-                         "0 of 40 runs moved by 0.5% or more\n")
+                         "0 of 50 runs moved by 0.5% or more\n")
 
     def test_large_inputs_run_on_a_dask_cluster(self):
         self.write("sums.c", "int main(int count, char **words) { return count != 2; }")
@@ -89,6 +104,15 @@ class Bench(CommandTest):
         self.assertEqual(result.returncode, 0, result.stderr)
         self.assertLess(max(stock, scheduled), 30)
         self.assertGreater(vouched, 70)
+
+    def test_the_ablation_credits_only_the_parts_that_did_something(self):
+        self.write("sums.c", COPYING)
+        result = self.bench("--only", "ablation", "--only", "sums", "--out", "out")
+        self.assertEqual(result.returncode, 0, result.stderr)
+        points = dict(re.findall(r"^\| (\w+) \| \S+ \| ([-+][\d.]+) ",
+                                 self.read("out/ablation.md"), re.MULTILINE))
+        self.assertGreater(float(points["version"]), 30)
+        self.assertEqual(float(points["jam"]), 0)
 
     def test_a_build_with_another_output_fails_the_study(self):
         self.write("sums.c", SOURCE.replace("EXTRA", "__GNUC__"))
