@@ -13,6 +13,7 @@ import paper
 import report
 import results
 import summary
+import targets
 from tools import StudyError
 
 MODES = ("none", "cons-sbr", "cons-sbr64", "cons", "helios")
@@ -55,6 +56,15 @@ def altering(program, compiler, **values):
 
 
 class Arithmetic(unittest.TestCase):
+    def test_each_target_is_met_or_missed_and_a_slower_benchmark_is_named(self):
+        study = make_results(
+            lambda run: {**run, "compiler": run["compiler"].replace("paper", "full")})
+        rows = {row[1]: (str(row[2]), row[4]) for row in targets.against_targets(study).rows}
+        self.assertEqual(rows["time saved, against unfused -O3"], ("36.8%", "met"))
+        self.assertEqual(rows["time saved, against best stock"], ("0.0%", "missed"))
+        self.assertEqual(rows[f"over 1% slower than best stock ({NASTY} 100.0%)"], ("1", "missed"))
+        self.assertEqual(rows["over 1% more accesses"], ("0", "met"))
+
     def test_the_gain_is_split_three_ways(self):
         rows = rows_of(summary.headline(make_results(), "gracemont", "caif-paper"))
         self.assertEqual(rows["programs, tuning set (1 of 2)"],
