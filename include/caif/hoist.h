@@ -5,6 +5,9 @@
  * The instructions between head and tail that the tail needs (its *chain*) move to just before the
  * head, and the tail moves to just after it. Nothing is created or deleted; names, metadata and
  * debug locations stay. The addresses need not be close, so any two loads or two stores will do.
+ *
+ * *Sinking* is the mirror, and may be legal where hoisting is not. The head moves to just before
+ * the tail, and what needs the head's value moves to just after the tail.
  */
 #ifndef CAIF_HOIST_H
 #define CAIF_HOIST_H
@@ -84,6 +87,28 @@ CAIF_API caif_status caif_hoist_check(caif_hoist *hoist, LLVMValueRef head, LLVM
  */
 CAIF_API caif_status caif_hoist_apply(caif_hoist *hoist, LLVMValueRef head, LLVMValueRef tail,
                                       caif_verdict *verdict);
+
+/**
+ * Tells whether caif_hoist_apply_sinking() would make the move, and changes nothing.
+ * @param hoist A handle.
+ * @param head An instruction of the module.
+ * @param tail The instruction that it should precede.
+ * @param[in,out] verdict Receives the answer if the call succeeds. Its `size` must be set.
+ * @return As caif_hoist_check().
+ */
+CAIF_API caif_status caif_hoist_check_sinking(caif_hoist *hoist, LLVMValueRef head,
+                                              LLVMValueRef tail, caif_verdict *verdict);
+
+/**
+ * Like caif_hoist_apply(), but the tail stays and the head sinks to it.
+ * @param hoist A handle.
+ * @param head An instruction of the module.
+ * @param tail The instruction that it should precede.
+ * @param[in,out] verdict Receives the answer if the call succeeds. Its `size` must be set.
+ * @return As caif_hoist_apply().
+ */
+CAIF_API caif_status caif_hoist_apply_sinking(caif_hoist *hoist, LLVMValueRef head,
+                                              LLVMValueRef tail, caif_verdict *verdict);
 
 #ifdef __cplusplus
 }

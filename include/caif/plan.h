@@ -23,6 +23,7 @@
 #define CAIF_PLAN_H
 
 #include <llvm-c/Types.h>
+#include <stdbool.h>
 
 #include <caif/options.h>
 #include <caif/reason.h>
@@ -50,6 +51,7 @@ typedef struct caif_step {
     caif_action action;     /**< What will be done; afterwards, what was done. */
     caif_reason reason;     /**< Why it is left, or only clustered; ::CAIF_REASON_NONE if packed. */
     LLVMValueRef blocker;   /**< The instruction in the way, or NULL. */
+    bool sinks;             /**< Whether the head sinks to the tail, instead of the tail rising. */
 } caif_step;
 
 /**
@@ -79,7 +81,8 @@ CAIF_API const char *caif_plan_error(const caif_plan *plan);
  * Plans a function, in place of the last one, and changes nothing in it.
  *
  * There is a step for each pair chosen, and one for the first refused candidate of each access
- * that is left without a partner. Steps come in the order of their heads. Unused loads get none.
+ * that is left without a partner. Unused loads get none. Steps come block by block, loads before
+ * stores, in the order in which they will be made: one may be legal only after those before it.
  *
  * @param plan A handle.
  * @param function A function of the module. It must exist for as long as this plan is edited or
@@ -119,7 +122,8 @@ CAIF_API caif_status caif_plan_set_action(caif_plan *plan, size_t index, caif_ac
 
 /**
  * Appends a step for a pair of the caller's choice. To take an access from the pair that has it,
- * first set that pair's action to ::CAIF_ACTION_LEAVE.
+ * first set that pair's action to ::CAIF_ACTION_LEAVE. If the tail cannot rise, the head sinks
+ * where the options allow that.
  * @param plan A handle whose plan is built and not yet applied.
  * @param head An instruction of the planned function, which must be valid.
  * @param tail The instruction that should follow it.

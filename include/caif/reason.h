@@ -20,7 +20,7 @@ typedef enum caif_reason {
     CAIF_REASON_VOLATILE = 4,        /**< A volatile access would move or be crossed. */
     CAIF_REASON_ATOMIC = 5,          /**< An atomic access or a fence would move or be crossed. */
     CAIF_REASON_DEPENDS_ON_HEAD = 6, /**< The tail needs the value that the head loads. */
-    CAIF_REASON_IMMOVABLE = 7,       /**< The tail needs an instruction that cannot move. */
+    CAIF_REASON_IMMOVABLE = 7,       /**< The chain holds an instruction that cannot move. */
     CAIF_REASON_TAIL_CONFLICT = 8,   /**< The tail would cross a conflicting access. */
     CAIF_REASON_CHAIN_CONFLICT = 9,  /**< A load that the tail needs would cross a write to it. */
     CAIF_REASON_HEAD_CONFLICT = 10,  /**< The tail, or a load it needs, may overlap a head store. */
@@ -28,6 +28,8 @@ typedef enum caif_reason {
     CAIF_REASON_SYNCHRONIZES = 12,   /**< A call in between may synchronize with another thread. */
     CAIF_REASON_BARRIER = 13,        /**< Nothing may cross an instruction in between. */
     CAIF_REASON_SCOPE = 14,          /**< An access would leave its `noalias` scope. */
+    CAIF_REASON_SINK_CONFLICT = 60,  /**< The head would sink past a conflicting access. */
+    CAIF_REASON_DEPENDENT_CONFLICT = 61, /**< So would an access that needs the head's value. */
 
     CAIF_REASON_REQUESTED = 15,         /**< An option or the caller asked for no more. */
     CAIF_REASON_STALE = 16,             /**< An access was deleted after the plan was built. */
@@ -41,7 +43,9 @@ typedef enum caif_reason {
     CAIF_REASON_TYPE = 24,              /**< The target has no one instruction for a type. */
     CAIF_REASON_MISALIGNED = 25,        /**< An access may be misaligned. */
     CAIF_REASON_PACKING_COSTS = 26,     /**< Packing would hide a saving from the back end. */
-    CAIF_REASON_PRESSURE = 27,          /**< Packing would probably cause a spill. */
+    CAIF_REASON_PRESSURE = 27,          /**< Pairing, or packing, may cause a spill. */
+    CAIF_REASON_LIVE_ACROSS_CALL = 62,  /**< One more value would have to outlive a call. */
+    CAIF_REASON_CRITICAL_LOAD = 63,     /**< The pair may delay a load that a loop waits for. */
     CAIF_REASON_LOOP_HINT = 28,         /**< The loop is unrolled already, or has a pragma. */
     CAIF_REASON_LOOP_TOO_LARGE = 29,    /**< The loop reaches the option `unroll_limit`. */
     CAIF_REASON_LOOP_NO_ACCESS = 30,    /**< The loop neither loads nor stores. */

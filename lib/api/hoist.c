@@ -61,13 +61,12 @@ static bool is_own_instruction(const caif_hoist *hoist, LLVMValueRef value)
     return LLVMIsAInstruction(value) && analysis_owns(&hoist->alias.ir, value);
 }
 
-caif_status caif_hoist_check(caif_hoist *hoist, LLVMValueRef head, LLVMValueRef tail,
-                             caif_verdict *verdict)
+static caif_status check(caif_hoist *hoist, struct hoist_request request, caif_verdict *verdict)
 {
     if (!hoist) {
         return CAIF_ERROR_ARGUMENT;
     }
-    if (!is_own_instruction(hoist, head) || !is_own_instruction(hoist, tail)) {
+    if (!is_own_instruction(hoist, request.head) || !is_own_instruction(hoist, request.tail)) {
         return FAIL(&hoist->error, CAIF_ERROR_ARGUMENT,
                     "head and tail must be instructions of the module");
     }
@@ -76,7 +75,6 @@ caif_status caif_hoist_check(caif_hoist *hoist, LLVMValueRef head, LLVMValueRef 
                     "the verdict is missing, or its size is not set");
     }
 
-    struct hoist_request request = {.head = head, .tail = tail};
     struct verdict found = hoist_check(&hoist->hoister, request, &hoist->move);
     if (alias_exhausted(&hoist->alias)) {
         alias_forget(&hoist->alias);
@@ -87,18 +85,41 @@ caif_status caif_hoist_check(caif_hoist *hoist, LLVMValueRef head, LLVMValueRef 
     return CAIF_OK;
 }
 
-caif_status caif_hoist_apply(caif_hoist *hoist, LLVMValueRef head, LLVMValueRef tail,
-                             caif_verdict *verdict)
+static caif_status apply(caif_hoist *hoist, struct hoist_request request, caif_verdict *verdict)
 {
-    caif_status status = caif_hoist_check(hoist, head, tail, verdict);
+    caif_status status = check(hoist, request, verdict);
     if (status != CAIF_OK || verdict->reason != CAIF_REASON_NONE) {
         return status;
     }
 
     /* Pinning can fail and moving cannot, so this order leaves nothing to undo. */
-    if (!hoist_pin(&hoist->hoister, head, tail)) {
+    if (!hoist_pin(&hoist->hoister, request.head, request.tail)) {
         return FAIL(&hoist->error, CAIF_ERROR_MEMORY, "out of memory");
     }
     hoist_apply(&hoist->hoister, &hoist->move);
     return CAIF_OK;
+}
+
+caif_status caif_hoist_check(caif_hoist *hoist, LLVMValueRef head, LLVMValueRef tail,
+                             caif_verdict *verdict)
+{
+    return check(hoist, (struct hoist_request){.head = head, .tail = tail}, verdict);
+}
+
+caif_status caif_hoist_apply(caif_hoist *hoist, LLVMValueRef head, LLVMValueRef tail,
+                             caif_verdict *verdict)
+{
+    return apply(hoist, (struct hoist_request){.head = head, .tail = tail}, verdict);
+}
+
+caif_status caif_hoist_check_sinking(caif_hoist *hoist, LLVMValueRef head, LLVMValueRef tail,
+                                     caif_verdict *verdict)
+{
+    return check(hoist, (struct hoist_request){.head = head, .tail = tail, .sinks = true}, verdict);
+}
+
+caif_status caif_hoist_apply_sinking(caif_hoist *hoist, LLVMValueRef head, LLVMValueRef tail,
+                                     caif_verdict *verdict)
+{
+    return apply(hoist, (struct hoist_request){.head = head, .tail = tail, .sinks = true}, verdict);
 }

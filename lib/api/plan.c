@@ -119,6 +119,7 @@ caif_status caif_plan_get(caif_plan *plan, size_t index, caif_step *step)
         .action = found->action,
         .reason = found->reason,
         .blocker = is_pending ? found->clustering.blocker : NULL,
+        .sinks = found->sinks,
     };
     return CAIF_OK;
 }
@@ -197,7 +198,13 @@ static caif_status examine(caif_plan *plan, LLVMValueRef head, LLVMValueRef tail
     struct hoister hoister = {.alias = &alias};
     struct job job = job_for(&plan->module, plan->function, &plan->report);
     struct move move;
-    *step = step_examine(&job, &hoister, head, tail, &move);
+    struct hoist_request request = {.head = head, .tail = tail};
+    *step = step_examine(&job, &hoister, request, &move);
+    if (step_is_worth_sinking(&job, step)) {
+        request.sinks = true;
+        struct step sunk = step_examine(&job, &hoister, request, &move);
+        *step = sunk.reason == CAIF_REASON_NONE ? sunk : *step;
+    }
 
     bool succeeded = !alias_exhausted(&alias);
     alias_forget(&alias);

@@ -20,7 +20,8 @@ static const struct wording wordings[] = {
     [CAIF_REASON_ATOMIC] = {"atomic", "an atomic access or a fence would move or be crossed"},
     [CAIF_REASON_DEPENDS_ON_HEAD] = {"depends-on-head",
                                      "the tail needs the value that the head loads"},
-    [CAIF_REASON_IMMOVABLE] = {"immovable", "the tail needs an instruction that cannot move"},
+    [CAIF_REASON_IMMOVABLE] = {"immovable",
+                               "the pair needs a move of an instruction that cannot move"},
     [CAIF_REASON_TAIL_CONFLICT] =
         {"tail-conflict", "the tail would cross an instruction that may access the same memory"},
     [CAIF_REASON_CHAIN_CONFLICT] =
@@ -29,12 +30,17 @@ static const struct wording wordings[] = {
     [CAIF_REASON_HEAD_CONFLICT] = {"head-conflict",
                                    "the head may write memory that the tail writes or needs"},
     [CAIF_REASON_MAY_NOT_RETURN] = {"may-not-return",
-                                    "the tail would cross a call that may not return"},
+                                    "an access would cross a call that may not return"},
     [CAIF_REASON_SYNCHRONIZES] =
         {"synchronizes", "an access would cross a call that may synchronize with another thread"},
     [CAIF_REASON_BARRIER] = {"barrier",
-                             "the tail would cross an instruction that nothing may cross"},
-    [CAIF_REASON_SCOPE] = {"scope", "an access would rise above the start of its noalias scope"},
+                             "an access would cross an instruction that nothing may cross"},
+    [CAIF_REASON_SCOPE] = {"scope", "an access would cross the start of its noalias scope"},
+    [CAIF_REASON_SINK_CONFLICT] =
+        {"sink-conflict", "the head would cross an instruction that may access the same memory"},
+    [CAIF_REASON_DEPENDENT_CONFLICT] =
+        {"dependent-conflict",
+         "an access that needs the head would cross one that may reach the same memory"},
     [CAIF_REASON_REQUESTED] = {"requested", "an option or the caller asked for no more"},
     [CAIF_REASON_STALE] = {"stale", "an access was deleted after the plan was built"},
     [CAIF_REASON_NOT_FUSIBLE] = {"not-fusible",
@@ -50,7 +56,11 @@ static const struct wording wordings[] = {
     [CAIF_REASON_MISALIGNED] = {"misaligned", "an access may be misaligned"},
     [CAIF_REASON_PACKING_COSTS] = {"packing-costs",
                                    "packing would cost an instruction that the back end can save"},
-    [CAIF_REASON_PRESSURE] = {"register-pressure", "packing would probably cause a spill"},
+    [CAIF_REASON_PRESSURE] = {"register-pressure", "that would probably cause a spill"},
+    [CAIF_REASON_LIVE_ACROSS_CALL] = {"live-across-call",
+                                      "one more value would have to outlive a call"},
+    [CAIF_REASON_CRITICAL_LOAD] = {"critical-load",
+                                   "the pair may delay a load that the next iteration waits for"},
     [CAIF_REASON_LOOP_HINT] = {"loop-hint",
                                "the loop is unrolled already, or has an unrolling pragma"},
     [CAIF_REASON_LOOP_TOO_LARGE] = {"loop-too-large", "the loop has too many instructions"},

@@ -1,22 +1,30 @@
 target_sources(caif_objects PRIVATE
+    anchor.c
     apply.c
+    chooser.c
     cost.c
+    critical.c
     demand.c
     doubling.c
+    draft.c
     fusible.c
     hoist.c
-    hoist_check.c
+    inquiry.c
     liveness.c
     loop/growth.c
+    matched.c
+    matching.c
     pack.c
     pairs.c
     pipeline.c
     plan.c
-    pressure.c
     prune.c
     pseudo.c
     remarks.c
+    rising.c
+    sinking.c
     step.c
     stream.c
+    surroundings.c
     tidy.c
     unroll.c)

@@ -52,7 +52,9 @@ static bool cluster(struct application *application, struct step *step)
     struct step wish = *step;
     LLVMValueRef head = wish.head.instruction;
     LLVMValueRef tail = wish.tail.instruction;
-    *step = step_examine(application->job, &application->hoister, head, tail, &application->move);
+    struct hoist_request request = {.head = head, .tail = tail, .sinks = wish.sinks};
+    *step = step_examine(application->job, &application->hoister, request, &application->move);
+    step->advice = wish.advice;
     step_choose(step, wish.action, wish.reason);
     if (step->action == CAIF_ACTION_LEAVE) {
         return true;
@@ -64,12 +66,11 @@ static bool cluster(struct application *application, struct step *step)
             map_put(&application->arena, &application->packed, pointer_key(head), step));
 }
 
-static bool cluster_all(struct application *application, caif_mod_ref effect)
+static bool cluster_all(struct application *application)
 {
     for (size_t index = 0; index < application->plan->steps.count; index++) {
         struct step *step = &application->plan->steps.items[index];
-        if (step->action != CAIF_ACTION_LEAVE && step->head.effect == effect &&
-            !cluster(application, step)) {
+        if (step->action != CAIF_ACTION_LEAVE && !cluster(application, step)) {
             return false;
         }
     }
@@ -86,10 +87,27 @@ static bool prepare_packs(struct application *application, LLVMBasicBlockRef blo
         const struct step *step = map_find(&application->packed, pointer_key(instruction));
         if (step) {
             struct pack pack = pack_prepare(&bases, &step->head, &step->tail, step->distance_bytes);
+            pack.anchors = anchors_find(instruction, step->advice.is_tight);
             succeeded = succeeded && VECTOR_PUSH(&application->arena, &application->packs, pack);
         }
     }
     return succeeded;
+}
+
+/* What it took to make a pair, beyond the paper's method. */
+static void report_means(struct report *report, const struct step *step, struct remark remark)
+{
+    remark.reason = CAIF_REASON_NONE;
+    if (step->advice.is_by_matching) {
+        remark.name = "Matched";
+        remark.summary = "nearer candidate passed over for a pair";
+        remarks_add(&report->remarks, &remark);
+    }
+    if (step->sinks) {
+        remark.name = "Sunk";
+        remark.summary = "access sunk to pair";
+        remarks_add(&report->remarks, &remark);
+    }
 }
 
 static void report_step(struct report *report, const struct step *step)
@@ -105,6 +123,9 @@ static void report_step(struct report *report, const struct step *step)
         .evidence = step->action == CAIF_ACTION_LEAVE ? 0 : step->clustering.evidence,
     };
 
+    if (step->action != CAIF_ACTION_LEAVE) {
+        report_means(report, step, remark);
+    }
     if (step->action == CAIF_ACTION_PACK) {
         report->counts.pairs_packed++;
         remark.name = "Packed";
@@ -135,9 +156,7 @@ static bool run(struct application *application)
         forget_deleted(application, &plan->steps.items[index]);
     }
 
-    /* Loads go first: a store's chain moves a pair of them whole, but could part an unmade one. */
-    bool succeeded =
-        cluster_all(application, CAIF_MOD_REF_READ) && cluster_all(application, CAIF_MOD_REF_WRITE);
+    bool succeeded = cluster_all(application);
     FOR_EACH_BLOCK (block, application->job->function) {
         succeeded = succeeded && prepare_packs(application, block);
     }

@@ -1,11 +1,91 @@
 /*
+ * A pair saves one operation, so it is not worth a spill or a cycle on a critical path.
+ *
  * Packing is a guarantee, paid for by hiding both accesses from the back end. A pair is packed
  * unless the back end would have done something better with what it can no longer see.
  */
 #include "fuse/cost.h"
 
+#include "fuse/critical.h"
 #include "fuse/pack.h"
 #include "ir/walk.h"
+
+enum {
+    /* A byte of a pair's span is one chance in 64 that it straddles two lines. This is how many
+     * instructions of catalyst weigh as much. */
+    INSTRUCTIONS_PER_BYTE = 4,
+    /* LLVM's scheduler starts this many loads early, even when that causes spills. */
+    SCHEDULER_REGISTERS = 8
+};
+
+static uint64_t span_of(const struct access *head, const struct access *tail,
+                        int64_t distance_bytes)
+{
+    return distance_bytes < 0 ? head->size_bytes - distance_bytes
+                              : tail->size_bytes + distance_bytes;
+}
+
+static bool is_in_one_line(const struct access *head, const struct access *tail,
+                           int64_t distance_bytes)
+{
+    const struct access *low = distance_bytes < 0 ? tail : head;
+    return LLVMGetAlignment(low->instruction) >= span_of(head, tail, distance_bytes);
+}
+
+/* An array's start is usually aligned, so a pair that starts at an even element is too. */
+struct preference cost_preference(struct addresses *addresses, const struct candidate *candidate)
+{
+    const struct access *head = &candidate->head->access;
+    const struct access *tail = &candidate->tail->access;
+    const struct access *low = candidate->distance_bytes < 0 ? tail : head;
+    uint64_t span_bytes = span_of(head, tail, candidate->distance_bytes);
+
+    uint64_t risk_bytes = span_bytes;
+    if (is_in_one_line(head, tail, candidate->distance_bytes)) {
+        risk_bytes = 0;
+    } else if (address_of(addresses, low->pointer).offset.constant % span_bytes == 0) {
+        risk_bytes = span_bytes / 2;
+    }
+    size_t length = candidate->tail->position - candidate->head->position;
+    return (struct preference){.cost = risk_bytes * INSTRUCTIONS_PER_BYTE + length,
+                               .is_contiguous = span_bytes == head->size_bytes + tail->size_bytes};
+}
+
+static caif_reason cost_in_registers(struct draft *draft, const struct move *move)
+{
+    struct strain before;
+    struct strain after;
+    draft_foresee(draft, move, &before, &after);
+    for (int file = 0; file < REGISTER_FILE_COUNT; file++) {
+        if (after.peak[file] > before.peak[file] && after.peak[file] > registers_available(file)) {
+            return CAIF_REASON_PRESSURE;
+        }
+    }
+    return after.across_calls > before.across_calls ? CAIF_REASON_LIVE_ACROSS_CALL
+                                                    : CAIF_REASON_NONE;
+}
+
+/* Both results arrive together, so a half that is in another line can hold up the other. */
+static bool delays_critical_load(const struct surroundings *surroundings, const struct step *step)
+{
+    return surroundings->loop && !is_in_one_line(&step->head, &step->tail, step->distance_bytes) &&
+           critical_is_chased(surroundings->loop, step->head.instruction) !=
+               critical_is_chased(surroundings->loop, step->tail.instruction);
+}
+
+caif_reason cost_of_pairing(const struct job *job, const struct surroundings *surroundings,
+                            struct draft *draft, const struct step *step, const struct move *move)
+{
+    /* The pieces of a split access pair by themselves. */
+    if (target_splits(&job->target, &step->head) || target_splits(&job->target, &step->tail)) {
+        return CAIF_REASON_MISALIGNED;
+    }
+    if (job->settings->level != LEVEL_FULL || !job->settings->cost_model) {
+        return CAIF_REASON_NONE;
+    }
+    return delays_critical_load(surroundings, step) ? CAIF_REASON_CRITICAL_LOAD
+                                                    : cost_in_registers(draft, move);
+}
 
 /* A plain access reaches the frame through `sp` and a global through `%lo`, with no `addi`. */
 static bool has_free_base(const struct access *access)
@@ -22,12 +102,12 @@ static bool moves_bits(const struct access *access)
 }
 
 /* Whether the back end might make one wider access of the two. */
-static bool may_merge(const struct target *target, const struct candidate *candidate)
+static bool may_merge(const struct target *target, const struct step *step)
 {
-    bool ascends = candidate->distance_bytes > 0;
-    const struct access *low = ascends ? &candidate->head->access : &candidate->tail->access;
-    const struct access *high = ascends ? &candidate->tail->access : &candidate->head->access;
-    uint64_t gap_bytes = ascends ? candidate->distance_bytes : -candidate->distance_bytes;
+    bool ascends = step->distance_bytes > 0;
+    const struct access *low = ascends ? &step->head : &step->tail;
+    const struct access *high = ascends ? &step->tail : &step->head;
+    uint64_t gap_bytes = ascends ? step->distance_bytes : -step->distance_bytes;
 
     return gap_bytes == low->size_bytes && gap_bytes == high->size_bytes && gap_bytes < 8 &&
            moves_bits(low) && moves_bits(high) &&
@@ -83,32 +163,34 @@ static bool loses_by_packing(const struct access *access)
            (extension != EXTENSION_NONE && repeats_extension(access->instruction, free_extension));
 }
 
-static caif_reason reason_not_to_pack(const struct job *job, const struct pressure *pressure,
-                                      const struct candidate *candidate)
+static caif_reason reason_not_to_pack(const struct job *job, const struct strain *strain,
+                                      const struct step *step)
 {
     if (job->settings->pack != PACKING_AUTO) {
         return job->settings->pack == PACKING_OFF ? CAIF_REASON_REQUESTED : CAIF_REASON_NONE;
     }
     /* No access can be scheduled past a packed pair, and scheduling is how spills are avoided. */
-    if (pressure_is_high(pressure)) {
-        return CAIF_REASON_PRESSURE;
+    for (int file = 0; file < REGISTER_FILE_COUNT; file++) {
+        if (strain->peak[file] > registers_available(file)) {
+            return CAIF_REASON_PRESSURE;
+        }
     }
-    bool loses = loses_by_packing(&candidate->head->access) ||
-                 loses_by_packing(&candidate->tail->access) || may_merge(&job->target, candidate);
+    bool loses = loses_by_packing(&step->head) || loses_by_packing(&step->tail) ||
+                 may_merge(&job->target, step);
     return loses ? CAIF_REASON_PACKING_COSTS : CAIF_REASON_NONE;
 }
 
-struct advice cost_advise(const struct job *job, struct pressure *pressure,
-                          const struct candidate *candidate)
+void cost_choose_packing(const struct job *job, const struct strain *strain, struct step *step)
 {
-    /* The pieces of a split access pair by themselves. */
-    if (target_splits(&job->target, &candidate->head->access) ||
-        target_splits(&job->target, &candidate->tail->access)) {
-        return (struct advice){CAIF_ACTION_LEAVE, CAIF_REASON_MISALIGNED};
+    for (int file = 0; file < REGISTER_FILE_COUNT; file++) {
+        step->advice.is_tight[file] =
+            strain->peak[file] + SCHEDULER_REGISTERS > registers_available(file);
     }
+    step->advice.is_tight[REGISTERS_FLOAT] &= job->target.has_double;
 
-    pressure_add_hoist(pressure, candidate);
-    caif_reason reason = reason_not_to_pack(job, pressure, candidate);
-    return (struct advice){reason == CAIF_REASON_NONE ? CAIF_ACTION_PACK : CAIF_ACTION_CLUSTER,
-                           reason};
+    if (step->action != CAIF_ACTION_LEAVE) {
+        caif_reason reason = reason_not_to_pack(job, strain, step);
+        step_choose(step, reason == CAIF_REASON_NONE ? CAIF_ACTION_PACK : CAIF_ACTION_CLUSTER,
+                    reason);
+    }
 }

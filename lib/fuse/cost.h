@@ -2,17 +2,21 @@
 #ifndef FUSE_COST_H
 #define FUSE_COST_H
 
-#include "caif/plan.h"
-#include "fuse/job.h"
-#include "fuse/pressure.h"
+#include "fuse/draft.h"
+#include "fuse/step.h"
 
-struct advice {
-    caif_action action;
-    caif_reason reason; /* Why not a stronger action. */
+struct preference {
+    uint32_t cost; /* Only for comparing candidates. */
+    bool is_contiguous;
 };
 
-/* Advises on a candidate that may be clustered, and adds what it advises to `pressure`. */
-struct advice cost_advise(const struct job *job, struct pressure *pressure,
-                          const struct candidate *candidate);
+struct preference cost_preference(struct addresses *addresses, const struct candidate *candidate);
+
+/* Why a legal move, checked against the draft, should not be made; if it should not. */
+caif_reason cost_of_pairing(const struct job *job, const struct surroundings *surroundings,
+                            struct draft *draft, const struct step *step, const struct move *move);
+
+/* Decides between packing and clustering, from the strain of the block once all pairs are made. */
+void cost_choose_packing(const struct job *job, const struct strain *strain, struct step *step);
 
 #endif

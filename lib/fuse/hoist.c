@@ -43,22 +43,34 @@ static void derive_address(LLVMBuilderRef builder, LLVMContextRef context,
     LLVMSetOperand(request->tail, access_pointer_index(request->tail), pointer);
 }
 
-void hoist_apply(const struct hoister *hoister, const struct move *move)
+static void raise_tail(LLVMBuilderRef builder, const struct move *move)
 {
-    const struct hoist_request *request = &move->request;
-    LLVMContextRef context = hoister->alias->ir.context;
-    LLVMBuilderRef builder = LLVMCreateBuilderInContext(context);
-
     for (size_t index = 0; index < move->catalyst_count; index++) {
         if (move->in_chain[index]) {
-            move_before(builder, move->catalyst[index], request->head);
+            move_before(builder, move->catalyst[index], move->request.head);
         }
     }
-    if (request->derives_address) {
-        derive_address(builder, context, request);
-    }
-    move_after(builder, request->tail, request->head);
+    move_after(builder, move->request.tail, move->request.head);
+}
 
+static void sink_head(LLVMBuilderRef builder, const struct move *move)
+{
+    move_before(builder, move->request.head, move->request.tail);
+    for (size_t index = move->catalyst_count; index-- > 0;) {
+        if (move->in_chain[index]) {
+            move_after(builder, move->catalyst[index], move->request.tail);
+        }
+    }
+}
+
+void hoist_apply(const struct hoister *hoister, const struct move *move)
+{
+    LLVMContextRef context = hoister->alias->ir.context;
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(context);
+    (move->request.sinks ? sink_head : raise_tail)(builder, move);
+    if (move->request.derives_address) {
+        derive_address(builder, context, &move->request);
+    }
     LLVMDisposeBuilder(builder);
 }
 

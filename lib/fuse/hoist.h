@@ -1,5 +1,6 @@
 /*
  * Use-def hoisting: the tail's chain moves to just before the head, and the tail to just after it.
+ * Sinking is its mirror: the head moves to just before the tail, and its chain to just after that.
  *
  * hoist_check decides and changes nothing; hoist_apply rewrites and decides nothing. A move keeps
  * the alias analysis true, and never separates a pinned pair.
@@ -28,6 +29,9 @@ struct hoist_request {
      * The old address computation then stays where it is, possibly dead. */
     bool derives_address;
     int64_t distance_bytes;
+    bool sinks;
+    /* For a move that is only planned: the order to assume, from the head to the tail. */
+    const LLVMValueRef *assumed_order;
 };
 
 struct verdict {
@@ -48,7 +52,7 @@ struct move {
 struct verdict hoist_check(struct hoister *hoister, struct hoist_request request,
                            struct move *move);
 
-/* Makes a move that hoist_check allowed. It deletes nothing and cannot fail. */
+/* Makes a move that hoist_check allowed in the real order. It deletes nothing and cannot fail. */
 void hoist_apply(const struct hoister *hoister, const struct move *move);
 
 /*

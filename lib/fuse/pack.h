@@ -13,6 +13,7 @@
 #define FUSE_PACK_H
 
 #include "caif/reason.h"
+#include "fuse/anchor.h"
 #include "ir/access.h"
 #include "ir/address.h"
 #include "ir/target.h"
@@ -42,6 +43,7 @@ struct pack {
     enum extension extensions[2];
     int64_t offsets_bytes[2];
     LLVMValueRef base;
+    struct anchors anchors;
     LLVMValueRef call; /* Set by pack_all. */
 };
 

@@ -1,24 +1,8 @@
-/* Chooses pairs as the paper does: each head in turn takes the first tail that will do. */
 #include "fuse/plan.h"
 
+#include "fuse/chooser.h"
 #include "fuse/cost.h"
-#include "fuse/fusible.h"
-#include "fuse/pairs.h"
 #include "ir/walk.h"
-
-enum {
-    ATTEMPTS_PER_HEAD = 8 /* Each costs a pass over its catalyst. */
-};
-
-struct chooser {
-    struct plan *plan;
-    const struct job *job;
-    struct alias_analysis alias;
-    struct hoister hoister;
-    struct move move;
-    struct pair_scan scan;
-    struct pressure pressure;
-};
 
 static bool is_paired(const struct plan *plan, const struct access *access)
 {
@@ -59,77 +43,63 @@ bool plan_append(struct plan *plan, const struct step *step)
     return succeeded;
 }
 
-static bool is_available(const struct plan *plan, const struct access *access)
+static bool has_candidates(const struct pair_scan *scan)
 {
-    bool is_dead = access->effect == CAIF_MOD_REF_READ && !LLVMGetFirstUse(access->instruction);
-    return !is_dead && !is_paired(plan, access);
-}
-
-static struct step consider(struct chooser *chooser, const struct candidate *candidate)
-{
-    struct step step =
-        step_examine(chooser->job, &chooser->hoister, candidate->head->access.instruction,
-                     candidate->tail->access.instruction, &chooser->move);
-    if (step.clustering.reason == CAIF_REASON_NONE) {
-        struct advice advice = cost_advise(chooser->job, &chooser->pressure, candidate);
-        step_choose(&step, advice.action, advice.reason);
-    }
-    return step;
-}
-
-/* Appends the head's first pair that works out, or failing that its first one that does not. */
-static bool choose_tail(struct chooser *chooser, const struct scanned_access *head)
-{
-    struct step first_miss = {0};
-    struct candidate candidate = {.head = head};
-    unsigned attempts = 0;
-    while (attempts < ATTEMPTS_PER_HEAD && pairs_next_tail(&chooser->scan, &candidate)) {
-        const struct access *tail = &candidate.tail->access;
-        if (!is_available(chooser->plan, tail) ||
-            !is_fusible(&chooser->job->settings->rule_set, &chooser->alias.addresses, &head->access,
-                        tail, candidate.distance_bytes)) {
-            continue;
-        }
-
-        struct step step = consider(chooser, &candidate);
-        if (step.action != CAIF_ACTION_LEAVE) {
-            return plan_append(chooser->plan, &step);
-        }
-        if (attempts++ == 0) {
-            first_miss = step;
+    for (size_t index = 0; index < scan->accesses.count; index++) {
+        if (scan->accesses.items[index].next_in_group) {
+            return true;
         }
     }
-    return attempts == 0 || plan_append(chooser->plan, &first_miss);
+    return false;
 }
 
-static bool plan_block(struct chooser *chooser, LLVMBasicBlockRef block)
+static bool choose_pairs(struct chooser *chooser)
 {
-    struct arena arena = {0};
+    const struct settings *settings = chooser->job->settings;
+    bool (*choose)(struct chooser *, caif_mod_ref) =
+        settings->level == LEVEL_FULL && settings->matching ? choose_by_matching
+                                                            : choose_first_come;
+    size_t first_step = chooser->plan->steps.count;
+    if (!choose(chooser, CAIF_MOD_REF_READ) || !choose(chooser, CAIF_MOD_REF_WRITE)) {
+        return false;
+    }
+
+    struct strain strain = draft_strain(&chooser->draft);
+    for (size_t index = first_step; index < chooser->plan->steps.count; index++) {
+        cost_choose_packing(chooser->job, &strain, &chooser->plan->steps.items[index]);
+    }
+    return true;
+}
+
+static bool plan_block(struct chooser *chooser, struct atlas *atlas, LLVMBasicBlockRef block)
+{
+    struct pair_scan *scan = &chooser->scan;
     struct pair_limits limits = {PAIR_SPAN_BYTES, PAIR_WINDOW_INSTRUCTIONS};
-    bool succeeded =
-        pairs_scan(&chooser->scan, &arena, &chooser->alias.addresses, block, limits) &&
-        (chooser->scan.accesses.count < 2 ||
-         pressure_measure(&chooser->pressure, &arena, &chooser->job->target, &chooser->scan));
-
-    for (size_t index = 0; succeeded && index < chooser->scan.accesses.count; index++) {
-        const struct scanned_access *head = &chooser->scan.accesses.items[index];
-        succeeded = !is_available(chooser->plan, &head->access) || choose_tail(chooser, head);
+    bool succeeded = pairs_scan(scan, &chooser->arena, &chooser->alias.addresses, block, limits);
+    if (succeeded && has_candidates(scan)) {
+        succeeded = surroundings_find(&chooser->surroundings, atlas, block) &&
+                    draft_begin(&chooser->draft, &chooser->arena, chooser->job, scan,
+                                &chooser->surroundings) &&
+                    choose_pairs(chooser);
     }
-    arena_release(&arena);
+    hoist_forget(&chooser->hoister);
+    arena_release(&chooser->arena);
     return succeeded;
 }
 
 bool plan_build(struct plan *plan, const struct job *job)
 {
+    struct atlas atlas = {.function = job->function};
     struct chooser chooser = {.plan = plan, .job = job, .hoister.alias = &chooser.alias};
     alias_initialize(&chooser.alias, job->module);
 
     bool succeeded = true;
     FOR_EACH_BLOCK (block, job->function) {
-        succeeded = succeeded && plan_block(&chooser, block);
+        succeeded = succeeded && plan_block(&chooser, &atlas, block);
     }
     succeeded = succeeded && !alias_exhausted(&chooser.alias);
     alias_forget(&chooser.alias);
+    arena_release(&atlas.arena);
     return succeeded;
 }
 

@@ -2,7 +2,8 @@
  * A function's pairs, chosen first and made later.
  *
  * The function may change in between, so a step's instructions are only names until plan_apply has
- * found them again. No access belongs to two steps that do something.
+ * found them again. No access belongs to two steps that do something. Steps are made in their
+ * order, and each may count on those before it.
  */
 #ifndef FUSE_PLAN_H
 #define FUSE_PLAN_H

@@ -127,7 +127,8 @@ static bool repeats(struct pruner *pruner, const struct candidate *candidate)
 {
     const struct access *head = &candidate->head->access;
     const struct access *tail = &candidate->tail->access;
-    struct hoist_request request = {head->instruction, tail->instruction, true, 0};
+    struct hoist_request request = {
+        .head = head->instruction, .tail = tail->instruction, .derives_address = true};
     return head->type == tail->type && !constrains_value(&pruner->alias.ir, head->instruction) &&
            hoist_check(&pruner->hoister, request, &pruner->move).reason == CAIF_REASON_NONE;
 }

@@ -49,9 +49,9 @@ static struct half describe_store(const struct ir_module *ir, const struct acces
 
 struct assembly {
     char text[96];
-    char constraints[32];
+    char constraints[32 + 2 * MOST_ANCHORS];
     LLVMTypeRef result;
-    LLVMValueRef arguments[5];
+    LLVMValueRef arguments[5 + MOST_ANCHORS];
     unsigned argument_count;
 };
 
@@ -84,6 +84,19 @@ static void assemble_stores(const struct ir_module *ir, const struct pack *pack,
     assembly->result = LLVMVoidTypeInContext(ir->context);
     assembly->arguments[assembly->argument_count++] = head.stored;
     assembly->arguments[assembly->argument_count++] = tail.stored;
+}
+
+/* The text never names them. */
+static void add_anchors(const struct anchors *anchors, struct assembly *assembly)
+{
+    char *end = assembly->constraints + strlen(assembly->constraints);
+    for (unsigned index = 0; index < anchors->count; index++) {
+        LLVMValueRef value = anchors->values[index];
+        assembly->arguments[assembly->argument_count++] = value;
+        *end++ = ',';
+        *end++ = register_file_of(value) == REGISTERS_FLOAT ? 'f' : 'r';
+    }
+    *end = '\0';
 }
 
 static LLVMValueRef build_assembly(LLVMBuilderRef builder, struct assembly *assembly)
@@ -130,6 +143,7 @@ static LLVMValueRef build_call(const struct ir_module *ir, LLVMBuilderRef builde
         assembly.arguments[assembly.argument_count++] = LLVMConstInt(
             LLVMInt64TypeInContext(ir->context), (uint64_t)pack->offsets_bytes[half], true);
     }
+    add_anchors(&pack->anchors, &assembly);
 
     LLVMPositionBuilderBefore(builder, pack->halves[0].instruction);
     edit_locate_at(builder, pack->halves[0].instruction);

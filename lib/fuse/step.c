@@ -18,23 +18,42 @@ static caif_reason measure(const struct job *job, struct addresses *addresses, s
     return fuses ? CAIF_REASON_NONE : CAIF_REASON_NOT_FUSIBLE;
 }
 
-struct step step_examine(const struct job *job, struct hoister *hoister, LLVMValueRef head,
-                         LLVMValueRef tail, struct move *move)
+struct step step_examine(const struct job *job, struct hoister *hoister,
+                         struct hoist_request request, struct move *move)
 {
-    struct step step = {.head.instruction = head, .tail.instruction = tail};
+    struct step step = {
+        .head.instruction = request.head, .tail.instruction = request.tail, .sinks = request.sinks};
     step.clustering.reason = job_refusal(job);
     if (step.clustering.reason == CAIF_REASON_NONE) {
         step.clustering.reason = measure(job, &hoister->alias->addresses, &step);
     }
     if (step.clustering.reason == CAIF_REASON_NONE) {
-        bool shares_base =
-            ir_without_offsets(step.head.pointer) == ir_without_offsets(step.tail.pointer);
-        struct hoist_request request = {head, tail, !shares_base, step.distance_bytes};
+        request.derives_address =
+            ir_without_offsets(step.head.pointer) != ir_without_offsets(step.tail.pointer);
+        request.distance_bytes = step.distance_bytes;
         step.clustering = hoist_check(hoister, request, move);
         step.packing = pack_refusal(&job->target, &step.head, &step.tail);
     }
     step.reason = step.clustering.reason;
     return step;
+}
+
+/* Other refusals hold in both directions. */
+bool step_is_worth_sinking(const struct job *job, const struct step *step)
+{
+    switch (step->reason) {
+    case CAIF_REASON_IMMOVABLE:
+    case CAIF_REASON_TAIL_CONFLICT:
+    case CAIF_REASON_CHAIN_CONFLICT:
+    case CAIF_REASON_HEAD_CONFLICT:
+    case CAIF_REASON_SYNCHRONIZES:
+    case CAIF_REASON_SCOPE:
+    case CAIF_REASON_PRESSURE:
+    case CAIF_REASON_LIVE_ACROSS_CALL:
+        return job->settings->level == LEVEL_FULL && job->settings->sink;
+    default:
+        return false;
+    }
 }
 
 caif_reason step_refusal(const struct step *step, caif_action action)

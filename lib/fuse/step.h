@@ -5,25 +5,35 @@
 #include "caif/plan.h"
 #include "fuse/hoist.h"
 #include "fuse/job.h"
+#include "fuse/liveness.h"
 
 struct step {
     struct access head;
     struct access tail;
     int64_t distance_bytes;
+    bool sinks; /* The head moves, not the tail. */
 
     struct verdict clustering; /* What forbids making them neighbours. */
     caif_reason packing;       /* What else forbids packing them. */
 
     caif_action action;
     caif_reason reason; /* Why the action is not a stronger one. */
+
+    struct step_advice {
+        bool is_by_matching;                /* The head had a nearer candidate. */
+        bool is_tight[REGISTER_FILE_COUNT]; /* Its block has few such registers to spare. */
+    } advice;
 };
 
 /*
  * Decides what is legal for any two instructions of the job's function as it is now, and chooses to
- * leave them. If they may be clustered, `move` says how.
+ * leave them. If they may be clustered, `move` says how. It fills in the request's addressing.
  */
-struct step step_examine(const struct job *job, struct hoister *hoister, LLVMValueRef head,
-                         LLVMValueRef tail, struct move *move);
+struct step step_examine(const struct job *job, struct hoister *hoister,
+                         struct hoist_request request, struct move *move);
+
+/* Whether to try sinking the head of a step whose tail does not rise. */
+bool step_is_worth_sinking(const struct job *job, const struct step *step);
 
 /* What forbids an action, as of the step's examination. */
 caif_reason step_refusal(const struct step *step, caif_action action);

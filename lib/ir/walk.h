@@ -3,6 +3,7 @@
 #define IR_WALK_H
 
 #include <llvm-c/Core.h>
+#include <stdbool.h>
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name being declared. */
 
@@ -27,5 +28,16 @@
     for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use))
 
 /* NOLINTEND(bugprone-macro-parentheses) */
+
+/* For short lists. */
+static inline bool values_contain(const LLVMValueRef *values, size_t count, LLVMValueRef value)
+{
+    for (size_t index = 0; index < count; index++) {
+        if (values[index] == value) {
+            return true;
+        }
+    }
+    return false;
+}
 
 #endif

@@ -22,13 +22,16 @@ class Verdict:
 class Hoist(Analysis):
     _kind = "hoist"
 
-    def check(self, head: Value, tail: Value) -> Verdict:
+    def check(self, head: Value, tail: Value, *, sink: bool = False) -> Verdict:
         """Tells whether `apply` would make the move, and changes nothing."""
-        return self._judge("check", head, tail)
+        return self._judge("check_sinking" if sink else "check", head, tail)
 
-    def apply(self, head: Value, tail: Value) -> Verdict:
-        """Makes the tail follow the head if that is legal. Later moves never separate the two."""
-        verdict = self._judge("apply", head, tail)
+    def apply(self, head: Value, tail: Value, *, sink: bool = False) -> Verdict:
+        """Raises the tail to the head, or sinks the head to the tail, if that is legal.
+
+        Later moves never separate the two.
+        """
+        verdict = self._judge("apply_sinking" if sink else "apply", head, tail)
         if verdict:
             note_change(self.module, by=self)
         return verdict

@@ -20,6 +20,8 @@ class Step:
     #: Why it is left, or only clustered.
     reason: str | None
     blocker: Instruction | None
+    #: Whether the head sinks to the tail, instead of the tail rising.
+    sinks: bool
 
 
 class Plan(Analysis):
@@ -58,7 +60,7 @@ class Plan(Analysis):
         self._call("get", index, step)
         return Step(self._view(step.head), self._view(step.tail), step.distance_bytes,
                     library.word("action", step.action), reason_name(step.reason),
-                    self._view(step.blocker))
+                    self._view(step.blocker), bool(step.sinks))
 
     def _view(self, pointer: Any) -> Instruction | None:
         return Instruction(self.function, pointer, self._revision) if pointer else None
