@@ -11,9 +11,13 @@ target_sources(caif_objects PRIVATE
     hoist.c
     inquiry.c
     liveness.c
+    loop/dependence.c
     loop/growth.c
     matched.c
     matching.c
+    loop/overlap.c
+    loop/overlap_build.c
+    loop/overlap_scopes.c
     pack.c
     pairs.c
     pipeline.c

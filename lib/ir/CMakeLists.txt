@@ -7,15 +7,19 @@ target_sources(caif_objects PRIVATE
     counter.c
     edit.c
     effects.c
+    evolution.c
+    expander.c
     facts.c
     frequency.c
     integer.c
     isolate.c
     loops.c
+    metadata.c
     module.c
     polynomial.c
     recurrence.c
     symbols.c
     target.c
+    trips.c
     version.c
     weights.c)

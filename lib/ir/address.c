@@ -48,7 +48,7 @@ static bool expand_recurrence(struct addresses *addresses, LLVMValueRef phi,
                               struct address *address)
 {
     struct recurrence recurrence;
-    if (!recurrence_match(phi, &recurrence)) {
+    if (!addresses_may_unfold(addresses, phi) || !recurrence_match(phi, &recurrence)) {
         return false;
     }
 
@@ -122,5 +122,5 @@ bool address_distance(const struct address *from, const struct address *to, int6
 void addresses_forget(struct addresses *addresses)
 {
     arena_release(&addresses->symbols.arena);
-    *addresses = (struct addresses){.ir = addresses->ir};
+    *addresses = (struct addresses){.ir = addresses->ir, .scope = addresses->scope};
 }

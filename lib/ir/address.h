@@ -10,6 +10,7 @@
 #ifndef IR_ADDRESS_H
 #define IR_ADDRESS_H
 
+#include "ir/loops.h"
 #include "ir/module.h"
 #include "ir/polynomial.h"
 #include "ir/symbols.h"
@@ -28,6 +29,7 @@ struct address {
 /* Set `ir` and zero the rest. */
 struct addresses {
     const struct ir_module *ir;
+    const struct loop *scope; /* If set, the counters of loops outside it are opaque. */
     struct symbols symbols; /* Its arena also holds the caches. */
     struct map pointers;    /* Value -> struct address. */
     struct map integers;    /* Value and reading -> struct polynomial. */
@@ -48,6 +50,11 @@ static inline bool addresses_exhausted(const struct addresses *addresses)
 static inline bool addresses_may_descend(const struct addresses *addresses)
 {
     return addresses->depth <= ADDRESS_DEEPEST && !addresses_exhausted(addresses);
+}
+
+static inline bool addresses_may_unfold(const struct addresses *addresses, LLVMValueRef phi)
+{
+    return !addresses->scope || loop_defines(addresses->scope, phi);
 }
 
 /* Any pointer has an address: at worst, it is its own base. */

@@ -41,6 +41,13 @@ static uint64_t magnitude(int64_t value)
     return value < 0 ? -(uint64_t)value : (uint64_t)value;
 }
 
+static bool is_small_constant(LLVMValueRef value)
+{
+    return value && LLVMIsAConstantInt(value) &&
+           LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMIntegerTypeKind &&
+           LLVMGetIntTypeWidth(LLVMTypeOf(value)) <= 64;
+}
+
 /* The integer type in which a counter or a bound is reckoned. */
 static LLVMTypeRef arithmetic_type(const struct ir_module *ir, LLVMValueRef value)
 {
@@ -107,6 +114,20 @@ static bool promises_no_wrap(LLVMValueRef next)
     return ir_is_pointer(next) ? LLVMIsInBounds(next) : LLVMGetNSW(next) || LLVMGetNUW(next);
 }
 
+/* Whether a step from any value that passes the test stays in the type, as in `n > 3; n -= 4`. */
+static bool bound_leaves_room(const struct counter *counter)
+{
+    if (!is_small_constant(counter->bound)) {
+        return false;
+    }
+    const struct relation *relation = relation_of(counter->continues);
+    uint64_t top = low_bits(LLVMGetIntTypeWidth(LLVMTypeOf(counter->bound)));
+    uint64_t bias = relation->is_signed ? top / 2 + 1 : 0;
+    uint64_t above_least = LLVMConstIntGetZExtValue(counter->bound) ^ bias;
+    uint64_t room = counter->step > 0 ? top - above_least : above_least;
+    return room >= magnitude(counter->step) - relation->is_strict;
+}
+
 /* Whether an ordering test must fail before the counter wraps, in a program that is defined. */
 static bool stops_before_wrapping(const struct counter *counter, LLVMValueRef next)
 {
@@ -114,7 +135,7 @@ static bool stops_before_wrapping(const struct counter *counter, LLVMValueRef ne
     if (relation->direction * counter->step <= 0) {
         return false;
     }
-    if (relation->is_strict && magnitude(counter->step) == 1) {
+    if ((relation->is_strict && magnitude(counter->step) == 1) || bound_leaves_room(counter)) {
         return true;
     }
     if (ir_is_pointer(next)) {
@@ -123,39 +144,58 @@ static bool stops_before_wrapping(const struct counter *counter, LLVMValueRef ne
     return relation->is_signed ? LLVMGetNSW(next) : counter->step > 0 && LLVMGetNUW(next);
 }
 
-bool counter_find(const struct ir_module *ir, const struct loop *loop, struct counter *counter)
+/* `counter` has its bound and its relation. */
+static bool match_tested(const struct ir_module *ir, const struct loop *loop, LLVMValueRef tested,
+                         struct counter *counter)
+{
+    if (counter->continues != LLVMIntNE) {
+        counter->may_wrap = false;
+        return match_phi(ir, loop, tested, counter) &&
+               stops_before_wrapping(counter, loop_next_value(loop, counter->phi));
+    }
+
+    /* This test is exact in modular arithmetic, so it may be narrower than the counter. */
+    bool is_narrowed = LLVMIsATruncInst(tested) != NULL;
+    if (!match_phi(ir, loop, is_narrowed ? LLVMGetOperand(tested, 0) : tested, counter)) {
+        return false;
+    }
+    counter->may_wrap = is_narrowed || !promises_no_wrap(loop_next_value(loop, counter->phi));
+    return true;
+}
+
+bool counter_match(const struct ir_module *ir, const struct loop *loop, struct counter *counter)
 {
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(loop->latch);
     if (!LLVMIsABranchInst(branch) || !LLVMIsConditional(branch) ||
         !LLVMIsAICmpInst(LLVMGetCondition(branch))) {
         return false;
     }
-
-    LLVMValueRef test = LLVMGetCondition(branch);
-    unsigned side = loop_defines(loop, LLVMGetOperand(test, 0)) ? 0 : 1;
-    LLVMValueRef tested = LLVMGetOperand(test, side);
-    LLVMIntPredicate predicate = LLVMGetICmpPredicate(test);
-    predicate = side == 0 ? predicate : relation_of(predicate)->swapped;
     bool continues_if_true = LLVMGetSuccessor(branch, 0) == loop->header;
-    counter->continues = continues_if_true ? predicate : relation_of(predicate)->negated;
-    counter->bound = LLVMGetOperand(test, 1 - side);
-    if (loop_defines(loop, counter->bound) ||
-        loop_contains(loop, LLVMGetSuccessor(branch, continues_if_true ? 1 : 0))) {
+    if (loop_contains(loop, LLVMGetSuccessor(branch, continues_if_true ? 1 : 0))) {
         return false;
     }
 
-    if (counter->continues == LLVMIntNE) {
-        /* This test is exact in modular arithmetic, so it may be narrower than the counter. */
-        bool is_narrowed = LLVMIsATruncInst(tested) != NULL;
-        if (!match_phi(ir, loop, is_narrowed ? LLVMGetOperand(tested, 0) : tested, counter)) {
-            return false;
+    LLVMValueRef test = LLVMGetCondition(branch);
+    LLVMIntPredicate predicate = LLVMGetICmpPredicate(test);
+    predicate = continues_if_true ? predicate : relation_of(predicate)->negated;
+    for (unsigned side = 0; side < 2; side++) {
+        counter->continues = side == 0 ? predicate : relation_of(predicate)->swapped;
+        counter->bound = LLVMGetOperand(test, 1 - side);
+        if (match_tested(ir, loop, LLVMGetOperand(test, side), counter)) {
+            return true;
         }
-        counter->may_wrap = is_narrowed || !promises_no_wrap(loop_next_value(loop, counter->phi));
-        return true;
     }
-    counter->may_wrap = false;
-    return match_phi(ir, loop, tested, counter) &&
-           stops_before_wrapping(counter, loop_next_value(loop, counter->phi));
+    return false;
+}
+
+bool counter_find(const struct ir_module *ir, const struct loop *loop, struct counter *counter)
+{
+    return counter_match(ir, loop, counter) && !loop_defines(loop, counter->bound);
+}
+
+bool counter_is_strict(const struct counter *counter)
+{
+    return relation_of(counter->continues)->is_strict;
 }
 
 static LLVMValueRef build_integer(LLVMBuilderRef builder, LLVMValueRef value, LLVMTypeRef type)
@@ -305,13 +345,6 @@ LLVMValueRef counter_build_back_edges(const struct ir_module *ir, LLVMBuilderRef
 
     /* A body that never reaches its latch may run with a poison bound. */
     return LLVMIsAConstantInt(count) ? count : LLVMBuildFreeze(builder, count, "back_edges");
-}
-
-static bool is_small_constant(LLVMValueRef value)
-{
-    return value && LLVMIsAConstantInt(value) &&
-           LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMIntegerTypeKind &&
-           LLVMGetIntTypeWidth(LLVMTypeOf(value)) <= 64;
 }
 
 /* Folding constants needs no place to build at. */

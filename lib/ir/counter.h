@@ -27,6 +27,12 @@ int64_t counter_step(const struct ir_module *ir, const struct loop *loop, LLVMVa
 /* False unless the latch leaves the loop on a counter that cannot wrap past its bound. */
 bool counter_find(const struct ir_module *ir, const struct loop *loop, struct counter *counter);
 
+/* The same, but the bound may be computed in the loop. The caller must show that it stays put. */
+bool counter_match(const struct ir_module *ir, const struct loop *loop, struct counter *counter);
+
+/* Whether the test is `<` or `>`. */
+bool counter_is_strict(const struct counter *counter);
+
 /*
  * The following count what the latch allows, so they are exact unless the loop has another way out.
  * For a loop that never ends they may say anything.

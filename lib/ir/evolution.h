@@ -20,7 +20,12 @@ struct nest {
     const struct loops *loops;
     const struct loop *root;
     struct addresses addresses;
-    struct map assumed; /* Loads that count as fixed, because the user will see to that. */
+    struct map motions; /* Variable -> struct evolution; one without a loop if it is not affine. */
+
+    /* What the user takes on trust, and will have checked at run time. */
+    struct map steady_loads; /* They always yield what they would before the nest. */
+    bool hopes_for_no_wrap;  /* Narrow indices that may wrap are taken not to. */
+    VECTOR(struct narrow_index *) narrow_indices;
 };
 
 struct evolution {
@@ -28,7 +33,15 @@ struct evolution {
     struct polynomial start; /* In bytes for a pointer, like the strides. */
     const struct loop *loop; /* The innermost around the place where the value is used. */
     unsigned depth;          /* How many loops lie between `root` and `loop`, both included. */
+    bool needs_no_wrap;      /* It rests on some of the nest's `narrow_indices`. */
     struct polynomial strides[NEST_DEEPEST]; /* The root's is first. Those past `depth` are zero. */
+};
+
+/* An index that was taken not to wrap. That is so if `evolution` stays within the narrow type. */
+struct narrow_index {
+    struct evolution evolution;
+    unsigned bits;
+    bool is_signed;
 };
 
 /* Allocates nothing. */
@@ -42,6 +55,9 @@ static inline bool nest_exhausted(const struct nest *nest)
 {
     return addresses_exhausted(&nest->addresses);
 }
+
+/* Whether a value is the same throughout, and can be computed before the nest. */
+bool nest_is_fixed(const struct nest *nest, LLVMValueRef value);
 
 /*
  * Describes a pointer as a block of the nest sees it. False unless it is affine, in address space

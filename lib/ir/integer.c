@@ -141,7 +141,8 @@ static bool expand_cast(struct expansion *expansion, enum reading operand_readin
 static bool expand_recurrence(struct expansion *expansion)
 {
     struct recurrence recurrence;
-    if (!recurrence_match(expansion->value, &recurrence)) {
+    if (!addresses_may_unfold(expansion->addresses, expansion->value) ||
+        !recurrence_match(expansion->value, &recurrence)) {
         return false;
     }
 

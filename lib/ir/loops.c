@@ -1,9 +1,9 @@
 #include "ir/loops.h"
 
 #include <llvm-c/Core.h>
-#include <llvm-c/DebugInfo.h>
 #include <string.h>
 
+#include "ir/metadata.h"
 #include "ir/walk.h"
 
 struct finder {
@@ -257,11 +257,7 @@ bool loop_add_hint(const struct loop *loop, struct arena *arena, const char *nam
     LLVMMetadataRef text = LLVMMDStringInContext2(context, name, strlen(name));
     operands[kept] = LLVMMDNodeInContext2(context, &text, 1);
 
-    /* The C API makes no distinct nodes, but a node that comes to refer to itself turns into one.
-     */
-    operands[0] = LLVMTemporaryMDNode(context, NULL, 0);
-    LLVMMetadataRef hints = LLVMMDNodeInContext2(context, operands, kept + 1);
-    LLVMMetadataReplaceAllUsesWith(operands[0], hints);
+    LLVMMetadataRef hints = metadata_distinct(context, operands, kept + 1);
     LLVMSetMetadata(LLVMGetBasicBlockTerminator(loop->latch), hints_kind(loop),
                     LLVMMetadataAsValue(context, hints));
     return true;

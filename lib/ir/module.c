@@ -27,6 +27,7 @@ static const char *const attribute_names[ATTRIBUTE_COUNT] = {
 
 static const char *const metadata_names[METADATA_COUNT] = {
     [METADATA_ALIAS_SCOPE] = "alias.scope",
+    [METADATA_IN_PLACE] = "caif.in_place",
     [METADATA_NOALIAS] = "noalias",
     [METADATA_PROFILE] = "prof",
     [METADATA_TBAA] = "tbaa",

@@ -35,6 +35,7 @@ enum attribute {
 
 enum metadata {
     METADATA_ALIAS_SCOPE,
+    METADATA_IN_PLACE,
     METADATA_NOALIAS,
     METADATA_PROFILE,
     METADATA_TBAA,

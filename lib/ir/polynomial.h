@@ -47,6 +47,11 @@ static inline size_t term_degree(const struct term *term)
     return degree;
 }
 
+static inline bool polynomial_is_zero(const struct polynomial *polynomial)
+{
+    return polynomial->term_count == 0 && polynomial->constant == 0;
+}
+
 /* Variables are numbered from one. */
 struct polynomial polynomial_variable(uint32_t variable);
 
@@ -64,6 +69,11 @@ bool polynomial_shift_right(struct polynomial *polynomial, unsigned bits);
 
 /* Whether two polynomials differ at most in their constants. */
 bool polynomial_same_terms(const struct polynomial *left, const struct polynomial *right);
+
+static inline bool polynomial_equal(const struct polynomial *left, const struct polynomial *right)
+{
+    return left->constant == right->constant && polynomial_same_terms(left, right);
+}
 
 /* A hash on which polynomials with the same terms agree. */
 uint64_t polynomial_hash_terms(const struct polynomial *polynomial, uint64_t seed);

@@ -1,23 +1,5 @@
 #include "ir/symbols.h"
 
-enum symbol_kind {
-    SYMBOL_VALUE,         /* The integer `anchor`. */
-    SYMBOL_SIGN_EXTENDED, /* The low `bits` bits of `operand`, extended. */
-    SYMBOL_ZERO_EXTENDED,
-    SYMBOL_ACCUMULATED,  /* `operand`, summed over the finished iterations of the loop `anchor`. */
-    SYMBOL_ABBREVIATION, /* `operand` itself, which had grown too large to compute with. */
-};
-
-struct symbol {
-    enum symbol_kind kind;
-    const void *anchor;
-    unsigned bits;
-    struct polynomial operand;
-
-    unsigned zero_bits; /* At the low end. */
-    uint32_t number;
-};
-
 static bool same_definition(const struct symbol *left, const struct symbol *right)
 {
     return left->kind == right->kind && left->anchor == right->anchor &&
@@ -51,11 +33,16 @@ static struct polynomial intern(struct symbols *symbols, struct symbol symbol)
     return polynomial_variable(symbol.number);
 }
 
+const struct symbol *symbols_definition(const struct symbols *symbols, uint32_t variable)
+{
+    return map_find(&symbols->by_number, variable);
+}
+
 static unsigned term_zero_bits(const struct symbols *symbols, const struct term *term)
 {
     unsigned bits = __builtin_ctzll(term->scale);
     for (size_t index = 0; index < term_degree(term); index++) {
-        const struct symbol *symbol = map_find(&symbols->by_number, term->variables[index]);
+        const struct symbol *symbol = symbols_definition(symbols, term->variables[index]);
         bits += symbol ? symbol->zero_bits : 0;
     }
     return bits;

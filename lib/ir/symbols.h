@@ -14,6 +14,24 @@
 #include "ir/polynomial.h"
 #include "support/map.h"
 
+enum symbol_kind {
+    SYMBOL_VALUE,         /* The integer or pointer `anchor`. */
+    SYMBOL_SIGN_EXTENDED, /* The low `bits` bits of `operand`, extended. */
+    SYMBOL_ZERO_EXTENDED,
+    SYMBOL_ACCUMULATED,  /* `operand`, summed over the finished iterations of the loop `anchor`. */
+    SYMBOL_ABBREVIATION, /* `operand` itself, which had grown too large to compute with. */
+};
+
+struct symbol {
+    enum symbol_kind kind;
+    const void *anchor;
+    unsigned bits;
+    struct polynomial operand;
+
+    unsigned zero_bits; /* At the low end. */
+    uint32_t number;
+};
+
 /* A zeroed table is empty. */
 struct symbols {
     struct arena arena;
@@ -21,6 +39,9 @@ struct symbols {
     struct map by_number;
     uint32_t count;
 };
+
+/* NULL for a variable that was invented after the arena was exhausted. */
+const struct symbol *symbols_definition(const struct symbols *symbols, uint32_t variable);
 
 /* An integer value whose `zero_bits` low bits are zero. Bits above its width are unspecified. */
 struct polynomial symbols_value(struct symbols *symbols, LLVMValueRef value, unsigned zero_bits);

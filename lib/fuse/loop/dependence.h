@@ -8,7 +8,9 @@
 /* A load or store of the nest. */
 struct reference {
     struct access access;
+    size_t position; /* In the list of references. */
     bool is_affine;
+    bool has_range;             /* It is affine, and each loop that moves it has known trips. */
     struct evolution evolution; /* Of its address, if that is affine. */
 };
 
@@ -25,8 +27,8 @@ enum dependence {
     /* In different iterations of the root, the two never touch one byte, or both only read. */
     DEPENDENCE_NONE,
     /*
-     * They lie in one loop, and meet only when each loop inside the root has got equally far for
-     * both, as `out[j]` does in `for i, for j`. Jamming keeps their order.
+     * They lie in a child of the root, and meet only at equal iterations of that child, as `out[j]`
+     * does in `for i, for j`. Jamming is legal if it keeps whole copies of that body in order.
      */
     DEPENDENCE_ALIGNED,
     /* There is none if a run-time check holds; see overlap_require. */
@@ -34,11 +36,43 @@ enum dependence {
     DEPENDENCE_POSSIBLE,
 };
 
+static inline bool reference_writes(const struct reference *reference)
+{
+    return reference->access.effect != CAIF_MOD_REF_READ;
+}
+
 /* Lists the accesses of `root`. False when memory runs out. Close it in either case. */
 bool dependences_open(struct dependences *dependences, struct alias_analysis *alias,
                       const struct loops *loops, const struct loop *root);
 
+/* The same, but lists only those of a loop inside `root`. */
+bool dependences_open_part(struct dependences *dependences, struct alias_analysis *alias,
+                           const struct loops *loops, const struct loop *root,
+                           const struct loop *part);
+
+/*
+ * Describes the accesses of an innermost loop that can be isolated (ir/isolate.h) on two hopes: that
+ * no store changes the sizes and pointers that it keeps reloading, and that no narrow index wraps.
+ * The caller must have the nest's `steady_loads` checked against every store.
+ */
+bool dependences_open_hopefully(struct dependences *dependences, struct alias_analysis *alias,
+                                const struct loops *loops, const struct loop *loop);
+
 void dependences_close(struct dependences *dependences);
+
+/* Whether an allocation has failed. */
+bool dependences_exhausted(const struct dependences *dependences);
+
+/* Whether an access of the root's own blocks runs in every iteration that reaches the latch. */
+bool dependence_always_runs(const struct dependences *dependences,
+                            const struct reference *reference);
+
+/* Whether two accesses never touch one byte while the nest runs, within an iteration or across. */
+bool dependence_never_meet(struct dependences *dependences, const struct reference *first,
+                           const struct reference *second);
+
+/* Whether both are affine, and move alike at a constant distance. */
+bool dependence_move_together(const struct reference *first, const struct reference *second);
 
 /*
  * Compares iterations of the root that are fewer than `window` apart, in either order. Ask about a
