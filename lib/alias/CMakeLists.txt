@@ -5,3 +5,4 @@ target_sources(caif_objects PRIVATE
     origins.c
     scopes.c
     tbaa.c)
+add_subdirectory(points)

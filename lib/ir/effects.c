@@ -51,7 +51,7 @@ static LLVMAttributeRef find_attribute(const struct ir_module *ir, LLVMValueRef 
     return found ? found : callee_attribute(ir, call, index, attribute);
 }
 
-static bool call_has(const struct ir_module *ir, LLVMValueRef call, enum attribute attribute)
+bool call_has(const struct ir_module *ir, LLVMValueRef call, enum attribute attribute)
 {
     return find_attribute(ir, call, LLVMAttributeFunctionIndex, attribute);
 }
@@ -232,5 +232,20 @@ bool effects_is_computation(const struct ir_module *ir, LLVMValueRef instruction
         return true;
     default:
         return LLVMIsABinaryOperator(instruction) || LLVMIsACastInst(instruction);
+    }
+}
+
+bool effects_is_inert(const struct ir_module *ir, LLVMValueRef instruction)
+{
+    switch (LLVMGetInstructionOpcode(instruction)) {
+    case LLVMAlloca:
+    case LLVMBr:
+    case LLVMPHI:
+    case LLVMRet:
+    case LLVMSwitch:
+    case LLVMUnreachable:
+        return true;
+    default:
+        return effects_is_computation(ir, instruction);
     }
 }

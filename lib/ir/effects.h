@@ -13,7 +13,10 @@ bool effects_is_call(LLVMValueRef value);
 /* Whether a function's parameter has an attribute. */
 bool parameter_has(const struct ir_module *ir, LLVMValueRef parameter, enum attribute attribute);
 
-/* Whether a call, or the function that it names, gives an attribute to its result. */
+/* Whether a call, or the function that it names, has an attribute. */
+bool call_has(const struct ir_module *ir, LLVMValueRef call, enum attribute attribute);
+
+/* The same for its result. */
 bool call_result_has(const struct ir_module *ir, LLVMValueRef call, enum attribute attribute);
 
 /* The same for one of its arguments. */
@@ -48,5 +51,8 @@ bool call_is_barrier(const struct ir_module *ir, LLVMValueRef call);
  * be undefined for some operands, as division is.
  */
 bool effects_is_computation(const struct ir_module *ir, LLVMValueRef instruction);
+
+/* Whether an instruction is a computation, an alloca, a phi, or a plain branch or return. */
+bool effects_is_inert(const struct ir_module *ir, LLVMValueRef instruction);
 
 #endif

@@ -6,6 +6,7 @@
 #include "ir/version.h"
 
 static const char *const attribute_names[ATTRIBUTE_COUNT] = {
+    [ATTRIBUTE_BUILTIN] = "builtin",
     [ATTRIBUTE_BYVAL] = "byval",
     [ATTRIBUTE_COLD] = "cold",
     [ATTRIBUTE_CONVERGENT] = "convergent",
@@ -13,6 +14,8 @@ static const char *const attribute_names[ATTRIBUTE_COUNT] = {
     [ATTRIBUTE_MEMORY] = "memory",
     [ATTRIBUTE_NEST] = "nest",
     [ATTRIBUTE_NOALIAS] = "noalias",
+    [ATTRIBUTE_NOBUILTIN] = "nobuiltin",
+    [ATTRIBUTE_NOCALLBACK] = "nocallback",
     [ATTRIBUTE_NOSYNC] = "nosync",
     [ATTRIBUTE_NOUNWIND] = "nounwind",
     [ATTRIBUTE_PREALLOCATED] = "preallocated",
@@ -35,6 +38,8 @@ static const char *const metadata_names[METADATA_COUNT] = {
 
 static const char *const intrinsic_names[INTRINSIC_OTHER] = {
     [INTRINSIC_ASSUME] = "llvm.assume",
+    [INTRINSIC_LIFETIME_END] = "llvm.lifetime.end",
+    [INTRINSIC_LIFETIME_START] = "llvm.lifetime.start",
     [INTRINSIC_MEMCPY] = "llvm.memcpy",
     [INTRINSIC_MEMCPY_INLINE] = "llvm.memcpy.inline",
     [INTRINSIC_MEMMOVE] = "llvm.memmove",
@@ -43,6 +48,7 @@ static const char *const intrinsic_names[INTRINSIC_OTHER] = {
     [INTRINSIC_SCOPE_DECLARATION] = "llvm.experimental.noalias.scope.decl",
     [INTRINSIC_STACKRESTORE] = "llvm.stackrestore",
     [INTRINSIC_STACKSAVE] = "llvm.stacksave",
+    [INTRINSIC_THREAD_LOCAL_ADDRESS] = "llvm.threadlocal.address",
 };
 
 /* A pointer's entry in a data layout reads p[space]:size:alignment[:preferred[:index size]]. */

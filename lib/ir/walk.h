@@ -11,6 +11,14 @@
     for (LLVMValueRef function = LLVMGetFirstFunction(module); function; \
          function = LLVMGetNextFunction(function))
 
+#define FOR_EACH_VARIABLE(variable, module)                            \
+    for (LLVMValueRef variable = LLVMGetFirstGlobal(module); variable; \
+         variable = LLVMGetNextGlobal(variable))
+
+#define FOR_EACH_ALIAS(alias, module)                                 \
+    for (LLVMValueRef alias = LLVMGetFirstGlobalAlias(module); alias; \
+         alias = LLVMGetNextGlobalAlias(alias))
+
 #define FOR_EACH_BLOCK(block, function)                                     \
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; \
          block = LLVMGetNextBasicBlock(block))

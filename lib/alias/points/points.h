@@ -64,9 +64,9 @@ caif_mod_ref points_mod_ref(const struct points *points, points_call call, point
                             uint64_t size_bytes);
 
 /* Whether a call is sure to come back: it does not exit, unwind, jump away or run for ever. */
-bool points_call_returns(points_call call);
+bool points_call_returns(const struct points *points, points_call call);
 
-/* Whether a call is sure to do nothing atomic or volatile, and to order no other thread. */
-bool points_call_is_unsynchronized(points_call call);
+/* Whether a call is sure to do nothing volatile, and to order no other thread. */
+bool points_call_is_unsynchronized(const struct points *points, points_call call);
 
 #endif
