@@ -32,7 +32,8 @@ static caif_mod_ref deny_effect(void *context, LLVMValueRef call, const caif_loc
     return CAIF_MOD_REF_NONE;
 }
 
-static const caif_oracle liar = {.size = sizeof liar, .alias = deny_overlap, .mod_ref = deny_effect};
+static const caif_oracle liar = {
+    .size = sizeof liar, .alias = deny_overlap, .mod_ref = deny_effect};
 
 static bool is_valid(LLVMModuleRef module, const char *name)
 {

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define APPEND(list, item)                                                                       \
+#define APPEND(list, item)                                                                 \
     ((list).items = make_room((list).items, (list).count, &(list).capacity, sizeof(item)), \
      (list).items[(list).count++] = (item))
 
@@ -152,7 +152,8 @@ static void survey_call(struct walk *walk, LLVMValueRef call)
                 .earlier_bytes = earlier->size_bytes,
                 .analysis = caif_alias_source(survey->alias),
             };
-            claim.breach = claim.analysis == CAIF_ANALYSIS_TYPES ? BREACH_RETYPED : BREACH_VIOLATION;
+            claim.breach =
+                claim.analysis == CAIF_ANALYSIS_TYPES ? BREACH_RETYPED : BREACH_VIOLATION;
             APPEND(survey->claims, claim);
         }
     }

@@ -10,6 +10,9 @@
  * As in LLVM, "no" promises that the accesses may be reordered in a program free of undefined
  * behaviour. Two reads through `noalias` pointers get that answer even where they overlap.
  *
+ * The first query that its function cannot settle has the whole module analysed, unless the option
+ * `points_to` is off. Answers may then rest on every use of the module's internal symbols.
+ *
  * That promise has LLVM's gap. A "no" that rests on `!tbaa` lets a load rise above a store, but a
  * store may reuse the memory of an earlier access for another type. To move a store, ask about
  * pointers and sizes, which carry no metadata, or use caif/hoist.h, which allows for this.
@@ -90,6 +93,7 @@ CAIF_API const char *caif_alias_error(const caif_alias *alias);
 
 /**
  * Drops what the handle remembers. Call it after any change to the module, before the next query.
+ * The module may then be analysed anew, so a caller that does this often turns `points_to` off.
  * @param alias A handle or NULL.
  */
 CAIF_API void caif_alias_invalidate(caif_alias *alias);

@@ -62,6 +62,9 @@ CAIF_API const char *caif_optimizer_error(const caif_optimizer *optimizer);
 /**
  * Verifies a module, then optimises every function that it defines.
  *
+ * The module must be complete: code that is added later may use only its external symbols, as
+ * another object file would.
+ *
  * Invalid IR is left untouched. After any other failure the module is valid and means what it
  * did, though it may be optimised in part.
  *
@@ -74,6 +77,10 @@ CAIF_API caif_status caif_optimizer_run(caif_optimizer *optimizer, LLVMModuleRef
 
 /**
  * Verifies and optimises one function, and leaves the others in its module as they are.
+ *
+ * The function is judged alone, without the analyses of the whole module, so the rest of the module
+ * may be unfinished, and may change afterwards.
+ *
  * @param optimizer A handle.
  * @param function Borrowed for the call, like the module of caif_optimizer_run(). A declaration
  *        is accepted and left alone.

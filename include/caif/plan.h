@@ -78,6 +78,20 @@ CAIF_API void caif_plan_destroy(caif_plan *plan);
 CAIF_API const char *caif_plan_error(const caif_plan *plan);
 
 /**
+ * Analyses the whole module once, for all the plans that this handle makes from now on. Without
+ * this call, each function is judged alone, and the module may change at any time.
+ *
+ * What is found about one function rests on all the others. So the module must be complete, and
+ * after any change that this handle did not make, this must be called again before the next build,
+ * edit or application. A function to which a plan has been applied is judged alone from then on.
+ *
+ * @param plan A handle. Its steps stay as they are.
+ * @return ::CAIF_OK; or ::CAIF_ERROR_ARGUMENT, ::CAIF_ERROR_INVALID_IR or ::CAIF_ERROR_MEMORY, and
+ *         then each function is judged alone.
+ */
+CAIF_API caif_status caif_plan_analyze_module(caif_plan *plan);
+
+/**
  * Plans a function, in place of the last one, and changes nothing in it.
  *
  * There is a step for each pair chosen, and one for the first refused candidate of each access

@@ -57,6 +57,8 @@ typedef enum caif_reason {
     CAIF_REASON_LOOP_NO_GAIN = 36,      /**< The loop would gain too little for its size. */
     CAIF_REASON_LOOP_SPILLS = 37,       /**< The loop would run out of registers. */
     CAIF_REASON_GROWTH = 38,            /**< The code has grown as much as it may. */
+
+    CAIF_REASON_ANALYSIS_BUDGET = 80, /**< An analysis used up the option `analysis_budget`. */
 } caif_reason;
 
 /**

@@ -31,7 +31,8 @@ void alias_forget(struct alias_analysis *alias)
 
 bool alias_exhausted(const struct alias_analysis *alias)
 {
-    return alias->arena.exhausted || addresses_exhausted(&alias->addresses);
+    return alias->arena.exhausted || addresses_exhausted(&alias->addresses) ||
+           alias->module->is_exhausted;
 }
 
 /* Whether there is a proof. If so, it is put on record. */
@@ -108,7 +109,8 @@ static caif_alias_result query_unrelated(struct alias_analysis *alias, const str
                                          const struct location *second)
 {
     if (proved_by(alias, separate_objects(alias, first, second)) ||
-        proved_by(alias, separate_by_metadata(&alias->ir, first, second))) {
+        proved_by(alias, separate_by_metadata(&alias->ir, first, second)) ||
+        proved_by(alias, module_separate(alias->module, first, second))) {
         return CAIF_ALIAS_NO;
     }
 
@@ -139,6 +141,7 @@ bool alias_are_separate(struct alias_analysis *alias, const struct location *fir
                         const struct location *second)
 {
     return proved_by(alias, separate_objects(alias, first, second)) ||
+           proved_by(alias, module_separate(alias->module, first, second)) ||
            (oracle_separates(alias->module->settings->oracle, first, second) &&
             proved_by(alias, CAIF_ANALYSIS_ORACLE));
 }
@@ -190,6 +193,15 @@ static caif_mod_ref attributed_mod_ref(struct alias_analysis *alias, LLVMValueRe
     return effect;
 }
 
+/* While a call synchronizes, other threads may do what its summary does not show. */
+static caif_mod_ref summarized_mod_ref(struct alias_analysis *alias, LLVMValueRef call,
+                                       const struct location *location)
+{
+    bool is_alone = !call_may_synchronize(&alias->ir, call) ||
+                    module_call_is_unsynchronized(alias->module, call);
+    return is_alone ? module_mod_ref(alias->module, call, location) : CAIF_MOD_REF_BOTH;
+}
+
 /* What is left of an effect once an analysis has set its `bound`. */
 static caif_mod_ref narrow(struct alias_analysis *alias, caif_mod_ref effect, caif_mod_ref bound,
                            caif_analysis analysis)
@@ -208,6 +220,10 @@ static caif_mod_ref call_mod_ref(struct alias_analysis *alias, LLVMValueRef call
     }
 
     caif_mod_ref effect = attributed_mod_ref(alias, call, location);
+    if (effect != CAIF_MOD_REF_NONE) {
+        effect = narrow(alias, effect, summarized_mod_ref(alias, call, location),
+                        CAIF_ANALYSIS_SUMMARIES);
+    }
     if (effect != CAIF_MOD_REF_NONE) {
         caif_mod_ref bound = oracle_mod_ref(alias->module->settings->oracle, call, location);
         effect = narrow(alias, effect, bound, CAIF_ANALYSIS_ORACLE);
@@ -264,12 +280,15 @@ caif_mod_ref alias_mod_ref(struct alias_analysis *alias, LLVMValueRef instructio
 
 bool alias_call_may_not_return(struct alias_analysis *alias, LLVMValueRef call)
 {
-    return call_may_not_return(&alias->ir, call);
+    return call_may_not_return(&alias->ir, call) &&
+           !(module_call_returns(alias->module, call) && proved_by(alias, CAIF_ANALYSIS_SUMMARIES));
 }
 
 bool alias_call_may_synchronize(struct alias_analysis *alias, LLVMValueRef call)
 {
-    return call_may_synchronize(&alias->ir, call);
+    return call_may_synchronize(&alias->ir, call) &&
+           !(module_call_is_unsynchronized(alias->module, call) &&
+             proved_by(alias, CAIF_ANALYSIS_SUMMARIES));
 }
 
 bool alias_is_private_stack(struct alias_analysis *alias, LLVMValueRef pointer)

@@ -29,7 +29,7 @@ void alias_initialize(struct alias_analysis *alias, struct module_analysis *modu
 /* Frees all memory, and leaves the analysis ready for use. */
 void alias_forget(struct alias_analysis *alias);
 
-/* Whether an allocation has failed since the last alias_forget. */
+/* Whether an allocation has failed since the last alias_forget, or module_forget. */
 bool alias_exhausted(const struct alias_analysis *alias);
 
 caif_alias_result alias_query(struct alias_analysis *alias, const struct location *first,

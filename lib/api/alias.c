@@ -29,7 +29,7 @@ caif_status caif_alias_create(LLVMModuleRef module, const caif_options *options,
         return CAIF_ERROR_MEMORY;
     }
     (*alias)->settings = settings_of(options);
-    (*alias)->module = module_analysis_for(module, &(*alias)->settings);
+    (*alias)->module = module_analysis_of_all(module, &(*alias)->settings);
     alias_initialize(&(*alias)->analysis, &(*alias)->module);
     return CAIF_OK;
 }
@@ -49,6 +49,7 @@ void caif_alias_invalidate(caif_alias *alias)
 {
     if (alias) {
         alias_forget(&alias->analysis);
+        module_forget(&alias->module);
     }
 }
 
@@ -58,7 +59,7 @@ static caif_status check_memory(caif_alias *alias)
     if (!alias_exhausted(&alias->analysis)) {
         return CAIF_OK;
     }
-    alias_forget(&alias->analysis);
+    caif_alias_invalidate(alias);
     return FAIL(&alias->error, CAIF_ERROR_MEMORY, "out of memory");
 }
 

@@ -31,7 +31,7 @@ caif_status caif_hoist_create(LLVMModuleRef module, const caif_options *options,
         return CAIF_ERROR_MEMORY;
     }
     (*hoist)->settings = settings_of(options);
-    (*hoist)->module = module_analysis_for(module, &(*hoist)->settings);
+    (*hoist)->module = module_analysis_of_all(module, &(*hoist)->settings);
     alias_initialize(&(*hoist)->alias, &(*hoist)->module);
     (*hoist)->hoister.alias = &(*hoist)->alias;
     return CAIF_OK;
@@ -52,6 +52,7 @@ void caif_hoist_invalidate(caif_hoist *hoist)
 {
     if (hoist) {
         alias_forget(&hoist->alias);
+        module_forget(&hoist->module);
         hoist_forget(&hoist->hoister);
     }
 }
@@ -78,6 +79,7 @@ static caif_status check(caif_hoist *hoist, struct hoist_request request, caif_v
     struct verdict found = hoist_check(&hoist->hoister, request, &hoist->move);
     if (alias_exhausted(&hoist->alias)) {
         alias_forget(&hoist->alias);
+        module_forget(&hoist->module);
         return FAIL(&hoist->error, CAIF_ERROR_MEMORY, "out of memory");
     }
     verdict->reason = found.reason;

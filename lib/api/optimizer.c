@@ -47,6 +47,15 @@ const char *caif_optimizer_error(const caif_optimizer *optimizer)
     return optimizer ? optimizer->error.message : "";
 }
 
+/* A module of which every function is left alone is never analysed. */
+static bool rewrite(const struct job *job)
+{
+    bool succeeded =
+        (job_refusal(job) != CAIF_REASON_NONE || job_begin_rewrite(job)) && pipeline_run(job);
+    job_end_rewrite(job);
+    return succeeded;
+}
+
 static caif_status optimize(caif_optimizer *optimizer, struct module_analysis *module,
                             LLVMValueRef function)
 {
@@ -54,7 +63,7 @@ static caif_status optimize(caif_optimizer *optimizer, struct module_analysis *m
         return CAIF_OK;
     }
     struct job job = job_for(module, function, &optimizer->report);
-    if (!pipeline_run(&job) || optimizer->report.remarks.arena.exhausted) {
+    if (!rewrite(&job) || optimizer->report.remarks.arena.exhausted) {
         return FAIL(&optimizer->error, CAIF_ERROR_MEMORY, "out of memory");
     }
     return CAIF_OK;
@@ -71,10 +80,11 @@ caif_status caif_optimizer_run(caif_optimizer *optimizer, LLVMModuleRef module)
     }
 
     caif_status status = verify_module(module, &optimizer->error);
-    struct module_analysis analysis = module_analysis_for(module, &optimizer->settings);
+    struct module_analysis analysis = module_analysis_of_all(module, &optimizer->settings);
     FOR_EACH_FUNCTION (function, module) {
         status = status == CAIF_OK ? optimize(optimizer, &analysis, function) : status;
     }
+    module_forget(&analysis);
     return status;
 }
 

@@ -48,6 +48,7 @@ void caif_plan_destroy(caif_plan *plan)
 {
     if (plan) {
         reset(plan);
+        module_forget(&plan->module);
         free(plan);
     }
 }
@@ -60,6 +61,23 @@ const char *caif_plan_error(const caif_plan *plan)
 static caif_status memory_status(caif_plan *plan, bool succeeded)
 {
     return succeeded ? CAIF_OK : FAIL(&plan->error, CAIF_ERROR_MEMORY, "out of memory");
+}
+
+caif_status caif_plan_analyze_module(caif_plan *plan)
+{
+    if (!plan) {
+        return CAIF_ERROR_ARGUMENT;
+    }
+    struct module_analysis *module = &plan->module;
+    module_forget(module);
+    *module = module_analysis_of_all(module->ir.module, &plan->settings);
+
+    caif_status status = verify_module(module->ir.module, &plan->error);
+    status = status == CAIF_OK ? memory_status(plan, module_solve(module)) : status;
+    if (status != CAIF_OK) {
+        *module = module_analysis_for(module->ir.module, &plan->settings);
+    }
+    return status;
 }
 
 caif_status caif_plan_build(caif_plan *plan, LLVMValueRef function)
@@ -232,7 +250,9 @@ caif_status caif_plan_apply(caif_plan *plan)
     plan->module.ir = ir_module_describe(plan->module.ir.module);
     struct job job = job_for(&plan->module, plan->function, &plan->report);
     plan->function = NULL;
-    bool succeeded = plan_apply(&plan->plan, &job);
+    bool succeeded =
+        plan->plan.steps.count == 0 || (job_begin_rewrite(&job) && plan_apply(&plan->plan, &job));
+    job_end_rewrite(&job);
     return memory_status(plan, succeeded && !plan->report.remarks.arena.exhausted);
 }
 

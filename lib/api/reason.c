@@ -76,6 +76,7 @@ static const struct wording wordings[] = {
     [CAIF_REASON_LOOP_NO_GAIN] = {"loop-no-gain", "the loop would gain too little for its size"},
     [CAIF_REASON_LOOP_SPILLS] = {"loop-spills", "the loop would run out of registers"},
     [CAIF_REASON_GROWTH] = {"growth", "the code has grown as much as it may"},
+    [CAIF_REASON_ANALYSIS_BUDGET] = {"analysis-budget", "the analysis ran out of its work budget"},
 };
 
 static struct wording wording_of(caif_reason reason)

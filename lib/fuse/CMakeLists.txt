@@ -10,6 +10,7 @@ target_sources(caif_objects PRIVATE
     fusible.c
     hoist.c
     inquiry.c
+    job.c
     liveness.c
     loop/dependence.c
     loop/growth.c

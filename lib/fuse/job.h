@@ -47,6 +47,10 @@ static inline struct job job_for(struct module_analysis *module, LLVMValueRef fu
     };
 }
 
+/* These two surround all changes to the function. False, with nothing to end, without memory. */
+bool job_begin_rewrite(const struct job *job);
+void job_end_rewrite(const struct job *job);
+
 /* Why no pass may touch the function, if none may. */
 static inline caif_reason job_refusal(const struct job *job)
 {

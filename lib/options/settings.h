@@ -22,6 +22,10 @@ enum packing {
 struct settings {
     uint64_t level; /* An enum level. */
     uint64_t rules; /* The shipped set that `rule_set` is, or SHIPPED_SET_COUNT. */
+    uint64_t points_to;
+    uint64_t flow_sensitive;
+    uint64_t mod_ref;
+    uint64_t analysis_budget;
     uint64_t unroll;
     uint64_t unroll_limit;
     uint64_t unroll_factor;

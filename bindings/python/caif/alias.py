@@ -22,6 +22,12 @@ class Alias(Analysis):
         """What an instruction may do to an access's memory: "none", "read", "write" or "both"."""
         return self._answer("mod_ref", "mod_ref", instruction, access)
 
+    @property
+    def source(self) -> str | None:
+        """The analysis that gave the last answer, such as "points-to"; None if none did."""
+        analysis = self._ask("source")
+        return library.text(library.c.caif_analysis_name(analysis)) if analysis else None
+
     def _answer(self, enum: str, function: str, *arguments: object) -> str:
         result = library.ffi.new(f"caif_{enum} *")
         self._call(function, *arguments, result)
