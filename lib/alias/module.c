@@ -147,7 +147,8 @@ static struct extent extent_of(const struct module_analysis *module,
     if (module->tag_kind != 0) {
         return tagged_extent(module, location);
     }
-    if (is_rewritten(module, ir_function_of(location->pointer))) {
+    LLVMValueRef value = location->instruction ? location->instruction : location->pointer;
+    if (is_rewritten(module, ir_function_of(value))) {
         return (struct extent){0};
     }
     return (struct extent){points_place_of(module->points, location->pointer),

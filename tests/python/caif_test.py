@@ -124,6 +124,81 @@ class AnalysisTest(ModuleTest):
         self.assertEqual(caught.exception.status, "refused")
 
 
+class Asking(caif.Oracle):
+    """Answers for pairs with a function."""
+
+    def __init__(self, answer):
+        self.alias = answer
+
+
+class OracleTest(ModuleTest):
+    def test_it_sees_the_question_and_is_named_as_the_source(self):
+        head, store, *_ = self.blocked.instructions
+        seen = []
+
+        def answer(first, second):
+            seen.append((first.instruction, first.pointer.name, second.pointer, second.size_bytes))
+            return "no"
+
+        alias = caif.Alias(self.module, oracle=Asking(answer))
+        self.assertEqual((alias.query(head, store), alias.source), ("no", "oracle"))
+        self.assertEqual((alias.query(head, head), alias.source), ("must", "offsets"))
+        self.assertEqual(seen, [(head, "p", self.blocked["q"], 8)])
+        self.assertRaisesRegex(caif.Error, "question is closed", str, seen[0][0])
+
+    def test_it_serves_hoisting_plans_and_the_optimizer(self):
+        oracle = Asking(lambda first, second: "no")
+        self.assertTrue(caif.Hoist(self.module, oracle=oracle).check(self.blocked["head"],
+                                                                     self.blocked["tail"]))
+        self.assertIsNone(caif.Plan(self.blocked, oracle=oracle).steps[0].blocker)
+        self.assertEqual(caif.optimize(self.module, oracle=oracle)["pairs_missed"], 0)
+
+    def test_its_mistakes_are_raised_and_permit_nothing(self):
+        before = str(self.blocked)
+        for answer, error, message in [
+                (lambda first, second: 1 // 0, ZeroDivisionError, "zero"),
+                (lambda first, second: "never", caif.Error, "unknown alias_result 'never'"),
+                (lambda first, second: caif.optimize(first.pointer.function), caif.Error, "only"),
+                (lambda first, second: self.module.close(), caif.Error, "in use")]:
+            with self.subTest(message), self.assertRaisesRegex(error, message):
+                caif.optimize(self.blocked, oracle=Asking(answer))
+        self.assertEqual(str(self.blocked).count(" asm "), before.count(" asm "))
+
+    def test_a_failure_to_judge_a_call_does_not_mean_that_it_does_nothing(self):
+        class Failing(caif.Oracle):
+            def mod_ref(self, call, location):
+                raise KeyError(call.opcode)
+
+        source = IR.replace("store i64 %head, ptr %q, align 8", "call void @act(ptr %q)")
+        source += "declare void @act(ptr) nounwind willreturn nosync"
+        with caif.Module(source, trusted=True) as module:
+            with self.assertRaisesRegex(KeyError, "call"):
+                caif.optimize(module, oracle=Failing(), pack="always")
+            self.assertNotIn(" asm ", str(module))
+
+
+class WholeModuleTest(CommandTest):
+    SOURCE = IR.replace("define i64 @blocked", "define internal i64 @blocked") + """
+        define i64 @caller() {
+          %a = alloca [2 x i64]
+          %b = alloca i64
+          %result = call i64 @blocked(ptr %a, ptr %b)
+          ret i64 %result
+        }"""
+
+    def test_a_plan_uses_it_on_request_and_notices_changes(self):
+        with caif.Module(self.SOURCE, trusted=True) as module:
+            apart, blocked, _ = module.functions
+            self.assertEqual(caif.Plan(blocked).steps[0].reason, "tail-conflict")
+
+            plan = caif.Plan(apart, whole_module=True, remarks=True, cost_model=False)
+            plan.apply()
+            caif.optimize(apart)
+            plan.build(blocked)
+            plan.apply()
+            self.assertIn("points-to", plan.remarks)
+
+
 class LifetimeTest(ModuleTest):
     def test_closing_a_module_closes_all_that_refers_to_it(self):
         alias, head = caif.Alias(self.module), self.apart["head"]

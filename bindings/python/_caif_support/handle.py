@@ -91,12 +91,17 @@ class Handle:
     def _keep(self, resource: object) -> None:
         self._resources.callback(lambda: resource)
 
-    def _callback(self, c_type: str, function: Callable[..., object]) -> Any:
-        """No exception can cross C, so the first one waits until the call in progress returns."""
+    def _callback(self, c_type: str, function: Callable[..., object],
+                  fallback: int | None = None) -> Any:
+        """No exception can cross C, so the first one waits until the call in progress returns.
+
+        Meanwhile C is answered with the fallback.
+        """
         raised = self._raised
         callback = self._library.ffi.callback(
             f"{self._library.name}_{c_type} *",
-            lambda _context, *arguments: None if raised else function(*arguments),
+            lambda _context, *arguments: fallback if raised else function(*arguments),
+            error=fallback,
             onerror=lambda _type, error, _traceback: raised.append(error))
         self._keep(callback)
         return callback

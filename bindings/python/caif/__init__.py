@@ -11,12 +11,13 @@ from caif.hoist import Hoist, Verdict
 from caif.module import Module
 from caif.optimizer import Optimizer, optimize
 from caif.options import Options, describe_options
+from caif.oracle import Location, Oracle
 from caif.pairs import Pair, Pairs
 from caif.plan import Plan, Step
 from caif.rules import Rules, shipped_rules
 from caif.values import Block, Function, Instruction, Value
 
 __all__ = ["Alias", "Assembly", "Block", "BlockScheduler", "Error", "Function", "Hoist",
-           "Instruction", "Module", "Optimizer", "Options", "Pair", "Pairs", "Plan", "Rules",
-           "Scheduled", "ScheduledBlock", "Step", "Value", "Verdict", "describe_options", "explain",
-           "optimize", "schedule", "shipped_rules", "version"]
+           "Instruction", "Location", "Module", "Optimizer", "Options", "Oracle", "Pair", "Pairs",
+           "Plan", "Rules", "Scheduled", "ScheduledBlock", "Step", "Value", "Verdict",
+           "describe_options", "explain", "optimize", "schedule", "shipped_rules", "version"]

@@ -6,7 +6,7 @@ from typing import Any
 from _caif_support.handle import Handle, pointers_to
 from _caif_support.library import StrPath
 from caif import _reader
-from caif._native import library, take_text
+from caif._native import Error, library, take_text
 from caif.values import Function, linked_list
 
 
@@ -55,6 +55,27 @@ class Module(Handle):
         with pointers_to(self) as (module,):
             return take_text(library.c.LLVMPrintModuleToString(module))
 
+    def _require_owned(self) -> None:
+        """Raises if it may only be read."""
+
     @classmethod
     def _destructor(cls) -> Any:
         return _reader.dispose
+
+
+class Loan(Module):
+    """A way to read one function while libcaif, which holds its module, waits for an oracle."""
+
+    _kind = "oracle's question"
+
+    def __init__(self, function: Any) -> None:
+        Handle.__init__(self, library.c.LLVMGetGlobalParent(function))
+        self._definitions = [function]
+        self._revisions = {function: 0}
+
+    def _require_owned(self) -> None:
+        raise Error("an oracle may only read the module", "state")
+
+    @classmethod
+    def _destructor(cls) -> Any:
+        return lambda _: None

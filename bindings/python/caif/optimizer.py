@@ -1,22 +1,19 @@
 """The whole of libcaif in one call: unroll, find pairs, hoist and pack."""
-from _caif_support.handle import Handle
 from _caif_support.settings import Setting
 from caif._native import library
-from caif.analysis import rewriting
+from caif.analysis import Configured, rewriting
 from caif.module import Module
-from caif.options import Options
+from caif.oracle import Oracle
 from caif.values import Function
 
 
-class Optimizer(Handle):
+class Optimizer(Configured):
     """Run it after the usual optimisations, and straight before code generation."""
 
-    _library = library
     _kind = "optimizer"
 
-    def __init__(self, **options: Setting) -> None:
-        with Options(**options)._open() as handle:
-            super().__init__(self._create(handle))
+    def __init__(self, *, oracle: Oracle | None = None, **options: Setting) -> None:
+        super().__init__([], oracle, options)
 
     def run(self, code: Module | Function) -> dict[str, int]:
         """Optimises in place. Returns the counts of loops unrolled and of pairs by their fate."""
@@ -37,7 +34,8 @@ class Optimizer(Handle):
         return str(self._ask("remarks"))
 
 
-def optimize(code: Module | Function, **options: Setting) -> dict[str, int]:
+def optimize(code: Module | Function, *, oracle: Oracle | None = None,
+             **options: Setting) -> dict[str, int]:
     """One run of an Optimizer."""
-    with Optimizer(**options) as optimizer:
+    with Optimizer(oracle=oracle, **options) as optimizer:
         return optimizer.run(code)

@@ -5,6 +5,7 @@ from typing import Any
 from _caif_support.settings import Setting
 from caif._native import library, reason_name
 from caif.analysis import Analysis, rewriting
+from caif.oracle import Oracle
 from caif.values import Function, Instruction, Value
 
 
@@ -29,11 +30,19 @@ class Plan(Analysis):
 
     _kind = "plan"
 
-    def __init__(self, function: Function, **options: Setting) -> None:
-        super().__init__(function.module, **options)
+    def __init__(self, function: Function, *, whole_module: bool = False,
+                 oracle: Oracle | None = None, **options: Setting) -> None:
+        """With `whole_module` the module is analysed, once for all that `build` is given."""
+        super().__init__(function.module, oracle=oracle, **options)
+        self._uses_module = self._is_outdated = whole_module
+        self.build(function)
+
+    def build(self, function: Function) -> None:
+        """Plans another function of the module, in place of the last one."""
+        self._catch_up()
+        self._call("build", function)
         self.function = function
         self._revision = function._revision
-        self._call("build", function)
 
     @property
     def steps(self) -> list[Step]:
@@ -49,11 +58,22 @@ class Plan(Analysis):
         self._call("set_action", position, library.value("action", action), library.ffi.NULL)
 
     def add(self, head: Value, tail: Value, action: str = "pack") -> None:
+        self._catch_up()
         self._call("add", head, tail, library.value("action", action), library.ffi.NULL)
 
     def apply(self) -> None:
+        self._catch_up()
         with rewriting(self.module, [self.function]):
             self._call("apply")
+        self._is_outdated = False  # The C handle knows of its own changes.
+
+    def _forget(self) -> None:
+        self._is_outdated = self._uses_module
+
+    def _catch_up(self) -> None:
+        if self._is_outdated:
+            self._call("analyze_module")
+            self._is_outdated = False
 
     def _step(self, index: int) -> Step:
         step = library.structure("step")

@@ -27,8 +27,8 @@ class View(Part):
     """Two views of one thing are equal."""
 
     def __eq__(self, other: object) -> bool:
-        return (isinstance(other, View) and self._owner is other._owner
-                and bool(self._pointer == other._pointer))
+        return (isinstance(other, View) and bool(self._pointer == other._pointer)
+                and bool(self._owner._pointer == other._owner._pointer))
 
     def __hash__(self) -> int:
         return hash(self._pointer)
@@ -143,5 +143,8 @@ class Instruction(Value):
         with pointers_to(self) as (instruction,):
             operands = (c.LLVMGetOperand(instruction, index)
                         for index in range(c.LLVMGetNumOperands(instruction)))
-            return [(Instruction if c.LLVMIsAInstruction(each) else Value)(self.function, each)
-                    for each in operands]
+            return [view_of(self.function, each) for each in operands]
+
+
+def view_of(function: Function, value: Any) -> Value:
+    return (Instruction if library.c.LLVMIsAInstruction(value) else Value)(function, value)
