@@ -14,10 +14,10 @@
 #define STORE "store i64 0, ptr %q, !between !{}"
 
 /* LLVM gives a function that writes in a loop no `willreturn`. */
-#define FILL(promise, more)                                                               \
-    "define internal void @fill(ptr %to) " promise " { entry: br label %loop "            \
-    "loop: %i = phi i64 [0, %entry], [%next, %loop] "                                     \
-    "  %at = getelementptr i64, ptr %to, i64 %i  %old = load i64, ptr %at "               \
+#define FILL(promise, more)                                                                \
+    "define internal void @fill(ptr %to) " promise " { entry: br label %loop "             \
+    "loop: %i = phi i64 [0, %entry], [%next, %loop] "                                      \
+    "  %at = getelementptr i64, ptr %to, i64 %i  %old = load i64, ptr %at "                \
     "  store i64 0, ptr %at " more "  %next = add i64 %i, 1  %done = icmp eq i64 %old, 0 " \
     "  br i1 %done, label %exit, label %loop exit: ret void } "
 
@@ -90,9 +90,10 @@ START_TEST(a_query_sees_the_module_anew_once_invalidated)
 
 START_TEST(the_optimizer_names_the_analysis_and_leaves_no_trace_of_it)
 {
-    struct outcome outcome =
-        optimize(ir_parse(_i ? CALL("%q") FILL("mustprogress", "") : KERNEL(STORE)), "level", "paper");
-    assert_contains(outcome.remarks, _i ? "Analysis:        'summaries'" : "Analysis:        'points-to'");
+    struct outcome outcome = optimize(
+        ir_parse(_i ? CALL("%q") FILL("mustprogress", "") : KERNEL(STORE)), "level", "paper");
+    assert_contains(outcome.remarks,
+                    _i ? "Analysis:        'summaries'" : "Analysis:        'points-to'");
     ck_assert_ptr_null(strstr(outcome.after, "caif.points"));
     outcome_release(&outcome);
 }
@@ -127,12 +128,12 @@ START_TEST(a_spent_budget_gives_one_remark_and_no_answer)
 
 START_TEST(a_tag_in_the_input_is_not_believed)
 {
-    struct outcome outcome = optimize(
-        ir_parse("define i64 @f(ptr %p, ptr %q) { %head = load i64, ptr %p "
-                 "  store i64 %head, ptr %q, !caif.points !{!\"junk\"} "
-                 "  %next = getelementptr i8, ptr %p, i64 8 "
-                 "  %tail = load i64, ptr %next, !caif.points !{i32 -1}  ret i64 %tail }"),
-        "points_to", _i ? "on" : "off");
+    struct outcome outcome =
+        optimize(ir_parse("define i64 @f(ptr %p, ptr %q) { %head = load i64, ptr %p "
+                          "  store i64 %head, ptr %q, !caif.points !{!\"junk\"} "
+                          "  %next = getelementptr i8, ptr %p, i64 8 "
+                          "  %tail = load i64, ptr %next, !caif.points !{i32 -1}  ret i64 %tail }"),
+                 "points_to", _i ? "on" : "off");
     ck_assert_uint_eq(outcome.counts.pairs_missed, 1);
     outcome_release(&outcome);
 }

@@ -18,8 +18,8 @@ static const struct {
     {"captures", "%x = alloca i32 %y = load ptr, ptr %p " ACCESSES("%x", "%y")},
     {"noalias", ACCESSES("%p", "%r")},
     {"noalias", "%x = alloca i32 %y = select i1 true, ptr %r, ptr %x " ACCESSES("%y", "%p")},
-    {"scopes", ACCESSES("%p, !alias.scope !{SCOPE}", "%q, !noalias !{SCOPE}")},
-    {"types", ACCESSES("%p, !tbaa INT", "%q, !tbaa FLOAT")},
+    {"scopes", ACCESSES("%p, !alias.scope !{!1}", "%q, !noalias !{!1}")},
+    {"types", ACCESSES("%p" TBAA_INT, "%q" TBAA_FLOAT)},
 };
 
 static caif_alias_result query(caif_alias *alias, LLVMModuleRef module)
