@@ -47,7 +47,7 @@ static LLVMValueRef add_bytes(const struct instrumenter *instrumenter, const voi
 static void add_analysis_names(const struct instrumenter *instrumenter)
 {
     char names[ANALYSIS_LIMIT][ANALYSIS_NAME_BYTES] = {0};
-    for (caif_analysis analysis = 0; analysis < (int)ANALYSIS_LIMIT; analysis++) {
+    for (int analysis = 0; analysis < ANALYSIS_LIMIT; analysis++) {
         (void)snprintf(names[analysis], sizeof *names, "%s", caif_analysis_name(analysis));
     }
 

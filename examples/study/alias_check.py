@@ -99,10 +99,12 @@ def _run(program: Program, executable: Path) -> str:
     for name, content in program.files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)
+    executable.with_name("stdin").write_bytes(program.stdin)
 
     try:
-        result = subprocess.run(["qemu-riscv64", executable, *program.arguments], cwd=folder,
-                                input=program.stdin, capture_output=True, timeout=TIMEOUT_SECONDS)
+        with executable.with_name("stdin").open("rb") as stdin:
+            result = subprocess.run(["qemu-riscv64", executable, *program.arguments], cwd=folder,
+                                    stdin=stdin, capture_output=True, timeout=TIMEOUT_SECONDS)
     except subprocess.TimeoutExpired:
         raise StudyError(f"it is still running after {TIMEOUT_SECONDS} seconds") from None
     if result.returncode != 0:

@@ -100,7 +100,7 @@ class AliasCheck(CommandTest):
     def test_the_whole_program_gives_more_answers_to_check(self):
         outcome = self.check(*TWO_FILES, is_whole_program=True)
         self.assertEqual(outcome.problems, [])
-        self.assertGreater(outcome.tallies["pairs", "offsets"].executed, 0)
+        self.assertGreater(outcome.tallies["pairs", "points-to"].executed, 0)
 
     def test_a_program_that_leaves_no_report_does_not_pass(self):
         outcome = self.check("int main(void) { _Exit(0); }")
