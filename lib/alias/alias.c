@@ -252,19 +252,7 @@ static caif_mod_ref instruction_mod_ref(struct alias_analysis *alias, LLVMValueR
     if (effects_is_call(instruction)) {
         return call_mod_ref(alias, instruction, location);
     }
-
-    switch (LLVMGetInstructionOpcode(instruction)) {
-    case LLVMAlloca:
-    case LLVMBr:
-    case LLVMPHI:
-    case LLVMRet:
-    case LLVMSwitch:
-    case LLVMUnreachable:
-        return CAIF_MOD_REF_NONE;
-    default:
-        return effects_is_computation(&alias->ir, instruction) ? CAIF_MOD_REF_NONE
-                                                               : CAIF_MOD_REF_BOTH;
-    }
+    return effects_is_inert(&alias->ir, instruction) ? CAIF_MOD_REF_NONE : CAIF_MOD_REF_BOTH;
 }
 
 caif_mod_ref alias_mod_ref(struct alias_analysis *alias, LLVMValueRef instruction,

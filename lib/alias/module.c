@@ -191,10 +191,12 @@ caif_mod_ref module_mod_ref(struct module_analysis *module, LLVMValueRef call,
 
 bool module_call_returns(struct module_analysis *module, LLVMValueRef call)
 {
-    return points_call_returns(summary_of(module, call));
+    points_call summary = summary_of(module, call);
+    return summary != 0 && points_call_returns(module->points, summary);
 }
 
 bool module_call_is_unsynchronized(struct module_analysis *module, LLVMValueRef call)
 {
-    return points_call_is_unsynchronized(summary_of(module, call));
+    points_call summary = summary_of(module, call);
+    return summary != 0 && points_call_is_unsynchronized(module->points, summary);
 }
