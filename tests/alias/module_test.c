@@ -59,10 +59,12 @@ START_TEST(a_tail_crosses_what_the_module_shows_to_be_harmless)
     ir_dispose(module);
 }
 
-/* Gives @kernel the same array twice. */
+/* Makes %q point to what the tail loads. */
 static void make_arguments_alias(LLVMModuleRef module)
 {
-    LLVMSetOperand(ir_find(module, "x"), 1, ir_find(module, "a"));
+    LLVMTypeRef word = LLVMInt64TypeInContext(LLVMGetModuleContext(module));
+    LLVMValueRef one = LLVMConstInt(word, 1, false);
+    LLVMSetOperand(ir_find(module, "x"), 1, LLVMConstGEP2(word, ir_find(module, "a"), &one, 1));
 }
 
 static const char *source_of_answer(caif_alias *alias, LLVMModuleRef module)

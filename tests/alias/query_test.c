@@ -129,12 +129,23 @@ static const struct {
     {"a visible pun", MUST, LOADS("%p" TBAA_INT, "%p" TBAA_FLOAT)},
 };
 
+/* The table is about what one function shows. */
+static caif_alias *create_local(LLVMModuleRef module)
+{
+    caif_options *options;
+    caif_alias *alias;
+    ck_assert_int_eq(caif_options_create(&options), CAIF_OK);
+    ck_assert_int_eq(caif_options_set(options, "points_to", "off"), CAIF_OK);
+    ck_assert_int_eq(caif_alias_create(module, options, &alias), CAIF_OK);
+    caif_options_destroy(options);
+    return alias;
+}
+
 START_TEST(accesses_relate_alike_in_either_order)
 {
     LLVMModuleRef module = parse_body(cases[_i].body);
     LLVMValueRef accesses[] = {ir_find(module, "a"), ir_find(module, "b")};
-    caif_alias *alias;
-    ck_assert_int_eq(caif_alias_create(module, NULL, &alias), CAIF_OK);
+    caif_alias *alias = create_local(module);
 
     for (int first = 0; first < 2; first++) {
         caif_alias_result result;
