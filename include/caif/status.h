@@ -32,6 +32,8 @@ typedef enum caif_status {
     CAIF_ERROR_REFUSED = 8,    /**< The edit would not be legal. Nothing has changed. */
     /** The input is not text, or is not RISC-V assembly. */
     CAIF_ERROR_INVALID_ASSEMBLY = 10,
+    /** The text is not a profile, or is a damaged one. */
+    CAIF_ERROR_INVALID_PROFILE = 11,
 } caif_status;
 
 /**

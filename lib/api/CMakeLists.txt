@@ -13,5 +13,6 @@ target_sources(caif_objects PRIVATE
     oracle.c
     pairs.c
     plan.c
+    profile.c
     reason.c
     verify.c)

@@ -21,6 +21,8 @@ const char *caif_status_text(caif_status status)
         return "the edit is not legal";
     case CAIF_ERROR_INVALID_ASSEMBLY:
         return "not RISC-V assembly";
+    case CAIF_ERROR_INVALID_PROFILE:
+        return "invalid profile";
     }
     return "unknown status";
 }

@@ -21,6 +21,11 @@ static const char help[] =
     "  --rules NAME|FILE the pairs that the core fuses (default: cons-sbr64)\n"
     "  --set NAME=VALUE  set any option that 'caif options' lists\n"
     "  --remarks FILE    write each pair made or missed, as YAML\n"
+    "  --profile-generate[=FILE]\n"
+    "                    make the program append its block counts to FILE (" DEFAULT_PROFILE_PATH
+    ")\n"
+    "  --profile-use FILE\n"
+    "                    let those counts guide the work; several files add up\n"
     "\n"
     "Example: caif opt --rules cons-sbr --remarks kernel.yaml -S kernel.ll -o fused.ll\n";
 
@@ -29,6 +34,8 @@ enum {
     OPTION_RULES,
     OPTION_SET,
     OPTION_REMARKS,
+    OPTION_PROFILE_GENERATE,
+    OPTION_PROFILE_USE,
     OPTION_VERSION,
 };
 
@@ -37,6 +44,8 @@ static const struct option long_options[] = {
     {"rules", required_argument, NULL, OPTION_RULES},
     {"set", required_argument, NULL, OPTION_SET},
     {"remarks", required_argument, NULL, OPTION_REMARKS},
+    {"profile-generate", optional_argument, NULL, OPTION_PROFILE_GENERATE},
+    {"profile-use", required_argument, NULL, OPTION_PROFILE_USE},
     {"version", no_argument, NULL, OPTION_VERSION},
     {"help", no_argument, NULL, 'h'},
     {0},
@@ -66,6 +75,11 @@ static bool apply_option(struct request *request, int option, const char *word)
     case OPTION_REMARKS:
         request->pipeline.remarks_path = optarg;
         return true;
+    case OPTION_PROFILE_GENERATE:
+        return pipeline_generate_profile(&request->pipeline,
+                                         optarg ? optarg : DEFAULT_PROFILE_PATH);
+    case OPTION_PROFILE_USE:
+        return pipeline_use_profile(&request->pipeline, optarg);
     default:
         return report_bad_option("opt", option, word);
     }

@@ -99,10 +99,12 @@ static bool call_clang(const struct command *command)
         command_remove_all(&tidy, "-disable-free", 1);
     }
 
-    /* No sooner: LLVM's signal handlers pass on to ours, but ours give way to any that they find. */
+    /* No sooner: LLVM's signal handlers pass on to ours, but ours give way to any that they find.
+     */
     LLVMEnablePrettyStackTrace();
     fflush(NULL);
-    int code = clang_main((int)tidy.count, tidy.words, &(struct tool_context){.path = tidy.words[0]});
+    int code =
+        clang_main((int)tidy.count, tidy.words, &(struct tool_context){.path = tidy.words[0]});
     command_destroy(&tidy);
     return code == 0;
 }

@@ -36,12 +36,24 @@ static bool is_one_of(const char *word, const char *const *patterns)
     return *patterns != NULL;
 }
 
+/* The file of an option that may end in "=FILE"; NULL for any other word. */
+static const char *profile_path(const char *word, const char *option)
+{
+    const char *rest = after_prefix(word, option);
+    if (rest && !*rest) {
+        return DEFAULT_PROFILE_PATH;
+    }
+    return rest ? after_prefix(rest, "=") : NULL;
+}
+
 static bool apply_own_option(struct request *request, const char *word)
 {
     const char *level = after_prefix(word, "-fcaif=");
     const char *rules = after_prefix(word, "-fcaif-rules=");
     const char *assignment = after_prefix(word, "-fcaif-set=");
     const char *remarks_path = after_prefix(word, "-fcaif-remarks=");
+    const char *generated = profile_path(word, "-fcaif-profile-generate");
+    const char *used = profile_path(word, "-fcaif-profile-use");
 
     if (level) {
         request->plain = strcmp(level, "off") == 0;
@@ -56,6 +68,12 @@ static bool apply_own_option(struct request *request, const char *word)
     if (remarks_path) {
         request->pipeline.remarks_path = remarks_path;
         return true;
+    }
+    if (generated) {
+        return pipeline_generate_profile(&request->pipeline, generated);
+    }
+    if (used) {
+        return pipeline_use_profile(&request->pipeline, used);
     }
     if (strcmp(word, "-fcaif-no-volatile") == 0) {
         return pipeline_set(&request->pipeline, "no_volatile", "on");

@@ -1,6 +1,7 @@
 /* Calls libcaif and passes its messages on. */
 #include "ir/pipeline.h"
 
+#include "common/input.h"
 #include "common/message.h"
 
 #include <stdlib.h>
@@ -34,6 +35,37 @@ bool pipeline_assign(struct pipeline *pipeline, const char *assignment)
     return done;
 }
 
+static bool start_profile(struct pipeline *pipeline, const char *path)
+{
+    if (!*path) {
+        return message_error("the profile's file name is empty");
+    }
+    if (pipeline->counts_path && pipeline->is_guided) {
+        return message_error("one build cannot both generate and use a profile");
+    }
+    return pipeline->profile || check(caif_profile_create(&pipeline->profile));
+}
+
+bool pipeline_generate_profile(struct pipeline *pipeline, const char *path)
+{
+    pipeline->counts_path = path;
+    return start_profile(pipeline, path);
+}
+
+bool pipeline_use_profile(struct pipeline *pipeline, const char *path)
+{
+    pipeline->is_guided = true;
+    char *text;
+    size_t size_bytes;
+    if (!start_profile(pipeline, path) || !input_read(path, &text, &size_bytes)) {
+        return false;
+    }
+
+    caif_status status = caif_profile_add(pipeline->profile, path, text, size_bytes);
+    free(text);
+    return status == CAIF_OK || message_error("%s", caif_profile_error(pipeline->profile));
+}
+
 static bool start_remarks(struct pipeline *pipeline)
 {
     return pipeline_set(pipeline, "remarks", "on") &&
@@ -56,14 +88,38 @@ static bool report_invalid(const char *name, const char *report)
                          culprit_length ? " See: " : "", culprit_length, culprit);
 }
 
+static bool report_failure(caif_status status, const char *name, const char *message)
+{
+    return status == CAIF_ERROR_INVALID_IR ? report_invalid(name, message)
+                                           : message_error("%s: %s", name, message);
+}
+
+static bool run_profile(const struct pipeline *pipeline, LLVMModuleRef module, const char *name)
+{
+    caif_profile *profile = pipeline->profile;
+    caif_status status = pipeline->is_guided
+                             ? caif_profile_apply(profile, module)
+                             : caif_profile_instrument(profile, module, pipeline->counts_path);
+    if (status != CAIF_OK) {
+        return report_failure(status, name, caif_profile_error(profile));
+    }
+
+    const char *warning;
+    for (size_t index = 0; (warning = caif_profile_warning(profile, index)); index++) {
+        message_warning("%s: %s", name, warning);
+    }
+    return true;
+}
+
 bool pipeline_run(struct pipeline *pipeline, LLVMModuleRef module, const char *name)
 {
-    caif_status status = caif_optimizer_run(pipeline->optimizer, module);
-    if (status == CAIF_ERROR_INVALID_IR) {
-        return report_invalid(name, caif_optimizer_error(pipeline->optimizer));
+    if (pipeline->profile && !run_profile(pipeline, module, name)) {
+        return false;
     }
+
+    caif_status status = caif_optimizer_run(pipeline->optimizer, module);
     if (status != CAIF_OK) {
-        return message_error("%s: %s", name, caif_optimizer_error(pipeline->optimizer));
+        return report_failure(status, name, caif_optimizer_error(pipeline->optimizer));
     }
 
     if (pipeline->remarks.stream) {
@@ -81,6 +137,7 @@ void pipeline_destroy(struct pipeline *pipeline)
 {
     output_abandon(&pipeline->remarks);
     caif_optimizer_destroy(pipeline->optimizer);
+    caif_profile_destroy(pipeline->profile);
     caif_options_destroy(pipeline->options);
 }
 

@@ -8,13 +8,19 @@
 #include "common/output.h"
 
 #include <caif/optimizer.h>
+#include <caif/profile.h>
+
+#define DEFAULT_PROFILE_PATH "default.caifprof"
 
 /* A zeroed pipeline has the library's defaults. */
 struct pipeline {
     const char *remarks_path; /* Borrowed; NULL for no remarks. */
+    const char *counts_path;  /* Borrowed; where programs write a profile, or NULL. */
 
     caif_options *options;
     caif_optimizer *optimizer;
+    caif_profile *profile; /* NULL unless a profile is used or generated. */
+    bool is_guided;
     struct output remarks;
 };
 
@@ -22,6 +28,12 @@ bool pipeline_set(struct pipeline *pipeline, const char *name, const char *value
 
 /* Sets an option from "NAME=VALUE". */
 bool pipeline_assign(struct pipeline *pipeline, const char *assignment);
+
+/* Makes each module write a profile to `path`, which it borrows. */
+bool pipeline_generate_profile(struct pipeline *pipeline, const char *path);
+
+/* Adds a file to the profile that guides each module. */
+bool pipeline_use_profile(struct pipeline *pipeline, const char *path);
 
 /* Fixes the options and opens the file of remarks. */
 bool pipeline_start(struct pipeline *pipeline);

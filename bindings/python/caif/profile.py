@@ -1,0 +1,39 @@
+"""Profile guidance: count how often each block runs, and let that guide the next build."""
+import itertools
+import os
+from pathlib import Path
+
+from _caif_support.handle import Handle
+from _caif_support.library import StrPath, encode
+from caif._native import library
+from caif.analysis import rewriting
+from caif.module import Module
+
+
+class Profile(Handle):
+    """The sum of the files that it is given. Instrument and apply just before the Optimizer runs."""
+
+    _library = library
+    _kind = "profile"
+
+    def __init__(self, *paths: StrPath) -> None:
+        super().__init__(self._create())
+        for path in paths:
+            self.add(Path(path).read_bytes(), name=os.fspath(path))
+
+    def add(self, text: str | bytes, *, name: str = "<string>") -> None:
+        """Adds the counts in a profile's text. A damaged one adds nothing."""
+        content = text.encode(errors="surrogateescape") if isinstance(text, str) else bytes(text)
+        self._call("add", encode(name), content, len(content))
+
+    def instrument(self, module: Module, path: StrPath) -> None:
+        """Makes the module's program append its counts to `path` when it ends."""
+        with rewriting(module, module.functions):
+            self._call("instrument", module, encode(path))
+
+    def apply(self, module: Module) -> list[str]:
+        """Gives the module the counts. Returns the warnings about functions that they do not fit."""
+        with rewriting(module, []):
+            self._call("apply", module)
+        warnings = (self._ask("warning", index) for index in itertools.count())
+        return list(itertools.takewhile(bool, warnings))
