@@ -51,6 +51,9 @@ typedef enum caif_reason {
     CAIF_REASON_LOOP_NO_ACCESS = 30,    /**< The loop neither loads nor stores. */
     CAIF_REASON_LOOP_NOT_COUNTED = 31,  /**< The loop does not end on a simple counter alone. */
     CAIF_REASON_LOOP_NOT_COPYABLE = 32, /**< The loop holds what must not be copied. */
+    CAIF_REASON_LOOP_EFFECTS = 70,      /**< The loop has a call or an access that must keep its turn. */
+    CAIF_REASON_LOOP_DIVERGES = 71,     /**< Iterations cannot share their inner loops. */
+    CAIF_REASON_LOOP_DEPENDENCE = 72,   /**< Iterations may meet in memory. */
     CAIF_REASON_NO_MEMORY_RULE = 33,    /**< No rule pairs the kinds of access that are here. */
     CAIF_REASON_LOOP_COLD = 34,         /**< The loop hardly ever runs. */
     CAIF_REASON_LOOP_SHORT = 35,        /**< The loop runs too few iterations. */

@@ -69,6 +69,12 @@ static const struct wording wordings[] = {
                                       "the loop does not end on a simple counter alone"},
     [CAIF_REASON_LOOP_NOT_COPYABLE] = {"loop-not-copyable",
                                        "the loop holds an instruction that must not be copied"},
+    [CAIF_REASON_LOOP_EFFECTS] = {"loop-effects",
+                                  "the loop has a call, or a volatile or atomic access"},
+    [CAIF_REASON_LOOP_DIVERGES] =
+        {"loop-diverges", "an iteration takes its own branches, or needs the one before"},
+    [CAIF_REASON_LOOP_DEPENDENCE] = {"loop-dependence",
+                                     "one iteration may write memory that another uses"},
     [CAIF_REASON_NO_MEMORY_RULE] = {"no-memory-rule",
                                     "no rule pairs the kinds of access that are here"},
     [CAIF_REASON_LOOP_COLD] = {"loop-cold", "the loop hardly ever runs"},

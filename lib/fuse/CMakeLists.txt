@@ -14,6 +14,13 @@ target_sources(caif_objects PRIVATE
     liveness.c
     loop/dependence.c
     loop/growth.c
+    loop/jam.c
+    loop/jam_body.c
+    loop/jam_cost.c
+    loop/jam_estimate.c
+    loop/jam_lanes.c
+    loop/jam_order.c
+    loop/jam_rewrite.c
     matched.c
     matching.c
     loop/overlap.c

@@ -1,5 +1,6 @@
 #include "fuse/pipeline.h"
 
+#include "fuse/loop/jam.h"
 #include "fuse/plan.h"
 #include "fuse/prune.h"
 #include "fuse/tidy.h"
@@ -36,7 +37,9 @@ bool pipeline_run(const struct job *job)
     struct plan plan = {0};
     uint64_t spent_before = job->report->growth.spent;
     prune_dead_code(job);
-    bool succeeded = unroll_loops(job, &unrolling) && clean_up(job, spent_before);
+    bool succeeded = jam_loops(job) &&
+                     (job->report->growth.spent == spent_before || tidy_function(job));
+    succeeded = succeeded && unroll_loops(job, &unrolling) && clean_up(job, spent_before);
     prune_dead_code(job);
     succeeded = succeeded && plan_build(&plan, job) && plan_apply(&plan, job);
     prune_dead_code(job);

@@ -174,6 +174,14 @@ static void append_evidence(struct remarks *remarks, unsigned evidence)
     }
 }
 
+static void append_factor(struct remarks *remarks, unsigned factor)
+{
+    char text[sizeof "4294967295"];
+    (void)snprintf(text, sizeof text, "%u", factor);
+    append_argument(remarks, "String", " by ");
+    append_argument(remarks, "Factor", text);
+}
+
 static void append_reason(struct remarks *remarks, const struct remark *remark)
 {
     append_argument(remarks, "String", ": ");
@@ -196,6 +204,9 @@ void remarks_add(struct remarks *remarks, const struct remark *remark)
     append_argument(remarks, "String", remark->summary);
     if (remark->tail) {
         append_tail(remarks, remark);
+    }
+    if (remark->factor > 0) {
+        append_factor(remarks, remark->factor);
     }
     append_evidence(remarks, remark->evidence);
     if (remark->reason != CAIF_REASON_NONE) {

@@ -25,6 +25,7 @@ struct remark {
     LLVMValueRef subject;   /* The instruction that gives the remark its function and its place. */
     LLVMValueRef tail;      /* For a pair, whose head is the subject; otherwise NULL. */
     int64_t distance_bytes; /* From that head to that tail. */
+    unsigned factor;        /* Of a loop that was unrolled or jammed; otherwise zero. */
     caif_reason reason;
     LLVMValueRef blocker; /* Or NULL. */
     unsigned evidence;    /* A bit for each caif_analysis that made it legal. */

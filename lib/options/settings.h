@@ -29,6 +29,8 @@ struct settings {
     uint64_t unroll;
     uint64_t unroll_limit;
     uint64_t unroll_factor;
+    uint64_t jam;
+    uint64_t jam_factor;
     uint64_t remove_counters;
     uint64_t matching;
     uint64_t sink;

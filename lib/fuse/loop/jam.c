@@ -1,0 +1,160 @@
+#include "fuse/loop/jam.h"
+
+#include "fuse/loop/growth.h"
+#include "fuse/loop/jam_rewrite.h"
+
+enum {
+    LARGEST_NEST = 600, /* Instructions. Its accesses are compared in pairs. */
+    MOST_TESTS = 12,
+};
+
+struct jammer {
+    const struct job *job;
+    struct arena arena;
+    struct loops loops;
+    struct frequencies frequencies;
+    struct alias_analysis alias;
+    struct map outdated; /* The loops around a jammed one. */
+};
+
+/* An innermost loop that is not jammed gets its remark from the unroller. */
+static void report_loop(const struct job *job, const struct loop *loop, caif_reason reason,
+                        unsigned lanes)
+{
+    bool is_missed = reason != CAIF_REASON_NONE;
+    if (is_missed && loop->children.count == 0) {
+        return;
+    }
+    struct remark remark = {
+        .is_missed = is_missed,
+        .name = is_missed ? "NotJammed" : "Jammed",
+        .summary = is_missed ? "loop not unrolled and jammed" : "loop unrolled and jammed",
+        .subject = LLVMGetBasicBlockTerminator(loop->latch ? loop->latch : loop->header),
+        .reason = reason,
+        .factor = lanes,
+    };
+    remarks_add(&job->report->remarks, &remark);
+}
+
+/* What can be seen without analysing the body. */
+static caif_reason early_refusal(const struct jammer *jammer, const struct loop *loop)
+{
+    caif_reason reason = growth_refusal(jammer->job, &jammer->frequencies, loop, 0);
+    if (reason != CAIF_REASON_NONE) {
+        return reason;
+    }
+    if (!loop->latch) {
+        return CAIF_REASON_LOOP_NOT_COUNTED;
+    }
+    if (loop_has_hint(loop, "llvm.loop.unroll.") ||
+        loop_has_hint(loop, "llvm.loop.unroll_and_jam.disable") ||
+        loop_has_hint(loop, "llvm.loop.disable_nonforced")) {
+        return CAIF_REASON_LOOP_HINT;
+    }
+    bool is_large = loop->blocks.count > LARGEST_NEST || growth_size(loop) > LARGEST_NEST;
+    return is_large ? CAIF_REASON_LOOP_TOO_LARGE : CAIF_REASON_NONE;
+}
+
+/* Two accesses of the serial part keep their order anyway. */
+static caif_reason plan_check(const struct job *job, struct jam_body *body, unsigned lanes,
+                              struct overlap_check *check)
+{
+    *check = (struct overlap_check){.dependences = &body->dependences};
+    for (size_t index = 0; index < body->unknown.count; index++) {
+        struct reference_pair pair = body->unknown.items[index];
+        if (jam_operation_of(body, pair.first->access.instruction)->is_serial &&
+            jam_operation_of(body, pair.second->access.instruction)->is_serial) {
+            continue;
+        }
+        if (!job->settings->jam || !overlap_require(check, pair.first, pair.second, lanes) ||
+            check->tests.count > MOST_TESTS) {
+            return CAIF_REASON_LOOP_DEPENDENCE;
+        }
+    }
+    return CAIF_REASON_NONE;
+}
+
+static bool outdate_parents(struct jammer *jammer, const struct loop *loop)
+{
+    for (struct loop *parent = loop->parent; parent; parent = parent->parent) {
+        if (!map_put(&jammer->arena, &jammer->outdated, pointer_key(parent), parent)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool jam_body(struct jammer *jammer, struct jam_body *body)
+{
+    const struct job *job = jammer->job;
+    struct overlap_check check;
+    struct jam_plan plan;
+    caif_reason reason = plan_check(job, body, body->most_lanes, &check);
+    if (reason == CAIF_REASON_NONE) {
+        reason = jam_choose(&plan, job, &jammer->frequencies, body, check.tests.count);
+    }
+    if (reason == CAIF_REASON_NONE) {
+        reason = plan_check(job, body, plan.stages[0]->lanes, &check);
+    }
+    if (jam_body_exhausted(body)) {
+        return false;
+    }
+    if (reason != CAIF_REASON_NONE) {
+        report_loop(job, body->root, reason, 0);
+        return true;
+    }
+
+    report_loop(job, body->root, reason, plan.stages[0]->lanes);
+    growth_spend(job, plan.added_instructions);
+    bool succeeded = outdate_parents(jammer, body->root) && jam_rewrite(body, &plan, &check) &&
+                     !alias_exhausted(&jammer->alias);
+    alias_forget(&jammer->alias);
+    return succeeded;
+}
+
+static bool jam_loop(struct jammer *jammer, const struct loop *loop)
+{
+    caif_reason reason = early_refusal(jammer, loop);
+    if (reason != CAIF_REASON_NONE) {
+        report_loop(jammer->job, loop, reason, 0);
+        return true;
+    }
+
+    struct jam_body body;
+    reason = jam_body_open(&body, &jammer->alias, &jammer->loops, loop);
+    bool succeeded = !jam_body_exhausted(&body);
+    if (reason == CAIF_REASON_NONE) {
+        succeeded = jam_body(jammer, &body);
+    } else if (succeeded) {
+        report_loop(jammer->job, loop, reason, 0);
+    }
+    jam_body_close(&body);
+    return succeeded;
+}
+
+bool jam_loops(const struct job *job)
+{
+    if (job->settings->level != LEVEL_FULL || !job->settings->jam) {
+        return true;
+    }
+
+    struct jammer jammer = {.job = job};
+    alias_initialize(&jammer.alias, job->module);
+    bool succeeded = loops_find(&jammer.loops, &jammer.arena, job->function) &&
+                     (jammer.loops.all.count == 0 ||
+                      frequencies_find(&jammer.frequencies, &jammer.arena, job->ir, job->function));
+
+    /*
+     * Of the loops in a nest, the innermost that gains is jammed, since its lanes lie closest in
+     * memory. Going backwards also keeps the snapshots true of all that dominates the next loop.
+     */
+    for (size_t index = jammer.loops.all.count; succeeded && index-- > 0;) {
+        const struct loop *loop = jammer.loops.all.items[index];
+        succeeded = map_find(&jammer.outdated, pointer_key(loop)) || jam_loop(&jammer, loop);
+    }
+
+    succeeded = succeeded && !alias_exhausted(&jammer.alias);
+    alias_forget(&jammer.alias);
+    arena_release(&jammer.arena);
+    return succeeded;
+}
