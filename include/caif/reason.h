@@ -62,6 +62,8 @@ typedef enum caif_reason {
     CAIF_REASON_GROWTH = 38,            /**< The code has grown as much as it may. */
 
     CAIF_REASON_ANALYSIS_BUDGET = 80, /**< An analysis used up the option `analysis_budget`. */
+    CAIF_REASON_UNCHECKABLE = 50,     /**< An address has no range that a check could compare. */
+    CAIF_REASON_TOO_MANY_CHECKS = 51, /**< A run-time check would compare too many ranges. */
 } caif_reason;
 
 /**

@@ -77,6 +77,8 @@ static const struct wording wordings[] = {
                                      "one iteration may write memory that another uses"},
     [CAIF_REASON_NO_MEMORY_RULE] = {"no-memory-rule",
                                     "no rule pairs the kinds of access that are here"},
+    [CAIF_REASON_UNCHECKABLE] = {"uncheckable", "an address has no range that could be checked"},
+    [CAIF_REASON_TOO_MANY_CHECKS] = {"too-many-checks", "a check would compare too many ranges"},
     [CAIF_REASON_LOOP_COLD] = {"loop-cold", "the loop hardly ever runs"},
     [CAIF_REASON_LOOP_SHORT] = {"loop-short", "the loop runs too few iterations"},
     [CAIF_REASON_LOOP_NO_GAIN] = {"loop-no-gain", "the loop would gain too little for its size"},

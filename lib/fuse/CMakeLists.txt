@@ -23,9 +23,12 @@ target_sources(caif_objects PRIVATE
     loop/jam_rewrite.c
     matched.c
     matching.c
+    loop/lift.c
     loop/overlap.c
     loop/overlap_build.c
     loop/overlap_scopes.c
+    loop/proposal.c
+    loop/version.c
     pack.c
     pairs.c
     pipeline.c

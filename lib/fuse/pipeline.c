@@ -1,6 +1,9 @@
 #include "fuse/pipeline.h"
 
 #include "fuse/loop/jam.h"
+#include "fuse/loop/lift.h"
+#include "fuse/loop/overlap.h"
+#include "fuse/loop/version.h"
 #include "fuse/plan.h"
 #include "fuse/prune.h"
 #include "fuse/tidy.h"
@@ -25,6 +28,18 @@ static bool clean_up(const struct job *job, uint64_t spent_before)
                                                     : prune_repeated_loads(job);
 }
 
+/* Runs a loop pass, and tidies up after it if it has copied anything. */
+static bool run_tidily(const struct job *job, bool (*pass)(const struct job *))
+{
+    uint64_t spent_before = job->report->growth.spent;
+    return pass(job) && (job->report->growth.spent == spent_before || tidy_function(job));
+}
+
+static bool prepare_loops(const struct job *job)
+{
+    return run_tidily(job, jam_loops) && run_tidily(job, version_loops) && lift_invariants(job);
+}
+
 bool pipeline_run(const struct job *job)
 {
     caif_reason refusal = job_refusal(job);
@@ -37,9 +52,11 @@ bool pipeline_run(const struct job *job)
     struct plan plan = {0};
     uint64_t spent_before = job->report->growth.spent;
     prune_dead_code(job);
-    bool succeeded = jam_loops(job) &&
-                     (job->report->growth.spent == spent_before || tidy_function(job));
-    succeeded = succeeded && unroll_loops(job, &unrolling) && clean_up(job, spent_before);
+    bool succeeded = prepare_loops(job) && unroll_loops(job, &unrolling) &&
+                     clean_up(job, spent_before);
+    if (job->report->growth.spent > spent_before) {
+        overlap_remove_notes(job->ir, job->function);
+    }
     prune_dead_code(job);
     succeeded = succeeded && plan_build(&plan, job) && plan_apply(&plan, job);
     prune_dead_code(job);

@@ -34,7 +34,22 @@ LLVMValueRef edit_build_offset(LLVMBuilderRef builder, LLVMValueRef pointer, int
     LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(pointer));
     LLVMValueRef index =
         LLVMConstInt(LLVMInt64TypeInContext(context), (uint64_t)offset_bytes, true);
-    return LLVMBuildGEP2(builder, LLVMInt8TypeInContext(context), pointer, &index, 1, "");
+    return edit_build_advance(builder, pointer, index);
+}
+
+LLVMValueRef edit_build_advance(LLVMBuilderRef builder, LLVMValueRef pointer, LLVMValueRef bytes)
+{
+    LLVMTypeRef byte = LLVMInt8TypeInContext(LLVMGetTypeContext(LLVMTypeOf(pointer)));
+    return LLVMBuildGEP2(builder, byte, pointer, &bytes, 1, "");
+}
+
+void edit_move_before(LLVMBuilderRef builder, LLVMValueRef instruction, LLVMValueRef successor)
+{
+    size_t length;
+    LLVMInstructionRemoveFromParent(instruction);
+    LLVMPositionBuilderBefore(builder, successor);
+    LLVMSetCurrentDebugLocation2(builder, NULL);
+    LLVMInsertIntoBuilderWithName(builder, instruction, LLVMGetValueName2(instruction, &length));
 }
 
 void edit_replace(LLVMValueRef instruction, LLVMValueRef replacement)

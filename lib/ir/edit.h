@@ -14,6 +14,12 @@ LLVMValueRef edit_build_copy(LLVMBuilderRef builder, LLVMValueRef instruction);
 /* Builds `pointer` plus a number of bytes, which may lie outside its object. */
 LLVMValueRef edit_build_offset(LLVMBuilderRef builder, LLVMValueRef pointer, int64_t offset_bytes);
 
+/* The same for an i64 that need not be constant. */
+LLVMValueRef edit_build_advance(LLVMBuilderRef builder, LLVMValueRef pointer, LLVMValueRef bytes);
+
+/* Moves an instruction, with its name and its source location. */
+void edit_move_before(LLVMBuilderRef builder, LLVMValueRef instruction, LLVMValueRef successor);
+
 /* Hands the uses and the name of an instruction to another, and deletes it. */
 void edit_replace(LLVMValueRef instruction, LLVMValueRef replacement);
 

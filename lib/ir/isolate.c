@@ -101,6 +101,14 @@ LLVMBasicBlockRef isolate_entry(LLVMBuilderRef builder, const struct loop *loop,
     return preheader;
 }
 
+LLVMBasicBlockRef isolate_preheader(LLVMBuilderRef builder, const struct loop *loop,
+                                    const char *name)
+{
+    LLVMBasicBlockRef entering = loop_entering_block(loop);
+    LLVMValueRef jump = entering ? LLVMIsABranchInst(LLVMGetBasicBlockTerminator(entering)) : NULL;
+    return jump && !LLVMIsConditional(jump) ? entering : isolate_entry(builder, loop, name);
+}
+
 static void close_value(LLVMBuilderRef builder, const struct loop *loop, LLVMValueRef value)
 {
     LLVMValueRef outside = NULL;

@@ -19,6 +19,10 @@ bool isolate_is_possible(const struct loop *loop);
  */
 LLVMBasicBlockRef isolate_entry(LLVMBuilderRef builder, const struct loop *loop, const char *name);
 
+/* The same, unless the loop is entered from a block that already only jumps to the header. */
+LLVMBasicBlockRef isolate_preheader(LLVMBuilderRef builder, const struct loop *loop,
+                                    const char *name);
+
 /*
  * Puts a new block on the way out of a loop that can be isolated. Code after the loop then sees the
  * loop's values only through the phis of that block. All other phis are kept.

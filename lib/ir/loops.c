@@ -163,6 +163,13 @@ LLVMBasicBlockRef loop_entering_block(const struct loop *loop)
     return entering;
 }
 
+bool loop_is_entered_by_branch(const struct loop *loop)
+{
+    LLVMBasicBlockRef entering = loop_entering_block(loop);
+    LLVMValueRef terminator = entering ? LLVMGetBasicBlockTerminator(entering) : NULL;
+    return LLVMIsABranchInst(terminator) || LLVMIsASwitchInst(terminator);
+}
+
 bool loop_leaves_before_latch(const struct loop *loop)
 {
     for (size_t index = 0; index < loop->blocks.count; index++) {

@@ -46,6 +46,9 @@ bool loop_defines(const struct loop *loop, LLVMValueRef value);
 /* The block outside the loop where the only edge into it starts; NULL if there are several. */
 LLVMBasicBlockRef loop_entering_block(const struct loop *loop);
 
+/* Whether there is such a block, and it ends in a `br` or a `switch`, so the edge can be split. */
+bool loop_is_entered_by_branch(const struct loop *loop);
+
 /* Whether any block but the latch has an edge that leaves the loop. */
 bool loop_leaves_before_latch(const struct loop *loop);
 

@@ -32,6 +32,8 @@ struct settings {
     uint64_t jam;
     uint64_t jam_factor;
     uint64_t remove_counters;
+    uint64_t version;
+    uint64_t lift;
     uint64_t matching;
     uint64_t sink;
     uint64_t cost_model;

@@ -3,4 +3,4 @@ target_link_options(fuse_hoist_memory_test PRIVATE LINKER:--wrap=calloc)
 
 caif_add_suites(optimizer options pack plan prune rules unroll LINK ir_harness caif_internal)
 target_link_options(fuse_optimizer_test PRIVATE LINKER:--wrap=calloc)
-caif_add_scripts(jam remarks unrolled_code)
+caif_add_scripts(jam remarks unrolled_code versioned_code)

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "alias/scopes.h"
+#include "alias/tbaa.h"
 #include "ir/effects.h"
 #include "ir/trips.h"
 #include "ir/walk.h"
@@ -324,6 +325,23 @@ bool dependence_never_meet(struct dependences *dependences, const struct referen
         }
     }
     return first != second && are_separate(dependences, &first->access, &second->access);
+}
+
+/* As in alias_query, an overlap that can be seen outranks the types. */
+static bool differ_in_type(struct dependences *dependences, const struct access *first,
+                           const struct access *second)
+{
+    struct addresses *addresses = &dependences->alias->addresses;
+    return tbaa_is_disjoint(ir_of(dependences), first->instruction, second->instruction) &&
+           address_of(addresses, first->pointer).base != address_of(addresses, second->pointer).base;
+}
+
+bool dependence_orders(struct dependences *dependences, const struct reference *first,
+                       const struct reference *second)
+{
+    int writers = reference_writes(first) + reference_writes(second);
+    return writers > 0 && !dependence_never_meet(dependences, first, second) &&
+           (writers == 2 || !differ_in_type(dependences, &first->access, &second->access));
 }
 
 static bool are_apart_within(struct nest *nest, const struct reference *first,

@@ -71,6 +71,13 @@ bool dependence_always_runs(const struct dependences *dependences,
 bool dependence_never_meet(struct dependences *dependences, const struct reference *first,
                            const struct reference *second);
 
+/*
+ * Whether two accesses keep loads from rising and stores from sinking, within an iteration or across.
+ * Only for such moves does `!tbaa` count.
+ */
+bool dependence_orders(struct dependences *dependences, const struct reference *first,
+                       const struct reference *second);
+
 /* Whether both are affine, and move alike at a constant distance. */
 bool dependence_move_together(const struct reference *first, const struct reference *second);
 

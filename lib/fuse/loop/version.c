@@ -1,0 +1,353 @@
+/*
+ * Each loop's proposal is made, and then each check is built, before any loop is copied: the
+ * analyses name values and blocks that copying replaces.
+ *
+ * A check that stands before an outer loop only leaves an i1 behind, on which the inner loop's
+ * preheader branches. So however far out it moves, only the innermost loop exists twice.
+ */
+#include "fuse/loop/version.h"
+
+#include "fuse/loop/growth.h"
+#include "fuse/loop/proposal.h"
+#include "ir/copy.h"
+#include "ir/counter.h"
+#include "ir/edit.h"
+#include "ir/isolate.h"
+#include "ir/walk.h"
+#include "ir/weights.h"
+
+enum {
+    MOST_TESTS = 12,
+    MOST_TESTS_FORCED = 64,
+    CHECK_INSTRUCTIONS = 6, /* For the trip count and the branch. */
+    TEST_INSTRUCTIONS = 6,
+    FEWEST_TRIPS = 4,
+    INSTRUCTIONS_PER_GAIN = 12, /* A larger loop would not feel one pair. */
+    PAYBACK = 2,                /* How many times over a run of the loop must repay its check. */
+    FAST_PATH_WEIGHT = 127,
+};
+
+/* LLVM's own mark for a loop that has been versioned. */
+static const char versioned_hint[] = "llvm.loop.licm_versioning.disable";
+
+/* The address of an access whose narrow index does not wrap, in 64-bit arithmetic. */
+struct wide_address {
+    const struct reference *reference;
+    const struct wide_address *leader; /* The first that it moves together with, maybe itself. */
+    LLVMValueRef start, stride;        /* Of a leader. */
+    LLVMValueRef phi;
+};
+
+struct candidate {
+    struct proposal proposal;
+    LLVMValueRef passes;
+    struct wide_address *wide_addresses;
+    size_t wide_count;
+};
+
+struct versioner {
+    const struct job *job;
+    struct arena arena;
+    struct alias_analysis alias;
+    struct loops loops;
+    struct frequencies frequencies;
+    LLVMBuilderRef builder;
+    VECTOR(struct candidate *) candidates;
+};
+
+/* Legality. */
+static caif_reason refusal(const struct job *job, const struct loop *loop)
+{
+    struct counter counter;
+    if (!isolate_is_possible(loop) || !loop_is_entered_by_branch(loop) ||
+        !counter_match(job->ir, loop, &counter)) {
+        return CAIF_REASON_LOOP_NOT_COUNTED;
+    }
+    if (loop_has_hint(loop, versioned_hint) || loop_has_hint(loop, "llvm.loop.disable_nonforced")) {
+        return CAIF_REASON_LOOP_HINT;
+    }
+    bool is_copyable = copy_is_possible(loop->blocks.items, loop->blocks.count) &&
+                       !copy_declares_scope(job->ir, loop->blocks.items, loop->blocks.count);
+    return is_copyable ? CAIF_REASON_NONE : CAIF_REASON_LOOP_NOT_COPYABLE;
+}
+
+static double expected_trips(const struct versioner *versioner, const struct loop *loop)
+{
+    double trips = frequency_trips(&versioner->frequencies, loop->header);
+    struct counter counter;
+    if (!counter_find(versioner->job->ir, loop, &counter)) {
+        return trips;
+    }
+    double most = (double)counter_most_trips(versioner->job->ir, &counter);
+    return most < trips || counter_constant_trips(versioner->job->ir, &counter) ? most : trips;
+}
+
+static uint64_t check_size(const struct proposal *proposal)
+{
+    return CHECK_INSTRUCTIONS + TEST_INSTRUCTIONS * proposal_test_count(proposal);
+}
+
+static double trips_per_check(const struct versioner *versioner, const struct proposal *proposal)
+{
+    double trips = 1;
+    const struct loop *outside = proposal->dependences.nest.root->parent;
+    for (const struct loop *loop = proposal->loop; loop != outside; loop = loop->parent) {
+        trips *= expected_trips(versioner, loop);
+    }
+    return trips;
+}
+
+/* Profitability. */
+static caif_reason reason_against(const struct versioner *versioner,
+                                  const struct proposal *proposal)
+{
+    size_t tests = proposal_test_count(proposal);
+    bool weighs_costs = versioner->job->settings->cost_model;
+    if (tests > (weighs_costs ? MOST_TESTS : MOST_TESTS_FORCED)) {
+        return CAIF_REASON_TOO_MANY_CHECKS;
+    }
+    if (!weighs_costs) {
+        return tests > 0 ? CAIF_REASON_NONE : CAIF_REASON_UNCHECKABLE;
+    }
+    if (proposal->dependences.has_other_effects) {
+        return CAIF_REASON_LOOP_NO_GAIN;
+    }
+    if (tests == 0) {
+        return proposal->is_checkable ? CAIF_REASON_LOOP_NO_GAIN : CAIF_REASON_UNCHECKABLE;
+    }
+    if ((uint64_t)proposal->gain * INSTRUCTIONS_PER_GAIN < growth_size(proposal->loop)) {
+        return CAIF_REASON_LOOP_NO_GAIN;
+    }
+    double saved = proposal->gain * trips_per_check(versioner, proposal);
+    bool is_short = expected_trips(versioner, proposal->loop) < FEWEST_TRIPS ||
+                    saved < PAYBACK * (double)check_size(proposal);
+    return is_short ? CAIF_REASON_LOOP_SHORT : CAIF_REASON_NONE;
+}
+
+static void report(const struct job *job, const struct loop *loop, caif_reason reason)
+{
+    bool is_missed = reason != CAIF_REASON_NONE;
+    struct remark remark = {
+        .is_missed = is_missed,
+        .name = is_missed ? "NotVersioned" : "Versioned",
+        .summary = is_missed ? "loop not versioned" : "loop versioned on a run-time check",
+        .subject = LLVMGetBasicBlockTerminator(loop->latch),
+        .reason = reason,
+    };
+    remarks_add(&job->report->remarks, &remark);
+}
+
+static uint64_t added_size(const struct proposal *proposal)
+{
+    return growth_size(proposal->loop) + check_size(proposal);
+}
+
+static caif_reason judge(const struct versioner *versioner, const struct proposal *proposal)
+{
+    caif_reason reason = growth_refusal(versioner->job, &versioner->frequencies, proposal->loop,
+                                        added_size(proposal));
+    return reason != CAIF_REASON_NONE ? reason : reason_against(versioner, proposal);
+}
+
+static bool has_store(const struct loop *loop)
+{
+    for (size_t index = 0; index < loop->blocks.count; index++) {
+        FOR_EACH_INSTRUCTION (instruction, loop->blocks.items[index]) {
+            if (LLVMIsAStoreInst(instruction)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static bool consider(struct versioner *versioner, const struct loop *loop)
+{
+    const struct job *job = versioner->job;
+    caif_reason reason = refusal(job, loop);
+    if (reason != CAIF_REASON_NONE) {
+        if (job->report->remarks.enabled && loop->latch && has_store(loop)) {
+            report(job, loop, reason);
+        }
+        return true;
+    }
+
+    struct candidate *candidate = ARENA_NEW(&versioner->arena, struct candidate, 1);
+    if (!candidate || !VECTOR_PUSH(&versioner->arena, &versioner->candidates, candidate)) {
+        return false;
+    }
+    struct proposal *proposal = &candidate->proposal;
+    struct proposer proposer = {job, &versioner->alias, &versioner->loops};
+    if (!proposal_make(proposal, &proposer, loop)) {
+        return false;
+    }
+
+    if (proposal->is_in_doubt) {
+        reason = judge(versioner, proposal);
+        if (reason == CAIF_REASON_NONE) {
+            growth_spend(job, added_size(proposal));
+            return true;
+        }
+        report(job, loop, reason);
+    }
+    proposal_release(proposal);
+    versioner->candidates.count--;
+    return true;
+}
+
+static void add_wide_address(struct candidate *candidate, struct expander *expander,
+                             const struct reference *reference)
+{
+    struct wide_address *address = &candidate->wide_addresses[candidate->wide_count++];
+    address->reference = reference;
+    address->leader = candidate->wide_addresses;
+    while (!dependence_move_together(address->leader->reference, reference)) {
+        address->leader++;
+    }
+    if (address->leader != address) {
+        return;
+    }
+
+    const struct evolution *evolution = &reference->evolution;
+    LLVMValueRef base = expander_build_value(expander, evolution->base);
+    address->start = edit_build_advance(expander->builder, base,
+                                        expander_build(expander, &evolution->start));
+    address->stride = expander_build(expander, &evolution->strides[0]);
+}
+
+static bool build_check(struct versioner *versioner, struct candidate *candidate)
+{
+    struct dependences *dependences = &candidate->proposal.dependences;
+    candidate->wide_addresses =
+        ARENA_NEW(&versioner->arena, struct wide_address, dependences->references.count);
+    if (!candidate->wide_addresses) {
+        return false;
+    }
+
+    LLVMBuilderRef builder = versioner->builder;
+    LLVMBasicBlockRef preheader = isolate_preheader(builder, dependences->nest.root, "check");
+    LLVMPositionBuilderBefore(builder, LLVMGetBasicBlockTerminator(preheader));
+    struct expander expander = {.nest = &dependences->nest, .builder = builder};
+    for (size_t index = 0; index < dependences->references.count; index++) {
+        const struct reference *reference = dependences->references.items[index];
+        if (reference->is_affine && reference->evolution.needs_no_wrap) {
+            add_wide_address(candidate, &expander, reference);
+        }
+    }
+    candidate->passes = overlap_build_with(&candidate->proposal.check, &expander);
+    return candidate->passes != NULL;
+}
+
+/* Shows the unroller and the planner the distances that the narrow arithmetic hid. */
+static void use_wide_address(LLVMBuilderRef builder, const struct loop *loop,
+                             LLVMBasicBlockRef preheader, struct wide_address *address)
+{
+    if (address->leader == address) {
+        LLVMPositionBuilderBefore(builder, LLVMGetFirstInstruction(loop->header));
+        address->phi = LLVMBuildPhi(builder, LLVMTypeOf(address->start), "wide");
+        LLVMPositionBuilderBefore(builder, LLVMGetBasicBlockTerminator(loop->latch));
+        LLVMValueRef next = edit_build_advance(builder, address->phi, address->stride);
+        edit_add_incoming(address->phi, address->start, preheader);
+        edit_add_incoming(address->phi, next, loop->latch);
+    }
+
+    LLVMValueRef access = address->reference->access.instruction;
+    uint64_t offset_bytes = address->reference->evolution.start.constant -
+                            address->leader->reference->evolution.start.constant;
+    LLVMPositionBuilderBefore(builder, access);
+    LLVMSetOperand(access, access_pointer_index(access),
+                   edit_build_offset(builder, address->leader->phi, (int64_t)offset_bytes));
+}
+
+/* Makes `guard`, which jumped to the loop's preheader, choose between that and a copy of the loop. */
+static bool add_fallback(struct versioner *versioner, const struct candidate *candidate,
+                         LLVMBasicBlockRef guard, LLVMBasicBlockRef preheader)
+{
+    const struct ir_module *ir = versioner->job->ir;
+    const struct loop *loop = candidate->proposal.loop;
+    LLVMBuilderRef builder = versioner->builder;
+    LLVMBasicBlockRef exit = isolate_exit(builder, loop, "versions.end");
+    struct copy copy;
+    if (!copy_prepare(&copy, &versioner->arena, loop->blocks.items, loop->blocks.count) ||
+        !copy_substitute_block(&copy, preheader, guard)) {
+        return false;
+    }
+    copy_build(&copy, builder, exit, "fallback");
+    copy_join_exits(&copy);
+    struct loop fallback = {.header = copy_of_block(&copy, loop->header),
+                            .latch = copy_of_block(&copy, loop->latch)};
+
+    LLVMValueRef jump = LLVMGetBasicBlockTerminator(guard);
+    LLVMPositionBuilderBefore(builder, jump);
+    LLVMValueRef choice = LLVMBuildCondBr(builder, candidate->passes, preheader, fallback.header);
+    LLVMInstructionEraseFromParent(jump);
+
+    return weights_write(ir, &versioner->arena, choice, (uint64_t[]){FAST_PATH_WEIGHT, 1}) &&
+           loop_add_hint(&fallback, &versioner->arena, "llvm.loop.unroll.disable") &&
+           loop_add_hint(&fallback, &versioner->arena, versioned_hint);
+}
+
+/* Rewriting. */
+static bool split(struct versioner *versioner, struct candidate *candidate)
+{
+    struct proposal *proposal = &candidate->proposal;
+    const struct loop *loop = proposal->loop;
+    LLVMBuilderRef builder = versioner->builder;
+    LLVMBasicBlockRef guard = isolate_entry(builder, loop, "versions");
+    LLVMBasicBlockRef preheader = isolate_entry(builder, loop, "fast");
+    if (!add_fallback(versioner, candidate, guard, preheader)) {
+        return false;
+    }
+
+    for (size_t index = 0; index < candidate->wide_count; index++) {
+        use_wide_address(builder, loop, preheader, &candidate->wide_addresses[index]);
+    }
+    bool succeeded = loop_add_hint(loop, &versioner->arena, versioned_hint);
+    for (size_t index = 0; succeeded && index < proposal->dependences.references.count; index++) {
+        LLVMValueRef access = proposal->dependences.references.items[index]->access.instruction;
+        succeeded = overlap_mark(&proposal->check, access, access);
+    }
+    report(versioner->job, loop, CAIF_REASON_NONE);
+    return succeeded;
+}
+
+static bool run(struct versioner *versioner)
+{
+    const struct job *job = versioner->job;
+    if (!loops_find(&versioner->loops, &versioner->arena, job->function)) {
+        return false;
+    }
+    bool succeeded =
+        versioner->loops.all.count == 0 ||
+        frequencies_find(&versioner->frequencies, &versioner->arena, job->ir, job->function);
+    for (size_t index = 0; succeeded && index < versioner->loops.innermost.count; index++) {
+        succeeded = consider(versioner, versioner->loops.innermost.items[index]);
+    }
+    for (size_t index = 0; succeeded && index < versioner->candidates.count; index++) {
+        succeeded = build_check(versioner, versioner->candidates.items[index]);
+    }
+    for (size_t index = 0; succeeded && index < versioner->candidates.count; index++) {
+        succeeded = split(versioner, versioner->candidates.items[index]);
+    }
+    return succeeded && !alias_exhausted(&versioner->alias);
+}
+
+bool version_loops(const struct job *job)
+{
+    if (job->settings->level != LEVEL_FULL || !job->settings->version) {
+        return true;
+    }
+
+    struct versioner versioner = {.job = job,
+                                  .builder = LLVMCreateBuilderInContext(job->ir->context)};
+    alias_initialize(&versioner.alias, job->module);
+    bool succeeded = run(&versioner);
+
+    for (size_t index = 0; index < versioner.candidates.count; index++) {
+        proposal_release(&versioner.candidates.items[index]->proposal);
+    }
+    LLVMDisposeBuilder(versioner.builder);
+    alias_forget(&versioner.alias);
+    arena_release(&versioner.arena);
+    return succeeded;
+}
