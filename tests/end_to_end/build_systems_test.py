@@ -26,6 +26,15 @@ add_executable(main main.c extra.cpp start.S)
 target_link_libraries(main PRIVATE kernel)
 """
 
+LTO_PROJECT = """\
+cmake_minimum_required(VERSION 3.20)
+project(sample C)
+add_library(kernel STATIC kernel.c)
+target_compile_options(kernel PRIVATE -fno-inline-functions)
+add_executable(main main.c)
+target_link_libraries(main PRIVATE kernel -fcaif-remarks=main.yaml -Wl,--undefined=add)
+"""
+
 
 class BuildSystems(CommandTest):
     def setUp(self):
@@ -44,6 +53,14 @@ class BuildSystems(CommandTest):
         commands = self.output("make", "--dry-run", "--what-if=kernel.h")
         self.assertIn("kernel.c", commands)
         self.assertNotIn("main.c", commands)
+
+    def test_cmake_optimises_across_a_library_at_link_time(self):
+        self.write("CMakeLists.txt", LTO_PROJECT)
+        self.output("cmake", "-B", "out", "-DCMAKE_SYSTEM_NAME=Linux", "-DCMAKE_BUILD_TYPE=Release",
+                    f"-DCMAKE_C_COMPILER={CC}", "-DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON")
+        self.output("cmake", "--build", "out")
+        self.assertEqual(self.output(QEMU, "out/main"), "42\n")
+        self.assertRegex(self.read("out/main.yaml"), r"!Passed(.*\n){3,4}Function: +.?add")
 
     def test_cmake_identifies_probes_and_builds(self):
         self.write("CMakeLists.txt", CMAKE_PROJECT)

@@ -258,12 +258,6 @@ class Linking(CommandTest):
         self.output(CC, "both.o")
         self.assertEqual(self.output(QEMU, "a.out"), "42\n")
 
-    def test_link_time_optimisation_works_and_says_that_caif_sits_out(self):
-        result = self.succeed(CC, "-O2", "-flto", "-c", "kernel.c")
-        self.assertRegex(result.stderr, "warning: kernel.c is compiled without CAIF: -flto")
-        self.succeed(CC, "-O2", "-flto", "main.c", "kernel.o")
-        self.assertEqual(self.output(QEMU, "a.out"), "42\n")
-
     def test_a_link_keeps_the_remarks_of_the_compilation(self):
         self.output(CC, "-O2", "-fcaif-remarks=r.yaml", "-c", "main.c", "kernel.c")
         self.output(CC, "-O2", "-fcaif-remarks=r.yaml", "main.o", "kernel.o")

@@ -4,7 +4,8 @@ target_link_libraries(driver_jobs PUBLIC driver_common)
 set_target_properties(driver_jobs PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 add_library(compiler_driver OBJECT
-    assembler.c build.c compile.c driver.c facts.c fusion.c plan.c request.c)
+    archive.c assembler.c build.c compile.c driver.c facts.c fusion.c link.c merged.c plan.c
+    relink.c request.c)
 target_link_libraries(compiler_driver PUBLIC driver_jobs driver_scheduling driver_ir)
 
 # Each version of LLVM has its own fusion features, and warns of any other.
@@ -48,3 +49,10 @@ endfunction()
 
 add_compiler(caif-cc clang)
 add_compiler(caif-c++ clang++)
+
+# CMake takes "caif-" for a cross compiler's prefix, and wants these to archive bitcode.
+file(MAKE_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+foreach(tool llvm-ar llvm-ranlib)
+    file(CREATE_LINK ${CAIF_LLVM_BINDIR}/${tool} ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/caif-${tool}
+         SYMBOLIC)
+endforeach()

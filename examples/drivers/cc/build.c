@@ -3,6 +3,7 @@
 
 #include "cc/compile.h"
 #include "cc/job.h"
+#include "cc/link.h"
 #include "cc/plan.h"
 #include "common/message.h"
 
@@ -21,16 +22,35 @@ static const char *obstacle(const struct command *job)
     if (!is_riscv_triple(job_value(job, "-triple"))) {
         return "the target is not RISC-V";
     }
-    if (command_find(job, "-flto=*")) {
-        return "-flto leaves code generation to the linker";
+    if (command_find(job, "-ffat-lto-objects") && command_find(job, "-flto=*")) {
+        return "it cannot split -ffat-lto-objects";
+    }
+    if (command_find(job, "-fthin-link-bitcode=*") || command_find(job, "-fthinlto-index=*")) {
+        return "distributed ThinLTO never puts the program together";
     }
     return NULL;
+}
+
+/* The user would wait in vain for counts. */
+static void warn_if_uncounted(const struct command *job, const struct request *request)
+{
+    bool is_last_stage = job_product(job) != JOB_OTHER && !command_find(job, "-disable-llvm-passes");
+    if (request->pipeline.counts_path && is_last_stage) {
+        message_warning("%s will write no profile: CAIF works from -O1 up", job_input(job));
+    }
 }
 
 static bool run_job(const struct workspace *workspace, const struct command *job,
                     struct request *request)
 {
+    if (link_may_optimize(job)) {
+        return link_with_caif(workspace, job, request);
+    }
+    if (job_product(job) != JOB_OTHER && command_find(job, "-flto=*") && !obstacle(job)) {
+        return compile_for_link(workspace, job, request);
+    }
     if (!optimizes(job)) {
+        warn_if_uncounted(job, request);
         return job_run(workspace, job);
     }
 

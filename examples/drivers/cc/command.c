@@ -3,6 +3,8 @@
 
 #include "common/message.h"
 
+#include <fnmatch.h>
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -33,6 +35,18 @@ void command_insert(struct command *command, size_t position, const char *word)
 void command_append(struct command *command, const char *word)
 {
     command_insert(command, command->count, word);
+}
+
+void command_append_format(struct command *command, const char *format, ...)
+{
+    char *word;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&word, format, arguments);
+    va_end(arguments);
+
+    command_append(command, require(length < 0 ? NULL : word));
+    free(word);
 }
 
 void command_extend(struct command *command, const struct command *more)
@@ -158,4 +172,12 @@ const char *after_prefix(const char *word, const char *prefix)
 {
     size_t length = strlen(prefix);
     return strncmp(word, prefix, length) == 0 ? word + length : NULL;
+}
+
+bool is_one_of(const char *word, const char *const *patterns)
+{
+    while (*patterns && fnmatch(*patterns, word, 0) != 0) {
+        patterns++;
+    }
+    return *patterns != NULL;
 }

@@ -12,6 +12,8 @@ struct command {
 };
 
 void command_append(struct command *command, const char *word);
+void command_append_format(struct command *command, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
 void command_extend(struct command *command, const struct command *more);
 void command_insert(struct command *command, size_t position, const char *word);
 void command_replace(struct command *command, size_t position, const char *word);
@@ -38,5 +40,8 @@ void command_print(const struct command *command, size_t first, FILE *stream);
 
 /* What follows `prefix` in `word`; NULL if the word starts otherwise. */
 const char *after_prefix(const char *word, const char *prefix);
+
+/* Whether the word matches one of the shell patterns, which end in NULL. */
+bool is_one_of(const char *word, const char *const *patterns);
 
 #endif

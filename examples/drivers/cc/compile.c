@@ -40,33 +40,35 @@ struct compilation {
     caif_assembly *assembly; /* NULL when the scheduler has no part in this job. */
 };
 
-static bool run_front_end(const struct compilation *compilation, const char *bitcode)
+/* Asking for any remark makes clang track source locations, without emitting debug data. */
+static void track_locations(struct command *job, const struct pipeline *pipeline)
+{
+    if (pipeline->remarks_path) {
+        command_insert(job, JOB_FIRST_OPTION, "-Rpass=^caif$");
+    }
+}
+
+static LLVMModuleRef run_front_end(const struct workspace *workspace, const struct command *job,
+                                   const struct pipeline *pipeline)
 {
     struct command stage = {0};
-    command_extend(&stage, &compilation->job);
+    command_extend(&stage, job);
     job_stop_at_bitcode(&stage);
+    track_locations(&stage, pipeline);
 
     /* The back end breaks ties by the order of a value's uses, which bitcode would forget. */
     command_insert(&stage, JOB_FIRST_OPTION, "-emit-llvm-uselists");
 
-    /* Asking for any remark makes clang track source locations, without emitting debug data. */
-    if (compilation->pipeline->remarks_path) {
-        command_insert(&stage, JOB_FIRST_OPTION, "-Rpass=^caif$");
-    }
-
-    bool done = job_run_into(compilation->workspace, &stage, bitcode);
+    struct path bitcode = workspace_path(workspace, "optimized.bc");
+    bool done = job_run_into(workspace, &stage, bitcode.text);
     command_destroy(&stage);
-    return done;
+    return done ? module_read(bitcode.text) : NULL;
 }
 
-static bool run_optimizer(const struct compilation *compilation, const char *bitcode,
+/* Takes the module, so that the back end can have its memory. */
+static bool run_optimizer(const struct compilation *compilation, LLVMModuleRef module,
                           enum module_format format, const char *result)
 {
-    LLVMModuleRef module = module_read(bitcode);
-    if (!module) {
-        return false;
-    }
-
     const char *source = job_input(&compilation->job);
     LLVMSetModuleIdentifier(module, source, strlen(source)); /* Not the temporary file's name. */
     bool done = pipeline_run(compilation->pipeline, module, source) &&
@@ -186,16 +188,11 @@ static bool can_schedule(const struct command *job)
     return !reason;
 }
 
-static bool run_stages(struct compilation *compilation, bool schedules)
+static bool run_stages(struct compilation *compilation, LLVMModuleRef module, bool schedules)
 {
-    struct path optimized = workspace_path(compilation->workspace, "optimized.bc");
-    if (!run_front_end(compilation, optimized.text)) {
-        return false;
-    }
-
     enum job_product product = job_product(&compilation->job);
     if (product == JOB_BITCODE || product == JOB_TEXT_IR) {
-        return run_optimizer(compilation, optimized.text,
+        return run_optimizer(compilation, module,
                              product == JOB_TEXT_IR ? MODULE_TEXT : MODULE_BITCODE,
                              job_value(&compilation->job, "-o"));
     }
@@ -203,23 +200,53 @@ static bool run_stages(struct compilation *compilation, bool schedules)
     if (schedules && can_schedule(&compilation->job)) {
         compilation->assembly = scheduling_create(compilation->pipeline->options);
         if (!compilation->assembly) {
+            module_destroy(module);
             return false;
         }
     }
     struct path fused = workspace_path(compilation->workspace, "fused.bc");
-    return run_optimizer(compilation, optimized.text, MODULE_BITCODE, fused.text) &&
+    return run_optimizer(compilation, module, MODULE_BITCODE, fused.text) &&
            generate_code(compilation, fused.text);
+}
+
+bool compile_module(const struct workspace *workspace, const struct command *job,
+                    struct request *request, LLVMModuleRef module)
+{
+    struct compilation compilation = {.workspace = workspace, .pipeline = &request->pipeline};
+    command_extend(&compilation.job, job);
+
+    bool done = run_stages(&compilation, module, !request->skips_scheduler);
+    caif_assembly_destroy(compilation.assembly);
+    command_destroy(&compilation.job);
+    return done;
 }
 
 bool compile_with_caif(const struct workspace *workspace, const struct command *job,
                        struct request *request)
 {
-    struct compilation compilation = {.workspace = workspace, .pipeline = &request->pipeline};
-    command_extend(&compilation.job, job);
+    struct command fusing = {0};
+    command_extend(&fusing, job);
 
-    bool done = fusion_enable_features(&compilation.job, request->pipeline.options) &&
-                run_stages(&compilation, !request->skips_scheduler);
-    caif_assembly_destroy(compilation.assembly);
-    command_destroy(&compilation.job);
+    LLVMModuleRef module = fusion_enable_features(&fusing, request->pipeline.options)
+                               ? run_front_end(workspace, &fusing, &request->pipeline)
+                               : NULL;
+    bool done = module && compile_module(workspace, &fusing, request, module);
+    command_destroy(&fusing);
+    return done;
+}
+
+bool compile_for_link(const struct workspace *workspace, const struct command *job,
+                      const struct request *request)
+{
+    struct command stage = {0};
+    command_extend(&stage, job);
+    track_locations(&stage, &request->pipeline);
+
+    /* ThinLTO never puts the program together. */
+    command_replace(&stage, command_find(&stage, "-flto=*"), "-flto=full");
+
+    bool done =
+        fusion_enable_features(&stage, request->pipeline.options) && job_run(workspace, &stage);
+    command_destroy(&stage);
     return done;
 }

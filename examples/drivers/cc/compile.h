@@ -9,4 +9,12 @@
 bool compile_with_caif(const struct workspace *workspace, const struct command *job,
                        struct request *request);
 
+/* The same for a module that is optimised already, in place of the job's input. It takes the module. */
+bool compile_module(const struct workspace *workspace, const struct command *job,
+                    struct request *request, LLVMModuleRef module);
+
+/* Runs a job of -flto, whose bitcode libcaif will get from the link. */
+bool compile_for_link(const struct workspace *workspace, const struct command *job,
+                      const struct request *request);
+
 #endif

@@ -7,7 +7,6 @@
 #include "cc/response.h"
 #include "common/message.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -27,14 +26,6 @@ struct overrides {
     bool architecture;
     bool linkage;
 };
-
-static bool is_one_of(const char *word, const char *const *patterns)
-{
-    while (*patterns && fnmatch(*patterns, word, 0) != 0) {
-        patterns++;
-    }
-    return *patterns != NULL;
-}
 
 /* The file of an option that may end in "=FILE"; NULL for any other word. */
 static const char *profile_path(const char *word, const char *option)

@@ -74,8 +74,9 @@ static bool start_remarks(struct pipeline *pipeline)
 
 bool pipeline_start(struct pipeline *pipeline)
 {
-    return (!pipeline->remarks_path || start_remarks(pipeline)) &&
-           check(caif_optimizer_create(pipeline->options, &pipeline->optimizer));
+    return pipeline->optimizer ||
+           ((!pipeline->remarks_path || start_remarks(pipeline)) &&
+            check(caif_optimizer_create(pipeline->options, &pipeline->optimizer)));
 }
 
 /* The verifier lists every fault, each with its instructions. The first of both is enough. */

@@ -35,7 +35,7 @@ bool pipeline_generate_profile(struct pipeline *pipeline, const char *path);
 /* Adds a file to the profile that guides each module. */
 bool pipeline_use_profile(struct pipeline *pipeline, const char *path);
 
-/* Fixes the options and opens the file of remarks. */
+/* Fixes the options and opens the file of remarks, unless that has been done. */
 bool pipeline_start(struct pipeline *pipeline);
 
 /* Optimises a module. `name` is what messages call it. */
