@@ -376,6 +376,11 @@ static uint64_t largest_value(LLVMValueRef value, unsigned depth)
     case LLVMAnd:
         return min_u64(largest_value(LLVMGetOperand(value, 0), depth + 1),
                        largest_value(LLVMGetOperand(value, 1), depth + 1));
+    case LLVMAdd:
+    case LLVMOr: {
+        uint64_t left = largest_value(LLVMGetOperand(value, 0), depth + 1);
+        return left + min_u64(any - left, largest_value(LLVMGetOperand(value, 1), depth + 1));
+    }
     case LLVMURem:
         return largest_value(LLVMGetOperand(value, 1), depth + 1) - 1;
     case LLVMSelect:
@@ -399,6 +404,10 @@ uint64_t counter_most_trips(const struct ir_module *ir, const struct counter *co
     uint64_t step = magnitude(counter->step);
     bool is_direct = !counter->may_wrap && far && is_small_constant(near) &&
                      LLVMConstIntGetSExtValue(near) >= 0;
-    uint64_t back_edges = is_direct ? min_u64(any, largest_value(far, 0)) / step + 1 : any;
-    return back_edges >= UINT64_MAX - 1 || back_edges == 0 ? UINT64_MAX : back_edges + 1;
+    uint64_t steps = is_direct ? min_u64(any, largest_value(far, 0)) / step : any;
+
+    /* One more trip if the test lags behind, and one if it lets the counter pass the bound. */
+    bool stops_short = counter->continues == LLVMIntNE || (counter_is_strict(counter) && step == 1);
+    uint64_t extra = (uint64_t)(!is_direct || !counter->tests_next) + !stops_short;
+    return steps > UINT64_MAX - extra ? UINT64_MAX : max_u64(1, steps + extra);
 }

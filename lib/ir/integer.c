@@ -111,6 +111,20 @@ static bool expand_bit_change(struct expansion *expansion, bool toggles)
     return true;
 }
 
+/* The complement of x is -1 - x, which is how LLVM spells a[n - 1 - i]. It never wraps. */
+static bool expand_complement(struct expansion *expansion)
+{
+    uint64_t ones;
+    if (!constant_operand(expansion->value, &ones) || ones != low_bits(expansion->width)) {
+        return false;
+    }
+    expansion->result =
+        (struct polynomial){.constant = expansion->reading == READ_UNSIGNED ? ones : UINT64_MAX};
+    symbols_add(expansion->symbols, &expansion->result,
+                read_operand(expansion, 0, expansion->reading), UINT64_MAX);
+    return true;
+}
+
 /* An `and` may clear known bits at the bottom, and zero-extend by clearing a run at the top. */
 static bool expand_mask(struct expansion *expansion)
 {
@@ -186,7 +200,7 @@ static bool expand(struct expansion *expansion)
         return LLVMGetIsDisjoint(value) ? expand_sum(expansion)
                                         : expand_bit_change(expansion, false);
     case LLVMXor:
-        return expand_bit_change(expansion, true);
+        return expand_complement(expansion) || expand_bit_change(expansion, true);
     case LLVMAnd:
         return expand_mask(expansion);
     case LLVMTrunc:

@@ -1,1 +1,1 @@
-caif_add_suites(facts frequency loops LINK ir_harness caif_internal)
+caif_add_suites(counter facts frequency loops LINK ir_harness caif_internal)

@@ -1,4 +1,4 @@
-/* Dominators and innermost loops, on graphs small enough to work out by hand. */
+/* Dominators and loop trees, on graphs small enough to work out by hand. */
 #include <stdio.h>
 #include <string.h>
 
@@ -11,7 +11,7 @@
 static const struct {
     const char *body;
     const char *dominators; /* The immediate dominator of a, b, c...; '-' for an unreachable one. */
-    const char *loops;      /* Header, latch or '?', block count, and '!' for an inner cycle. */
+    const char *loops;      /* Header, latch or '?', block count, '!' if irreducible, (children). */
 } graphs[] = {
     {"a: ret void", "a", ""},
     {"a: br i1 %x, label %b, label %c  b: br label %d  c: br label %d  d: ret void", "aaaa", ""},
@@ -23,7 +23,11 @@ static const struct {
     /* Two loops in a row, inside a third. */
     {"a: br label %b  b: br label %c  c: br i1 %x, label %c, label %d "
      "d: br i1 %x, label %d, label %e  e: br i1 %x, label %b, label %f  f: ret void",
-     "aabcde", "cc1 dd1 "},
+     "aabcde", "be4(cc1 dd1 ) "},
+    /* Three deep, and the middle loop's latch is also the outer one's. */
+    {"a: br label %b  b: br label %c  c: br label %d  d: br i1 %x, label %d, label %e "
+     "e: br i1 %x, label %c, label %b",
+     "aabcd", "be4(ce3(dd1 ) ) "},
     /* Two back edges. */
     {"a: br label %b  b: br i1 %x, label %b, label %c  c: br i1 %x, label %b, label %d "
      "d: ret void",
@@ -63,7 +67,13 @@ START_TEST(each_reachable_block_gets_its_immediate_dominator)
         dominators[(size_t)(letter(node->block) - 'a') % sizeof dominators] =
             letter(node->dominator->block);
         ck_assert(cfg_dominates(node->dominator, node));
-        ck_assert(order == 0 || !cfg_dominates(node, node->dominator));
+        for (size_t other = 0; other < cfg.count; other++) {
+            const struct cfg_node *above = node;
+            while (above->order > other) {
+                above = above->dominator;
+            }
+            ck_assert(cfg_dominates(cfg.nodes[other], node) == (above->order == other));
+        }
     }
     ck_assert_str_eq(dominators, graphs[_i].dominators);
 
@@ -71,7 +81,20 @@ START_TEST(each_reachable_block_gets_its_immediate_dominator)
     ir_dispose(module);
 }
 
-START_TEST(only_innermost_natural_loops_are_listed)
+static void print_loop(FILE *stream, const struct loops *loops, const struct loop *loop)
+{
+    ck_assert(loops_around(loops, loop->header) == loop && loop->blocks.items[0] == loop->header);
+    ck_assert_uint_eq(loop->depth, loop->parent ? loop->parent->depth + 1 : 1);
+    (void)fprintf(stream, "%c%c%zu%s%s", letter(loop->header), letter(loop->latch),
+                  loop->blocks.count, loop->has_inner_cycle ? "!" : "",
+                  loop->children.count ? "(" : "");
+    for (size_t index = 0; index < loop->children.count; index++) {
+        print_loop(stream, loops, loop->children.items[index]);
+    }
+    (void)fputs(loop->children.count ? ") " : " ", stream);
+}
+
+START_TEST(natural_loops_form_a_tree)
 {
     LLVMModuleRef module = parse_graph(_i);
     struct arena arena = {0};
@@ -79,12 +102,13 @@ START_TEST(only_innermost_natural_loops_are_listed)
     ck_assert(loops_find(&loops, &arena, ir_find(module, "graph")));
 
     char found[32] = "";
-    for (size_t index = 0; index < loops.innermost.count; index++) {
-        const struct loop *loop = loops.innermost.items[index];
-        size_t length = strlen(found);
-        (void)snprintf(found + length, sizeof found - length, "%c%c%zu%s ", letter(loop->header),
-                       letter(loop->latch), loop->blocks.count, loop->has_inner_cycle ? "!" : "");
+    FILE *stream = fmemopen(found, sizeof found, "w");
+    for (size_t index = 0; index < loops.all.count; index++) {
+        if (!loops.all.items[index]->parent) {
+            print_loop(stream, &loops, loops.all.items[index]);
+        }
     }
+    ck_assert_int_eq(fclose(stream), 0);
     ck_assert_str_eq(found, graphs[_i].loops);
 
     arena_release(&arena);
@@ -94,5 +118,5 @@ START_TEST(only_innermost_natural_loops_are_listed)
 void add_tests(TCase *tests)
 {
     add_table_test(tests, each_reachable_block_gets_its_immediate_dominator, graphs);
-    add_table_test(tests, only_innermost_natural_loops_are_listed, graphs);
+    add_table_test(tests, natural_loops_form_a_tree, graphs);
 }

@@ -105,6 +105,14 @@ bool dependences_open_part(struct dependences *dependences, struct alias_analysi
            describe_references(dependences);
 }
 
+bool dependences_open_unwrapped(struct dependences *dependences, struct alias_analysis *alias,
+                                const struct loops *loops, const struct loop *root)
+{
+    bool is_listed = list_references(dependences, alias, loops, root, root);
+    dependences->nest.hopes_for_no_wrap = true;
+    return is_listed && describe_references(dependences);
+}
+
 static bool is_stored_to(const struct dependences *dependences, LLVMValueRef pointer)
 {
     for (size_t index = 0; index < dependences->references.count; index++) {

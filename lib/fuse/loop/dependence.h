@@ -51,6 +51,13 @@ bool dependences_open_part(struct dependences *dependences, struct alias_analysi
                            const struct loop *part);
 
 /*
+ * As dependences_open, but on the hope that no narrow index wraps. If the nest then has any
+ * `narrow_indices`, all answers hold only after overlap_build's check, even one without tests.
+ */
+bool dependences_open_unwrapped(struct dependences *dependences, struct alias_analysis *alias,
+                                const struct loops *loops, const struct loop *root);
+
+/*
  * Describes the accesses of an innermost loop that can be isolated (ir/isolate.h) on two hopes: that
  * no store changes the sizes and pointers that it keeps reloading, and that no narrow index wraps.
  * The caller must have the nest's `steady_loads` checked against every store.

@@ -1,0 +1,232 @@
+/* Dependence tests and run-time checks on a nest of two loops, against enumerating its accesses. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "fuse/loop/overlap.h"
+#include "fuse/job.h"
+#include "harness/ir.h"
+#include "harness/suite.h"
+
+enum {
+    WINDOW = 3,
+    SAMPLES = 1500,
+};
+
+/* The nest's parameters, in order. */
+enum {
+    P,
+    Q,
+    ROWS,
+    COLUMNS,
+    X,
+    Y,
+    PARAMETER_COUNT
+};
+
+/* A constant, or with NAMED added, a parameter. */
+#define NAMED 1000
+static const char *const parameter_names[] = {"%p", "%q", "%rows", "%columns", "%x", "%y"};
+
+/* Four bytes at base + offset + row_stride * i + column_stride * j. */
+struct pattern {
+    int base, offset, row_stride, column_stride;
+};
+
+static const struct nest_case {
+    struct pattern store, load;
+    int columns;
+    enum dependence expected;
+} cases[] = {
+    {{P, 0, 16, 4}, {P, 0, 16, 4}, 4, DEPENDENCE_NONE},
+    {{P, 0, 16, 4}, {P, 0, 16, 4}, 5, DEPENDENCE_POSSIBLE},
+    {{P, 0, -16, 4}, {P, 1, -16, 4}, 4, DEPENDENCE_POSSIBLE},
+    {{P, 0, 16, 4}, {P, 32, 16, 4}, 4, DEPENDENCE_POSSIBLE},
+    {{P, 0, 16, 4}, {P, 48, 16, 4}, 4, DEPENDENCE_NONE}, /* Just outside the window. */
+    {{P, 0, 4, 12}, {P, 0, 4, 12}, 5, DEPENDENCE_NONE},
+    {{P, 0, 4, 8}, {P, 0, 4, 8}, 5, DEPENDENCE_POSSIBLE},
+    {{P, 0, 8, 16}, {P, 4, 24, -8}, NAMED + COLUMNS, DEPENDENCE_NONE},
+    {{P, 0, 0, 4}, {P, 0, 0, 4}, NAMED + COLUMNS, DEPENDENCE_ALIGNED},
+    {{P, 0, 0, 4}, {P, 4, 0, 4}, NAMED + COLUMNS, DEPENDENCE_POSSIBLE},
+    {{P, 0, 16, 4}, {P, 0, 16, 4}, NAMED + COLUMNS, DEPENDENCE_CHECKABLE},
+    {{P, 0, NAMED + X, -4}, {P, 4, NAMED + X, -4}, NAMED + COLUMNS, DEPENDENCE_CHECKABLE},
+    {{P, 0, 4, NAMED + X}, {P, 0, 4, NAMED + X}, NAMED + COLUMNS, DEPENDENCE_CHECKABLE},
+    {{P, 0, NAMED + X, 4}, {P, NAMED + Y, NAMED + X, 4}, 2, DEPENDENCE_CHECKABLE},
+    {{P, 0, NAMED + X, 4}, {P, 0, NAMED + X, NAMED + Y}, 2, DEPENDENCE_CHECKABLE},
+    {{P, 0, NAMED + X, 4}, {Q, 2, -4, NAMED + Y}, NAMED + COLUMNS, DEPENDENCE_CHECKABLE},
+    {{P, 0, 0, 0}, {Q, 0, 8, -4}, NAMED + COLUMNS, DEPENDENCE_CHECKABLE},
+};
+
+struct spelling {
+    char text[400];
+};
+
+static struct spelling spell(int number)
+{
+    struct spelling spelling;
+    if (number >= NAMED) {
+        (void)snprintf(spelling.text, sizeof spelling.text, "%s", parameter_names[number - NAMED]);
+    } else {
+        (void)snprintf(spelling.text, sizeof spelling.text, "%d", number);
+    }
+    return spelling;
+}
+
+static struct spelling spell_address(const struct pattern *pattern, char name)
+{
+    struct spelling spelling;
+    (void)snprintf(spelling.text, sizeof spelling.text,
+                   "%%%c1 = mul i64 %%i, %.9s %%%c2 = mul i64 %%j, %.9s %%%c3 = add i64 %%%c1, %%%c2 "
+                   "%%%c4 = add i64 %%%c3, %.9s %%%c = getelementptr i8, ptr %s, i64 %%%c4 ",
+                   name, spell(pattern->row_stride).text, name, spell(pattern->column_stride).text,
+                   name, name, name, name, name, spell(pattern->offset).text, name,
+                   parameter_names[pattern->base], name);
+    return spelling;
+}
+
+static LLVMModuleRef parse_nest(const struct nest_case *nest)
+{
+    return ir_parse_format(
+        "define void @f(ptr %%p, ptr %%q, i64 %%rows, i64 %%columns, i64 %%x, i64 %%y) {"
+        "entry: br label %%outer "
+        "outer: %%i = phi i64 [0, %%entry], [%%i.next, %%latch] br label %%inner "
+        "inner: %%j = phi i64 [0, %%outer], [%%j.next, %%inner] %s %s "
+        "  store i32 0, ptr %%s, align 1 %%value = load i32, ptr %%l, align 1 "
+        "  %%j.next = add i64 %%j, 1 %%more = icmp ne i64 %%j.next, %s "
+        "  br i1 %%more, label %%inner, label %%latch "
+        "latch: %%i.next = add i64 %%i, 1 %%again = icmp ult i64 %%i.next, %%rows "
+        "  br i1 %%again, label %%outer, label %%end "
+        "end: ret void }",
+        spell_address(&nest->store, 's').text, spell_address(&nest->load, 'l').text,
+        spell(nest->columns).text);
+}
+
+static uint64_t value_of(int number, const uint64_t *arguments)
+{
+    return number >= NAMED ? arguments[number - NAMED] : (uint64_t)(int64_t)number;
+}
+
+static uint64_t address_at(const struct pattern *pattern, const uint64_t *arguments, uint64_t row,
+                           uint64_t column)
+{
+    return arguments[pattern->base] + value_of(pattern->offset, arguments) +
+           row * value_of(pattern->row_stride, arguments) +
+           column * value_of(pattern->column_stride, arguments);
+}
+
+/* Whether the two meet in different rows of one window; if `unaligned`, in different columns too. */
+static bool do_meet(const struct nest_case *nest, const uint64_t *arguments, bool unaligned)
+{
+    uint64_t columns = value_of(nest->columns, arguments);
+    uint64_t count = arguments[ROWS] * columns;
+    for (uint64_t first = 0; first < count; first++) {
+        for (uint64_t second = 0; second < count; second++) {
+            uint64_t distance = address_at(&nest->store, arguments, first / columns, first % columns) -
+                                address_at(&nest->load, arguments, second / columns, second % columns);
+            int64_t lead = llabs((int64_t)(first / columns - second / columns));
+            if (distance + 3 < 7 && lead > 0 && lead < WINDOW &&
+                (!unaligned || first % columns != second % columns)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* Runs the check by letting a builder that stands nowhere fold it. */
+static LLVMValueRef fold(LLVMBuilderRef builder, LLVMValueRef value, const uint64_t *arguments)
+{
+    if (LLVMIsAArgument(value)) {
+        unsigned index = 0;
+        while (LLVMGetParam(LLVMGetParamParent(value), index) != value) {
+            index++;
+        }
+        LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(value));
+        return LLVMConstInt(LLVMInt64TypeInContext(context), arguments[index], false);
+    }
+    if (!LLVMIsAInstruction(value)) {
+        return value;
+    }
+
+    LLVMValueRef left = fold(builder, LLVMGetOperand(value, 0), arguments);
+    if (LLVMIsAFreezeInst(value) || LLVMIsAPtrToIntInst(value)) {
+        return left;
+    }
+    LLVMValueRef right = fold(builder, LLVMGetOperand(value, 1), arguments);
+    return LLVMIsAICmpInst(value)
+               ? LLVMBuildICmp(builder, LLVMGetICmpPredicate(value), left, right, "")
+               : LLVMBuildBinOp(builder, LLVMGetInstructionOpcode(value), left, right, "");
+}
+
+static uint64_t draw(uint64_t *state, uint64_t count)
+{
+    *state = *state * UINT64_C(6364136223846793005) + 1;
+    return (*state >> 33) % count;
+}
+
+/* Arrays lie around address zero, so their ranges wrap. Now and then a stride wraps too. */
+static void draw_arguments(uint64_t *state, uint64_t *arguments)
+{
+    for (size_t index = 0; index < PARAMETER_COUNT; index++) {
+        arguments[index] = draw(state, 81) - 40;
+    }
+    arguments[ROWS] = 1 + draw(state, 5);
+    arguments[COLUMNS] = 1 + draw(state, 6);
+    arguments[X] += draw(state, 8) == 0 ? UINT64_C(1) << 63 : 0;
+}
+
+START_TEST(no_answer_and_no_check_hides_a_dependence)
+{
+    const struct nest_case *nest = &cases[_i];
+    LLVMModuleRef module = parse_nest(nest);
+    struct settings settings = settings_of(NULL);
+    struct module_analysis analysis = module_analysis_for(module, &settings);
+    struct alias_analysis alias;
+    alias_initialize(&alias, &analysis);
+    struct arena arena = {0};
+    struct loops loops;
+    struct dependences dependences;
+    ck_assert(loops_find(&loops, &arena, ir_find(module, "f")));
+    ck_assert(dependences_open(&dependences, &alias, &loops, loops.all.items[0]));
+
+    struct reference **references = dependences.references.items;
+    enum dependence answer = dependence_between(&dependences, references[0], references[1], WINDOW);
+    ck_assert_int_eq(answer, nest->expected);
+    ck_assert_int_eq(dependence_between(&dependences, references[1], references[0], WINDOW), answer);
+
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(alias.ir.context);
+    LLVMPositionBuilderBefore(builder, LLVMGetBasicBlockTerminator(loops.cfg.nodes[0]->block));
+    struct overlap_check check = {.dependences = &dependences};
+    ck_assert(answer != DEPENDENCE_CHECKABLE ||
+              overlap_require(&check, references[0], references[1], WINDOW));
+    LLVMValueRef passes = overlap_build(&check, builder);
+    ir_verify(module);
+    LLVMClearInsertionPosition(builder);
+
+    uint64_t state = 1;
+    size_t meetings = 0;
+    size_t passings = 0;
+    for (size_t sample = 0; sample < SAMPLES; sample++) {
+        uint64_t arguments[PARAMETER_COUNT];
+        draw_arguments(&state, arguments);
+        bool meet = do_meet(nest, arguments, answer == DEPENDENCE_ALIGNED);
+        bool is_cleared = answer != DEPENDENCE_POSSIBLE && !LLVMIsNull(fold(builder, passes, arguments));
+        if (meet && is_cleared) {
+            ck_abort_msg("sample %zu", sample);
+        }
+        meetings += meet;
+        passings += is_cleared;
+    }
+    ck_assert((meetings > 0) == (answer >= DEPENDENCE_CHECKABLE));
+    ck_assert(answer == DEPENDENCE_POSSIBLE || passings > SAMPLES / 10);
+
+    LLVMDisposeBuilder(builder);
+    dependences_close(&dependences);
+    alias_forget(&alias);
+    arena_release(&arena);
+    ir_dispose(module);
+}
+
+void add_tests(TCase *tests)
+{
+    add_table_test(tests, no_answer_and_no_check_hides_a_dependence, cases);
+}

@@ -1,0 +1,110 @@
+/* What leaves a loop and what must stay, and versioning when memory runs out. */
+#include "fuse/outcome.h"
+#include "harness/allocation.h"
+
+/* `%cell` is fixed and `%element` walks. They are apart unless a case uses `%other`. */
+static LLVMModuleRef parse_loop(const char *before, const char *body)
+{
+    return ir_parse_format(
+        "target triple = \"riscv64-unknown-linux-gnu\" "
+        "define i32 @f(ptr noalias %%cell, ptr noalias %%array, ptr %%other, ptr %%more, i64 %%n, "
+        "              i1 %%c) {"
+        "entry: %s br label %%loop "
+        "loop: %%i = phi i64 [0, %%entry], [%%next, %%latch] "
+        "  %%element = getelementptr i32, ptr %%array, i64 %%i "
+        "  %%foreign = getelementptr i32, ptr %%other, i64 %%i %s br label %%latch "
+        "latch: %%next = add i64 %%i, 1 %%go = icmp ne i64 %%next, %%n "
+        "  br i1 %%go, label %%loop, label %%end "
+        "end: ret i32 0 } "
+        "declare void @may_exit() memory(none) "
+        "declare void @llvm.experimental.noalias.scope.decl(metadata) "
+        "!0 = distinct !{!0} !1 = distinct !{!1, !0} !2 = !{!1}",
+        before, body);
+}
+
+#define DECLARE_SCOPE "call void @llvm.experimental.noalias.scope.decl(metadata !2) "
+#define SCOPED_COPY \
+    "%v = load i32, ptr %more, !noalias !2 store i32 %v, ptr %foreign, !alias.scope !2 "
+#define ACCUMULATE "%e = load i32, ptr %element %v = load i32, ptr %cell %w = add i32 %v, %e "
+
+static const struct {
+    const char *before, *body;
+    size_t lifted;
+} cases[] = {
+    {"", "%v = load i32, ptr %cell store i32 %v, ptr %element", 1},
+    {"", "%v = load i32, ptr %more store i32 %v, ptr %foreign", 0},
+    {"", "%v = load volatile i32, ptr %cell store i32 %v, ptr %element", 0},
+    {"", "call void @may_exit() %v = load i32, ptr %cell store i32 %v, ptr %element", 0},
+    {"", "br i1 %c, label %then, label %latch then: %v = load i32, ptr %cell "
+         "store i32 %v, ptr %element", 0},
+    {"", "%p = load ptr, ptr %cell %v = load i32, ptr %p store i32 %v, ptr %element", 2},
+    {DECLARE_SCOPE, SCOPED_COPY, 1},
+    {"", DECLARE_SCOPE SCOPED_COPY, 0},
+    {"", ACCUMULATE "store i32 %w, ptr %cell", 1},
+    {"", ACCUMULATE "store i32 %w, ptr %cell %x = load i32, ptr %cell store i32 %x, ptr %cell", 1},
+    {"", ACCUMULATE "br i1 %c, label %then, label %latch then: store i32 %w, ptr %cell", 0},
+    {"", ACCUMULATE "store i32 %w, ptr %cell %b = load i8, ptr %cell store i8 %b, ptr %element", 0},
+    {"", ACCUMULATE "store i32 %w, ptr %cell fence seq_cst", 0},
+};
+
+static size_t count_in(const char *text, const char *part)
+{
+    size_t count = 0;
+    for (; (text = strstr(text, part)); text++) {
+        count++;
+    }
+    return count;
+}
+
+START_TEST(only_what_always_runs_and_meets_nothing_is_lifted)
+{
+    struct outcome outcome = optimize(parse_loop(cases[_i].before, cases[_i].body), "version", "off");
+    ck_assert_uint_eq(count_in(outcome.remarks, " Lifted\n"), cases[_i].lifted);
+    outcome_release(&outcome);
+}
+
+START_TEST(an_accumulator_is_loaded_before_its_loop_and_stored_after_it)
+{
+    struct outcome outcome =
+        optimize(parse_loop("", ACCUMULATE "store i32 %w, ptr %cell"), "unroll", "off");
+    const char *loop = strstr(outcome.after, "\nloop:");
+    ck_assert(strstr(outcome.after, "load i32, ptr %cell") < loop);
+    ck_assert(strstr(outcome.after, "store i32 %w, ptr %cell") > strstr(loop, "br i1 %go"));
+    assert_contains(loop, "phi i32 [ %v, %entry ], [ %w, %latch ]");
+    ck_assert_uint_eq(count_in(outcome.after, ", ptr %cell"), 2);
+    outcome_release(&outcome);
+}
+
+START_TEST(a_failed_allocation_is_reported_and_leaves_valid_code)
+{
+    caif_options *options = options_with("cost_model", "off");
+    bool has_failed = true;
+    for (size_t number = 1; has_failed; number++) {
+        LLVMModuleRef module =
+            parse_loop("", "%v = load i32, ptr %more %e = load i32, ptr %foreign "
+                           "%w = add i32 %v, %e store i32 %w, ptr %more");
+        caif_optimizer *optimizer;
+        ck_assert_int_eq(caif_optimizer_create(options, &optimizer), CAIF_OK);
+        allocation_fail_at(number);
+        caif_status status = caif_optimizer_run(optimizer, module);
+        has_failed = allocation_stop_failing();
+
+        ir_verify(module);
+        if (has_failed) {
+            ck_assert_int_eq(status, CAIF_ERROR_MEMORY);
+        } else {
+            assert_contains(caif_optimizer_remarks(optimizer), " Versioned\n");
+            assert_contains(caif_optimizer_remarks(optimizer), " Lifted\n");
+        }
+        caif_optimizer_destroy(optimizer);
+        ir_dispose(module);
+    }
+    caif_options_destroy(options);
+}
+
+void add_tests(TCase *tests)
+{
+    add_table_test(tests, only_what_always_runs_and_meets_nothing_is_lifted, cases);
+    tcase_add_test(tests, an_accumulator_is_loaded_before_its_loop_and_stored_after_it);
+    tcase_add_test(tests, a_failed_allocation_is_reported_and_leaves_valid_code);
+}
