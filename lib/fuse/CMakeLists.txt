@@ -5,7 +5,6 @@ target_sources(caif_objects PRIVATE
     cost.c
     critical.c
     demand.c
-    doubling.c
     draft.c
     fusible.c
     hoist.c
@@ -13,6 +12,7 @@ target_sources(caif_objects PRIVATE
     job.c
     liveness.c
     loop/dependence.c
+    loop/factor.c
     loop/growth.c
     loop/jam.c
     loop/jam_body.c
@@ -21,14 +21,18 @@ target_sources(caif_objects PRIVATE
     loop/jam_lanes.c
     loop/jam_order.c
     loop/jam_rewrite.c
-    matched.c
-    matching.c
     loop/lift.c
     loop/overlap.c
     loop/overlap_build.c
     loop/overlap_scopes.c
     loop/proposal.c
+    loop/repeat.c
+    loop/slots.c
+    loop/stream.c
+    loop/unroll.c
     loop/version.c
+    matched.c
+    matching.c
     pack.c
     pairs.c
     pipeline.c
@@ -39,7 +43,5 @@ target_sources(caif_objects PRIVATE
     rising.c
     sinking.c
     step.c
-    stream.c
     surroundings.c
-    tidy.c
-    unroll.c)
+    tidy.c)

@@ -14,7 +14,9 @@ struct report {
     struct remarks remarks;
     struct growth {
         uint64_t spent;
-        uint64_t module_size; /* Zero until fuse/loop/growth.c needs it. */
+        uint64_t module_size;  /* Zero until fuse/loop/growth.c needs it. */
+        LLVMValueRef function; /* The last that it measured. */
+        uint64_t function_size;
     } growth;
 };
 

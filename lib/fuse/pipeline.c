@@ -3,11 +3,11 @@
 #include "fuse/loop/jam.h"
 #include "fuse/loop/lift.h"
 #include "fuse/loop/overlap.h"
+#include "fuse/loop/unroll.h"
 #include "fuse/loop/version.h"
 #include "fuse/plan.h"
 #include "fuse/prune.h"
 #include "fuse/tidy.h"
-#include "fuse/unroll.h"
 
 static void report_skipped(const struct job *job, caif_reason reason)
 {
@@ -52,8 +52,8 @@ bool pipeline_run(const struct job *job)
     struct plan plan = {0};
     uint64_t spent_before = job->report->growth.spent;
     prune_dead_code(job);
-    bool succeeded = prepare_loops(job) && unroll_loops(job, &unrolling) &&
-                     clean_up(job, spent_before);
+    bool succeeded =
+        prepare_loops(job) && unroll_loops(job, &unrolling) && clean_up(job, spent_before);
     if (job->report->growth.spent > spent_before) {
         overlap_remove_notes(job->ir, job->function);
     }

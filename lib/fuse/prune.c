@@ -108,8 +108,7 @@ bool prune_dead_cycles(const struct job *job)
     return succeeded;
 }
 
-/* A load with such metadata may give poison where its twin gives a value. */
-static bool constrains_value(const struct ir_module *ir, LLVMValueRef load)
+bool prune_load_constrains_value(const struct ir_module *ir, LLVMValueRef load)
 {
     static const char *const kinds[] = {"range", "nonnull", "align", "nofpclass"};
 
@@ -129,7 +128,8 @@ static bool repeats(struct pruner *pruner, const struct candidate *candidate)
     const struct access *tail = &candidate->tail->access;
     struct hoist_request request = {
         .head = head->instruction, .tail = tail->instruction, .derives_address = true};
-    return head->type == tail->type && !constrains_value(&pruner->alias.ir, head->instruction) &&
+    return head->type == tail->type &&
+           !prune_load_constrains_value(&pruner->alias.ir, head->instruction) &&
            hoist_check(&pruner->hoister, request, &pruner->move).reason == CAIF_REASON_NONE;
 }
 

@@ -19,4 +19,7 @@ bool prune_dead_cycles(const struct job *job);
  */
 bool prune_repeated_loads(const struct job *job);
 
+/* Whether a load has metadata by which it may give poison where its twin gives a value. */
+bool prune_load_constrains_value(const struct ir_module *ir, LLVMValueRef load);
+
 #endif

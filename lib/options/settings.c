@@ -24,7 +24,7 @@ static const struct parameter options[] = {
      "Unroll innermost loops, so that successive iterations can pair."},
     {FIELD(unroll_limit), NUMBER(50, 1, 1000),
      "At level paper, unroll only loops with fewer instructions than this."},
-    {FIELD(unroll_factor), NUMBER(0, 0, 32),
+    {FIELD(unroll_factor), NUMBER(0, 0, 64),
      "At level full, unroll by this factor; 0 chooses one for each loop."},
     {FIELD(remove_counters), CHOICE(parameter_switch, true),
      "End an unrolled loop on one of its addresses, so that it needs no counter."},

@@ -202,7 +202,7 @@ class UnrolledCodeTest(CommandTest):
     def test_a_doubled_loop_has_only_its_work_a_step_for_each_array_and_a_branch(self):
         for index, flags in itertools.product(("int", "unsigned long"), ((), ("-g",))):
             self.write("add.c", ADD % ((index,) * 4))
-            assembly = self.output(CC, "-O3", *flags, "-S", "add.c", "-o", "-")
+            assembly = self.output(CC, "-O3", "-fcaif=paper", *flags, "-S", "add.c", "-o", "-")
             blocks = re.split(r"(?m)^\.LBB", assembly)
             loop = next(block for block in blocks if "caif.pair" in block)
             mnemonics = re.findall(r"(?m)^\t([a-z.]+)\t", loop)

@@ -1,0 +1,195 @@
+/*
+ * Each factor is tried on paper. Its gain is the speed-up of one visit to the loop, counted in
+ * operations with entry and remainder included, and its price is the code that it adds.
+ */
+#include "fuse/loop/factor.h"
+
+#include <stdlib.h>
+
+#include "fuse/loop/growth.h"
+
+enum {
+    LARGEST_FACTOR = 32,
+    FACTOR_WITHOUT_MODEL = 4,
+    LINE_BYTES = 64,
+    LONGEST_ROUND = 126,    /* Instructions. Prefetchers tell accesses apart by low address bits. */
+    ENTRY_INSTRUCTIONS = 8, /* To split a trip count that is known only at run time. */
+    ENTRY_REGISTERS = 2,    /* For the end of the rounds, and for the remainder. */
+    STEP_SLOTS = 2,         /* To test for a part of the remainder. */
+    FEWEST_MEASURED_TRIPS = 4,
+};
+
+/* What a stream gains by moving two lines in a round: a prefetcher runs some rounds ahead. */
+static const double reach_gain = 0.12;
+
+/* What is assumed of a kind of loop. */
+struct outlook {
+    unsigned trips[3];  /* Equally likely, where the count is unknown. */
+    double entry_slots; /* Includes the risk that the new branches are mispredicted. */
+    double price;       /* The gain that one more instruction must bring. */
+};
+
+static const struct outlook kernel_outlook = {{13, 100, 1000}, 5, 0.0001};
+static const struct outlook ordinary_outlook = {{3, 10, 50}, 10, 0.004};
+
+static bool has_constant_trips(const struct prospect *prospect)
+{
+    return prospect->trips != 0;
+}
+
+uint64_t factor_growth(const struct prospect *prospect, struct repetition repetition)
+{
+    uint64_t copies = repeat_added_copies(repetition, prospect->trips);
+    return copies * prospect->slots.instructions +
+           (has_constant_trips(prospect) ? 0 : ENTRY_INSTRUCTIONS + prospect->slots.steps);
+}
+
+static double slots_of_rest(const struct prospect *prospect, struct repetition repetition,
+                            unsigned rest)
+{
+    if (rest == 0) {
+        return 0;
+    }
+    if (has_constant_trips(prospect)) {
+        return slots_of_round(&prospect->slots, rest);
+    }
+    if (repetition.loops_over_rest) {
+        return STEP_SLOTS + rest * slots_of_round(&prospect->slots, 1);
+    }
+
+    double total = 0;
+    for (unsigned count = 1; count < repetition.factor; count *= 2) {
+        total += STEP_SLOTS + (rest & count ? slots_of_round(&prospect->slots, count) : 0);
+    }
+    return total;
+}
+
+/* From nothing at one line a round to `reach_gain` at two. A remainder breaks the stride. */
+static double gain_by_reach(const struct prospect *prospect, unsigned factor, uint64_t trips)
+{
+    const struct streams *streams = prospect->slots.streams;
+    double lines = 0;
+    for (size_t index = 0; index < streams->count; index++) {
+        uint64_t stride_bytes = llabs(streams->items[index].stride_bytes);
+        uint64_t round_bytes = min_u64(max_u64(factor * stride_bytes, LINE_BYTES), 2 * LINE_BYTES);
+        lines += stride_bytes < LINE_BYTES ? (double)round_bytes / LINE_BYTES - 1 : 0;
+    }
+    bool is_steady = trips % factor == 0 || trips >= 8 * (uint64_t)factor;
+    bool is_hungry = prospect->slots.chain == 0;
+    return is_steady && is_hungry && lines > 0 ? reach_gain * lines / (double)streams->count : 0;
+}
+
+/* The operations saved, over the mean of those before and after. It nearly adds up like a log. */
+static double gain_of_visit(const struct prospect *prospect, const struct outlook *outlook,
+                            struct repetition repetition, uint64_t trips)
+{
+    uint64_t rounds = trips / repetition.factor;
+    double before = (double)trips * slots_of_round(&prospect->slots, 1);
+    double after = (double)rounds * slots_of_round(&prospect->slots, repetition.factor) +
+                   slots_of_rest(prospect, repetition, trips % repetition.factor) +
+                   (has_constant_trips(prospect) ? 0 : outlook->entry_slots);
+    return 2 * (before - after) / (before + after) +
+           gain_by_reach(prospect, repetition.factor, trips);
+}
+
+/* The trip count, if it is a constant or was measured; otherwise zero. */
+static uint64_t known_trips(const struct prospect *prospect)
+{
+    if (has_constant_trips(prospect) || !prospect->frequencies->is_measured) {
+        return prospect->trips;
+    }
+    return (uint64_t)frequency_trips(prospect->frequencies, prospect->loop->header);
+}
+
+static double gain_of(const struct prospect *prospect, const struct outlook *outlook,
+                      struct repetition repetition)
+{
+    if (known_trips(prospect) != 0) {
+        return gain_of_visit(prospect, outlook, repetition, known_trips(prospect));
+    }
+    double total = 0;
+    for (size_t index = 0; index < COUNT_OF(outlook->trips); index++) {
+        uint64_t trips = min_u64(outlook->trips[index], prospect->most_trips);
+        total += gain_of_visit(prospect, outlook, repetition, trips);
+    }
+    return total / COUNT_OF(outlook->trips);
+}
+
+/* A count that is known only at run time is split by a mask. Doubling makes the pairs. */
+static bool is_candidate(const struct prospect *prospect, unsigned factor)
+{
+    const struct slots *slots = &prospect->slots;
+    return factor <= prospect->most_trips &&
+           (has_constant_trips(prospect) || is_power_of_two(factor)) &&
+           (factor == 2 || factor * slots->instructions + slots->steps < LONGEST_ROUND);
+}
+
+static caif_reason reason_against(const struct prospect *prospect)
+{
+    uint64_t trips = known_trips(prospect);
+    if (!has_constant_trips(prospect) &&
+        (trips != 0 ? trips : prospect->most_trips) < FEWEST_MEASURED_TRIPS) {
+        return CAIF_REASON_LOOP_SHORT;
+    }
+    if (prospect->slots.has_call) {
+        return CAIF_REASON_LOOP_NO_GAIN;
+    }
+
+    const int *peak = prospect->demand.peak;
+    int added = has_constant_trips(prospect) ? 0 : ENTRY_REGISTERS;
+    bool spills = peak[REGISTERS_INTEGER] + added > registers_available(REGISTERS_INTEGER) ||
+                  peak[REGISTERS_FLOAT] > registers_available(REGISTERS_FLOAT);
+    return spills ? CAIF_REASON_LOOP_SPILLS : CAIF_REASON_NONE;
+}
+
+static caif_reason refusal_to_grow(const struct prospect *prospect, struct repetition repetition)
+{
+    return growth_refusal(prospect->job, prospect->frequencies, prospect->loop,
+                          factor_growth(prospect, repetition));
+}
+
+static caif_reason choose_best(const struct prospect *prospect, struct repetition *best)
+{
+    bool is_kernel = growth_is_kernel(prospect->job, prospect->frequencies, prospect->loop);
+    const struct outlook *outlook = is_kernel ? &kernel_outlook : &ordinary_outlook;
+    caif_reason reason = CAIF_REASON_LOOP_NO_GAIN;
+    double best_profit = 0;
+    for (unsigned choice = 2 * 2; choice <= 2 * LARGEST_FACTOR + 1; choice++) {
+        struct repetition repetition = {choice / 2, choice % 2};
+        if (!is_candidate(prospect, repetition.factor)) {
+            continue;
+        }
+        double profit = gain_of(prospect, outlook, repetition) -
+                        outlook->price * (double)factor_growth(prospect, repetition);
+        if (profit <= best_profit) {
+            continue;
+        }
+        caif_reason refusal = refusal_to_grow(prospect, repetition);
+        if (refusal == CAIF_REASON_NONE) {
+            *best = repetition;
+            best_profit = profit;
+        }
+        reason = best_profit > 0 ? CAIF_REASON_NONE : refusal;
+    }
+    return reason;
+}
+
+caif_reason factor_choose(const struct prospect *prospect, struct repetition *repetition)
+{
+    const struct settings *settings = prospect->job->settings;
+    if (prospect->most_trips < 2) {
+        return CAIF_REASON_LOOP_SHORT;
+    }
+    if (settings->unroll_factor == 0 && settings->cost_model) {
+        caif_reason reason = reason_against(prospect);
+        return reason != CAIF_REASON_NONE ? reason : choose_best(prospect, repetition);
+    }
+    if (settings->unroll_factor == 1) {
+        return CAIF_REASON_REQUESTED;
+    }
+
+    uint64_t factor = settings->unroll_factor ? settings->unroll_factor : FACTOR_WITHOUT_MODEL;
+    repetition->factor = min_u64(factor, prospect->most_trips);
+    repetition->loops_over_rest = !is_power_of_two(repetition->factor);
+    return refusal_to_grow(prospect, *repetition);
+}
