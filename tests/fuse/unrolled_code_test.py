@@ -175,7 +175,7 @@ class UnrolledCodeTest(CommandTest):
                     expected.append(f"{count} {fibonacci(count - 1)}")
 
         self.write("loops.ll", module)
-        self.output(CAIF, "opt", "--remarks", "remarks.yaml", "loops.ll", "-o", "loops.bc")
+        self.output(CAIF, "opt", "--level", "paper", "--remarks", "remarks.yaml", "loops.ll", "-o", "loops.bc")
         self.assertEqual(self.read("remarks.yaml").count(" Unrolled\n"), len(kinds))
         declarations = "".join(f"loop loop{number};" for number in range(len(kinds)))
         program = self.build(COUNTED_MAIN % (declarations, ",".join(calls)), "-fcaif=off", "-O2",
@@ -184,7 +184,7 @@ class UnrolledCodeTest(CommandTest):
 
     def test_loops_of_many_shapes_give_what_they_give_unoptimised(self):
         reference = self.build(SHAPES, "-O0", name="reference")
-        program = self.build(SHAPES, "-O3", "-g", "-fcaif-remarks=remarks.yaml")
+        program = self.build(SHAPES, "-O3", "-g", "-fcaif=paper", "-fcaif-remarks=remarks.yaml")
         self.assertEqual(self.output(QEMU, program), self.output(QEMU, reference))
         unrolled = re.findall(r" Unrolled\n.*\nFunction: +'(\w+)'", self.read("remarks.yaml"))
         self.assertLessEqual({"branchy", "switched", "backwards", "carried", "pointers", "columns"},
