@@ -50,6 +50,25 @@ class Stages(CommandTest):
                 self.assertGreater(len(expected), 50)
                 self.assertEqual(self.assembly(CC, IDLE, *words), expected)
 
+    def test_stages_give_the_same_bytes_as_calls_and_as_processes(self):
+        sources = [WORKLOADS / name for name in ("layers/dense.c", "harness.c", "layers/relu.c")]
+        objects = []
+        for processes in "01":
+            self.environment["CAIF_PROCESSES"] = processes
+            self.output(CC, "-O3", "-g", "-I", WORKLOADS, "-c", *sources, "kernel.c")
+            objects.append({name: self.read_bytes(name) for name in self.files()})
+        self.assertEqual(len(objects[0]), 5)
+        self.assertEqual(*objects)
+        self.assertRegex(self.succeed(CC, "-###", "kernel.c").stderr, r"driver: .*/caif-driver\n")
+
+    def test_other_programs_get_the_users_preloads_and_not_the_driver(self):
+        self.write("linker", '#!/bin/sh\necho "${LD_PRELOAD-none}"\n').chmod(0o755)
+        command = (CC, "-O2", "kernel.c", f"--ld-path={self.directory}/linker")
+        self.environment.pop("LD_PRELOAD", None)
+        self.assertEqual(self.output(*command), "none\n")
+        self.environment["LD_PRELOAD"] = ""
+        self.assertEqual(self.output(*command), "\n")
+
     def contents(self, name):
         """An object's code with its relocations, its flags, sections and non-local symbols."""
         code = self.output(LLVM / "llvm-objdump", "-dr", name).partition("file format")[2]

@@ -160,6 +160,19 @@ class CacheTest(SweepTest):
                 counts.append(len(self.entries("builds")))
         self.assertEqual(counts, [2, 2, 4])
 
+    def test_a_changed_driver_behind_caif_cc_builds_again(self):
+        launcher = self.write("bin/caif-cc", CC.read_bytes())
+        launcher.chmod(0o755)
+        driver = self.write("lib/caif-driver.so", (CC.parents[1] / "lib/caif-driver.so").read_bytes())
+        compiler = fusesim.Compiler("copy", c=(str(launcher), "-O2"))
+        program = self.program("p")
+        counts = []
+        for suffix in (b"", b"", b"\0"):
+            driver.write_bytes(driver.read_bytes() + suffix)
+            self.sweep([program], [compiler])
+            counts.append(len(self.entries("builds")))
+        self.assertEqual(counts, [2, 2, 4])
+
     def test_damaged_entries_are_computed_again(self):
         programs = [self.program("p")]
         first, = self.sweep(programs)

@@ -19,31 +19,30 @@ list(JOIN features "" features)
 set_source_files_properties(fusion.c PROPERTIES
     COMPILE_DEFINITIONS "LLVM_FUSION_FEATURES=${features}")
 
-# The driver can live inside a clang that shares its LLVM (see resident.h), unless it is sanitized.
-execute_process(COMMAND ldd ${CAIF_LLVM_BINDIR}/clang OUTPUT_VARIABLE clang_libraries ERROR_QUIET)
-include(CMakeDependentOption)
-cmake_dependent_option(CAIF_RESIDENT_DRIVER "Let caif-cc load clang once for all its stages" ON
-    "clang_libraries MATCHES libLLVM;NOT CAIF_SANITIZE" OFF)
-
-if(CAIF_RESIDENT_DRIVER)
-    add_library(caif-driver MODULE inside.c resident.c)
-    target_link_libraries(caif-driver PRIVATE compiler_driver ${CMAKE_DL_LIBS})
-    set_target_properties(caif-driver PROPERTIES PREFIX "")
+# The driver's two forms, which launch.h explains. A sanitized library cannot live in a plain clang.
+add_executable(driver_program main.c)
+set(drivers driver_program)
+if(NOT CAIF_SANITIZE)
+    add_library(driver_resident MODULE inside.c resident.c)
+    list(APPEND drivers driver_resident)
 endif()
+foreach(driver ${drivers})
+    target_link_libraries(${driver} PRIVATE compiler_driver ${CMAKE_DL_LIBS})
+    set_target_properties(${driver} PROPERTIES
+        PREFIX "" OUTPUT_NAME caif-driver RUNTIME_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
+endforeach()
+
+file(REAL_PATH ${CAIF_LLVM_LIBRARY} llvm_file)
+cmake_path(GET llvm_file FILENAME llvm_soname)
 
 # The clang of the LLVM that libcaif was built against: no other is sure to share its IR.
 function(add_compiler name clang)
-    if(CAIF_RESIDENT_DRIVER)
-        add_executable(${name} launcher.c)
-        target_compile_definitions(${name} PRIVATE DRIVER_PATH="../lib/caif-driver.so")
-        target_link_libraries(${name} PRIVATE driver_common)
-        add_dependencies(${name} caif-driver)
-    else()
-        add_executable(${name} main.c)
-        target_link_libraries(${name} PRIVATE compiler_driver)
-    endif()
+    add_executable(${name} launcher.c)
     target_compile_definitions(${name} PRIVATE
-        COMMAND_NAME="${name}" CLANG_PATH="${CAIF_LLVM_BINDIR}/${clang}")
+        COMMAND_NAME="${name}" CLANG_PATH="${CAIF_LLVM_BINDIR}/${clang}"
+        LLVM_SONAME="${llvm_soname}")
+    target_link_libraries(${name} PRIVATE driver_common)
+    add_dependencies(${name} ${drivers})
     add_dependencies(commands ${name})
 endfunction()
 

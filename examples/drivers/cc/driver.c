@@ -1,8 +1,10 @@
 #include "cc/driver.h"
 
 #include "cc/build.h"
+#include "cc/launch.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static const char help[] =
     "usage: %s [OPTION...] CLANG_ARG...\n"
@@ -27,25 +29,37 @@ static const char help[] =
     "\n"
     "Example: %s -O3 -fcaif-remarks=kernel.yaml kernel.c -o kernel\n";
 
-static bool serve(const struct driver *driver, struct request *request)
+static bool serve(char **words, process_shortcut *shortcut, struct request *request)
 {
+    const char *name = words[LAUNCH_WORD_NAME];
     if (request->help) {
-        printf(help, driver->name, driver->clang, driver->name);
+        printf(help, name, words[LAUNCH_WORD_CLANG], name);
         return output_flush_stdout();
+    }
+
+    /* Caches of builds need to know all that the compiler is made of. */
+    if (request->dry_run) {
+        fprintf(stderr, "CAIF driver: %s\n", words[LAUNCH_WORD_DRIVER]);
     }
 
     /* Clang's version follows ours, because build systems look for it. */
     if (request->version) {
-        printf("%s %s\n", driver->name, caif_version());
-        return output_flush_stdout() && build(request, driver->shortcut);
+        printf("%s %s\n", name, caif_version());
+        return output_flush_stdout() && build(request, shortcut);
     }
-    return build(request, driver->shortcut);
+    return build(request, shortcut);
 }
 
-int driver_run(const struct driver *driver, char **arguments)
+bool driver_is_launched(int count, char **words)
+{
+    return count >= LAUNCH_WORD_COUNT && strcmp(words[LAUNCH_WORD_MARK], LAUNCH_MARK) == 0;
+}
+
+int driver_run(char **words, process_shortcut *shortcut)
 {
     struct request request = {0};
-    bool done = request_parse(&request, driver->clang, arguments) && serve(driver, &request);
+    bool done = request_parse(&request, words[LAUNCH_WORD_CLANG], words + LAUNCH_WORD_COUNT) &&
+                serve(words, shortcut, &request);
     request_destroy(&request);
     return done ? EXIT_SUCCESS : EXIT_FAILURE;
 }

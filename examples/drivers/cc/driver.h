@@ -4,13 +4,10 @@
 
 #include "cc/process.h"
 
-struct driver {
-    const char *name;
-    const char *clang;
-    process_shortcut *shortcut; /* May be NULL. */
-};
+/* Whether a command line has the launcher's words. */
+bool driver_is_launched(int count, char **words);
 
-/* Serves the words after the program's name, which end in NULL. Returns the exit code. */
-int driver_run(const struct driver *driver, char **arguments);
+/* Serves such a command line, and returns the exit code. `shortcut` may be NULL. */
+int driver_run(char **words, process_shortcut *shortcut);
 
 #endif

@@ -1,5 +1,5 @@
-/* Becomes clang, with the driver inside it. resident.h says why. */
-#include "cc/resident.h"
+/* Chooses one of the two ways in launch.h. It links nothing, so that it starts at once. */
+#include "cc/launch.h"
 #include "common/message.h"
 
 #include <errno.h>
@@ -8,60 +8,125 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/auxv.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-static bool open_driver(int *descriptor)
-{
-    char self[PATH_MAX] = "";
-    if (readlink("/proc/self/exe", self, sizeof self - 1) < 0) {
-        return message_error("cannot read '/proc/self/exe': %s", strerror(errno));
-    }
+/* A program names its libraries near its start. */
+enum {
+    SEARCHED_BYTES = 1 << 20,
+};
 
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/%s", dirname(self), DRIVER_PATH);
-    *descriptor = open(path, O_RDONLY);
-    return *descriptor >= 0 || message_error("cannot read '%s': %s", path, strerror(errno));
+/* A clang with an LLVM of its own would get a second one with the driver. */
+static bool shares_llvm(int clang, size_t size)
+{
+    size = size < SEARCHED_BYTES ? size : SEARCHED_BYTES;
+    void *start = mmap(NULL, size, PROT_READ, MAP_PRIVATE, clang, 0);
+    if (start == MAP_FAILED) {
+        return false;
+    }
+    bool is_named = memmem(start, size, LLVM_SONAME, sizeof LLVM_SONAME) != NULL;
+    munmap(start, size);
+    return is_named;
 }
 
-static bool preload(int descriptor)
+static bool clang_can_host(void)
+{
+    int clang = open(CLANG_PATH, O_RDONLY);
+    if (clang < 0) {
+        return false;
+    }
+
+    /* The loader preloads nothing into a program with privileges. */
+    struct stat file;
+    bool can_host = !getauxval(AT_SECURE) && fstat(clang, &file) == 0 &&
+                    !(file.st_mode & (S_ISUID | S_ISGID)) &&
+                    shares_llvm(clang, (size_t)file.st_size);
+    close(clang);
+    return can_host;
+}
+
+/* It is not without /proc, or from a file system that runs no code. */
+static bool is_loadable(int descriptor, const char *name)
+{
+    void *page = mmap(NULL, 1, PROT_READ | PROT_EXEC, MAP_PRIVATE, descriptor, 0);
+    return page != MAP_FAILED && munmap(page, 1) == 0 && access(name, R_OK) == 0;
+}
+
+static bool preload(const char *name)
 {
     const char *others = getenv("LD_PRELOAD");
     char *list;
-    if (asprintf(&list, RESIDENT_PREFIX "%d%s%s", descriptor, others ? ":" : "",
-                 others ? others : "") < 0) {
-        return message_error("out of memory");
+    if (asprintf(&list, "%s%s%s", name, others ? ":" : "", others ? others : "") < 0) {
+        return false;
     }
-
-    bool done = setenv("LD_PRELOAD", list, 1) == 0 || message_error("out of memory");
+    bool done = setenv("LD_PRELOAD", list, 1) == 0;
     free(list);
     return done;
 }
 
-/* Returns only if it fails. */
-static void become_clang(size_t count, char **arguments)
+/* Arranges for the next program to load the file. */
+static bool prepare_residence(const char *path)
 {
-    char **words = calloc(RESIDENT_WORD_COUNT + count, sizeof *words);
+    const char *refusal = getenv("CAIF_PROCESSES");
+    if ((refusal && *refusal && strcmp(refusal, "0") != 0) || !clang_can_host()) {
+        return false;
+    }
+    int descriptor = open(path, O_RDONLY);
+    if (descriptor < 0) {
+        return false;
+    }
+
+    char name[NAME_MAX];
+    snprintf(name, sizeof name, LAUNCH_PRELOAD_PREFIX "%d", descriptor);
+    bool is_prepared = is_loadable(descriptor, name) && preload(name);
+    if (!is_prepared) {
+        close(descriptor);
+    }
+    return is_prepared;
+}
+
+/* Returns only if it fails. */
+static void become(const char *program, char *driver, size_t count, char **arguments)
+{
+    char **words = calloc(LAUNCH_WORD_COUNT + count, sizeof *words);
     if (!words) {
         message_error("out of memory");
         return;
     }
 
     words[0] = arguments[0];
-    words[RESIDENT_WORD_MARK] = RESIDENT_MARK;
-    words[RESIDENT_WORD_NAME] = COMMAND_NAME;
-    words[RESIDENT_WORD_CLANG] = CLANG_PATH;
-    memcpy(words + RESIDENT_WORD_COUNT, arguments + 1, count * sizeof *words);
-    execv(CLANG_PATH, words);
+    words[LAUNCH_WORD_MARK] = LAUNCH_MARK;
+    words[LAUNCH_WORD_NAME] = COMMAND_NAME;
+    words[LAUNCH_WORD_CLANG] = CLANG_PATH;
+    words[LAUNCH_WORD_DRIVER] = driver;
+    memcpy(words + LAUNCH_WORD_COUNT, arguments + 1, count * sizeof *words);
+    execv(program, words);
 
-    message_error("cannot run '%s': %s", CLANG_PATH, strerror(errno));
+    message_error("cannot run '%s': %s", program, strerror(errno));
     free(words);
 }
 
 int main(int count, char **arguments)
 {
-    int descriptor = -1;
-    if (open_driver(&descriptor) && preload(descriptor)) {
-        become_clang((size_t)count, arguments);
+    char self[PATH_MAX];
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel gives the path as a number. */
+    if (!realpath("/proc/self/exe", self) && !realpath((char *)getauxval(AT_EXECFN), self)) {
+        message_error("cannot find this program's folder: %s", strerror(errno));
+        return EXIT_FAILURE;
+    }
+
+    const char *folder = dirname(self);
+    char program[PATH_MAX];
+    char library[PATH_MAX];
+    snprintf(program, sizeof program, "%s/../lib/caif-driver", folder);
+    snprintf(library, sizeof library, "%s/../lib/caif-driver.so", folder);
+
+    if (prepare_residence(library)) {
+        become(CLANG_PATH, library, (size_t)count, arguments);
+    } else {
+        become(program, program, (size_t)count, arguments);
     }
     return EXIT_FAILURE;
 }

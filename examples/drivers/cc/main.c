@@ -1,8 +1,14 @@
-/* The driver as a program of its own, for builds in which it cannot live inside clang. */
+/* The driver as a program of its own, for where it cannot live inside clang; see launch.h. */
 #include "cc/driver.h"
+#include "common/message.h"
+
+#include <stdlib.h>
 
 int main(int count, char **arguments)
 {
-    (void)count;
-    return driver_run(&(struct driver){.name = COMMAND_NAME, .clang = CLANG_PATH}, arguments + 1);
+    if (!driver_is_launched(count, arguments)) {
+        message_error("this is a part of caif-cc and caif-c++; run one of those");
+        return EXIT_FAILURE;
+    }
+    return driver_run(arguments, NULL);
 }

@@ -1,12 +1,10 @@
-/* Takes the place of clang's main function. resident.h says why. */
-#include "cc/resident.h"
-
+/* Takes the place of clang's main function. launch.h says why. */
 #include "cc/driver.h"
 #include "cc/inside.h"
+#include "cc/launch.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 typedef int main_function(int count, char **arguments, char **environment);
@@ -16,7 +14,7 @@ typedef int start_function(main_function *main, int count, char **arguments, voi
 /* Undoes what the launcher did, so that other programs start as the user meant them to. */
 static void leave_no_trace(void)
 {
-    const char *number = after_prefix(getenv("LD_PRELOAD"), RESIDENT_PREFIX);
+    const char *number = after_prefix(getenv("LD_PRELOAD"), LAUNCH_PRELOAD_PREFIX);
     char *others;
     close((int)strtol(number, &others, 10));
     if (*others) {
@@ -31,13 +29,7 @@ static int resident_main(int count, char **arguments, char **environment)
     (void)count;
     (void)environment;
     leave_no_trace();
-
-    struct driver driver = {
-        .name = arguments[RESIDENT_WORD_NAME],
-        .clang = arguments[RESIDENT_WORD_CLANG],
-        .shortcut = inside_prepare() ? inside_run : NULL,
-    };
-    return driver_run(&driver, arguments + RESIDENT_WORD_COUNT);
+    return driver_run(arguments, inside_prepare() ? inside_run : NULL);
 }
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the C library dictates this name. */
@@ -46,7 +38,7 @@ __attribute__((visibility("default"))) start_function __libc_start_main;
 int __libc_start_main(main_function *main, int count, char **arguments, void (*init)(void),
                       void (*fini)(void), void (*loader_fini)(void), void *stack_end)
 {
-    if (count >= RESIDENT_WORD_COUNT && strcmp(arguments[RESIDENT_WORD_MARK], RESIDENT_MARK) == 0) {
+    if (driver_is_launched(count, arguments)) {
         main = resident_main;
     }
     start_function *start = (start_function *)dlsym(RTLD_NEXT, "__libc_start_main");

@@ -78,7 +78,8 @@ def _programs_of(command: Sequence[str]) -> set[str]:
     plan = _answer(*command, "-###", "-x", "c", os.devnull, "-x", "c++", os.devnull)
     started = [shlex.split(word)[0] for word in re.findall(r'^ ("[^"]+"|[^\s"\']+)', plan, re.M)]
     linker = _answer(*command, "-print-prog-name=ld").strip()  # GCC's plan has only its wrapper.
-    return {path for word in (*command, *started, linker) if (path := shutil.which(word))}
+    programs = {path for word in (*command, *started, linker) if (path := shutil.which(word))}
+    return programs | set(re.findall(r"^CAIF driver: (.*)", plan, re.M))  # caif-cc only starts it.
 
 
 def _libraries_of(programs: Iterable[str]) -> list[str]:
