@@ -2,7 +2,7 @@
 import gc
 
 import caif
-from harness.commands import CAIF, LLVM, CommandTest
+from harness.commands import CAIF, CC, LLVM, QEMU, CommandTest
 
 IR = """
 target triple = "riscv64-unknown-linux-gnu"
@@ -197,6 +197,28 @@ class WholeModuleTest(CommandTest):
             plan.build(blocked)
             plan.apply()
             self.assertIn("points-to", plan.remarks)
+
+
+class ProfileTest(CommandTest):
+    def test_a_program_writes_counts_that_the_next_build_takes(self):
+        source = IR + "define i32 @main() { ret i32 0 }"
+        with caif.Module(source, trusted=True) as module:
+            caif.Profile().instrument(module, "counts")
+            self.write("counted.bc", module.bitcode())
+        self.succeed(CC, "counted.bc")
+        self.output(QEMU, "a.out")
+
+        profile = caif.Profile(self.directory / "counts")
+        profile.add(self.read("counts"))
+        with caif.Module(source.replace("add i64", "sub i64"), trusted=True) as module:
+            warning, = profile.apply(module)
+            self.assertIn("stale for 'apart'", warning)
+            self.assertIn('"function_entry_count", i64 2}', str(module))
+
+    def test_a_damaged_profile_raises_with_its_line(self):
+        with self.assertRaisesRegex(caif.Error, "^mine:2: expected") as raised:
+            caif.Profile().add("caif-profile 1\nnonsense", name="mine")
+        self.assertEqual(raised.exception.status, "invalid_profile")
 
 
 class LifetimeTest(ModuleTest):
