@@ -68,6 +68,7 @@ struct constraints {
     const struct ir_module *ir;
     uint64_t pointer_bytes;
     uint64_t instruction_count;
+    bool lacks_bodies;     /* It was read lazily, and some are still on file. */
     bool trusts_allocator; /* The module has no part of the allocator in it. */
 
     uint32_t node_count;

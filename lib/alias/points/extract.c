@@ -139,6 +139,10 @@ static void extract_access(struct extractor *extractor, const struct access *acc
         int operand = LLVMIsAStoreInst(instruction) ? 0 : LLVMGetNumOperands(instruction) - 1;
         extract_stored_value(extractor, access, pointer, LLVMGetOperand(instruction, operand));
     }
+    /* A device or a debugger may be watching. */
+    if (access->is_volatile) {
+        extract_copy(extractor, pointer, NODE_WORLD);
+    }
     if (LLVMIsAAtomicCmpXchgInst(instruction)) {
         extract_escape(extractor, LLVMGetOperand(instruction, 1));
     }

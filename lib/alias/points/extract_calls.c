@@ -49,6 +49,11 @@ static void extract_block_copy(struct extractor *extractor, LLVMValueRef call)
 /* False if the call is of no intrinsic that has a rule of its own. */
 static bool extract_intrinsic(struct extractor *extractor, LLVMValueRef call, node_id result)
 {
+    if (call_is_volatile(extractor->ir, call)) {
+        extract_escape(extractor, LLVMGetOperand(call, 0));
+        extract_escape(extractor, LLVMGetOperand(call, 1));
+    }
+
     switch (ir_intrinsic(extractor->ir, call)) {
     case INTRINSIC_MEMCPY:
     case INTRINSIC_MEMCPY_INLINE:

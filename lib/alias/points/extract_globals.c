@@ -48,7 +48,9 @@ static bool is_constant(LLVMValueRef variable)
 
 static bool is_constant_data(LLVMValueRef variable)
 {
-    return is_constant(variable) && LLVMGetNumOperands(LLVMGetInitializer(variable)) == 0;
+    LLVMValueRef content = LLVMGetInitializer(variable);
+    return is_constant(variable) && LLVMGetNumOperands(content) == 0 &&
+           !LLVMIsAGlobalValue(content);
 }
 
 static void declare_variable(struct extractor *extractor, LLVMValueRef variable, node_id constants)
@@ -107,6 +109,8 @@ void extract_declare_globals(struct extractor *extractor)
     LLVMModuleRef module = extractor->ir->module;
     extractor->constraints->trusts_allocator = !library_is_replaced(module);
     FOR_EACH_FUNCTION (function, module) {
+        extractor->constraints->lacks_bodies |=
+            !LLVMIsDeclaration(function) && !LLVMGetFirstBasicBlock(function);
         extractor->is_null_valid |= function_has_any(function, null_is_valid);
         declare_function(extractor, function);
     }
@@ -217,6 +221,10 @@ void extract_assembly(struct extractor *extractor, const char *text, size_t leng
     for (size_t start = 0, end = 0; start < length; start = ++end) {
         while (end < length && is_symbol_character(text[end])) {
             end++;
+        }
+        /* A private global's symbol has a prefix. */
+        if (end - start > 2 && memcmp(text + start, ".L", 2) == 0) {
+            escape_by_name(extractor, text + start + 2, end - start - 2);
         }
         if (end > start) {
             escape_by_name(extractor, text + start, end - start);

@@ -284,7 +284,7 @@ static bool search_before(struct search *search, LLVMValueRef instruction, struc
         LLVMValueRef call = LLVMGetUser(use);
         bool is_direct = callee_of(search, call) == function &&
                          LLVMGetOperandUse(call, LLVMGetNumOperands(call) - 1) == use;
-        if (!is_direct ||
+        if (!is_direct || !count_step(search) ||
             !search_before(search, call, slot_in_caller(search, slot, call, function), depth + 1)) {
             return false;
         }

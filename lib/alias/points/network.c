@@ -162,7 +162,7 @@ static void merge(struct network *network, struct node *leader, struct node *mem
 
     member->leader = leader->leader;
     leader->leaks |= member->leaks;
-    leader->seen = leader->seen == member->seen ? leader->seen : SET_EMPTY;
+    leader->seen = SET_EMPTY;
     leader->is_waiting = true;
     flow(network, leader, member->targets, NULL);
 }

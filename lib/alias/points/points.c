@@ -89,9 +89,14 @@ static void number_places(struct points *points, struct constraints *constraints
     }
 }
 
-/* Initializers count as instructions, since a module may be all tables. */
 static uint64_t allowed_steps(const struct constraints *constraints, struct points_options options)
 {
+    /* A body that is out of sight may do anything to any object. */
+    if (constraints->lacks_bodies) {
+        return 0;
+    }
+
+    /* Initializers count too, since a module may be all tables. */
     uint64_t size = max_u64(constraints->instruction_count, constraints->all.count);
     uint64_t steps;
     return __builtin_mul_overflow(size, options.steps_per_instruction, &steps) ? UINT64_MAX : steps;

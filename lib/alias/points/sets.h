@@ -14,7 +14,7 @@
 #include "support/vector.h"
 
 enum {
-    SET_LARGEST = 128
+    SET_LARGEST = 64
 };
 
 enum {
