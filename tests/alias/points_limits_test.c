@@ -1,4 +1,6 @@
 /* The budget, the limits on sets and cells, very deep modules, and the end of memory. */
+#include <llvm-c/BitReader.h>
+#include <llvm-c/BitWriter.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -140,6 +142,20 @@ START_TEST(a_stage_that_runs_out_of_budget_proves_nothing_and_is_named)
 }
 END_TEST
 
+START_TEST(a_module_whose_bodies_are_still_on_file_proves_nothing)
+{
+    LLVMModuleRef whole = rig_parse("", "call ptr @outside(ptr @x)");
+    LLVMModuleRef lazy;
+    ck_assert(!LLVMGetBitcodeModuleInContext2(LLVMContextCreate(),
+                                              LLVMWriteBitcodeToMemoryBuffer(whole), &lazy));
+    ir_dispose(whole);
+
+    struct rig rig = rig_solve(lazy, EVERY_STAGE);
+    ck_assert_int_eq(points_unfinished_stage(rig.points), POINTS_STAGE_ANDERSEN);
+    rig_close(rig);
+}
+END_TEST
+
 START_TEST(every_failed_allocation_is_reported)
 {
     struct rig rig = {.module = parse_sample()};
@@ -158,5 +174,6 @@ void add_tests(TCase *tests)
 {
     add_table_test(tests, ten_times_the_module_takes_about_ten_times_the_steps, shapes);
     tcase_add_test(tests, a_stage_that_runs_out_of_budget_proves_nothing_and_is_named);
+    tcase_add_test(tests, a_module_whose_bodies_are_still_on_file_proves_nothing);
     tcase_add_test(tests, every_failed_allocation_is_reported);
 }

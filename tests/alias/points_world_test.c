@@ -13,6 +13,9 @@ struct scene {
 
 #define PEEK "declare void @peek(ptr nocapture) nocallback memory(argmem: read)"
 #define IN_SLOT "store ptr @x, ptr @slot\n"
+#define CYCLE                                                       \
+    "br label %loop  loop: %p = phi ptr [@x, %entry], [%q, %loop] " \
+    "%q = select i1 %c, ptr %p, ptr @y  br i1 %c, label %loop, label %end  end:"
 #define TAKES "define internal void @takes(ptr %a) { ret void }\n"
 #define CALLS_TAKES "call void @takes(ptr @y)  %b = freeze ptr @x  call ptr @outside(ptr @x)\n"
 
@@ -28,6 +31,10 @@ static const struct scene escapes[] = {
     {"returned to an outside caller", true, "define ptr @get() { ret ptr @x }", ""},
     {"returned to an inside caller", false, "define internal ptr @get() { ret ptr @x }",
      "call ptr @get()"},
+
+    {"going round a cycle", false, "", CYCLE},
+    {"leaving a cycle at its head", true, "", CYCLE "call ptr @outside(ptr %p)"},
+    {"leaving it at its tail", true, "", CYCLE "call ptr @outside(ptr %q)"},
 
     {"lent to a leaf", false, PEEK, "call void @peek(ptr @x)"},
     {"its holder lent to a leaf", true, PEEK, IN_SLOT "call void @peek(ptr @slot)"},
@@ -110,9 +117,15 @@ static const struct scene escapes[] = {
     {"published by a comparison", true, "",
      "cmpxchg ptr %unknown, ptr null, ptr @x seq_cst seq_cst"},
 
+    {"in a volatile variable", true, "", "store volatile ptr @x, ptr @slot"},
+    {"copied to a volatile variable", true, "",
+     IN_SLOT "call void @llvm.memcpy.p0.p0.i64(ptr @y, ptr @slot, i64 8, i1 true)"},
+
     {"an operand of assembly", true, "", "call void asm \"\", \"r\"(ptr @x)"},
     {"named by assembly", true, "", "call void asm \"lla a0, x+8\", \"\"()"},
     {"a longer name in assembly", false, "", "call void asm \"mv x1, xx\", \"\"()"},
+    {"its private holder named by assembly", true, "@g = private global ptr @x",
+     "call void asm \"lla a0, .Lg\", \"\"()"},
     {"named by the module's assembly", true, "module asm \".quad x\"", ""},
 };
 
@@ -120,6 +133,8 @@ static const struct scene escapes[] = {
 static const struct scene meetings[] = {
     {"a private function's parameter", false, TAKES, CALLS_TAKES},
     {"a signal handler's parameter", true, TAKES, CALLS_TAKES "call ptr @outside(ptr @takes)"},
+    {"the parameter of a function in an exported constant", true, TAKES "@g = constant ptr @takes",
+     CALLS_TAKES},
     {"a constructor's parameter", true,
      TAKES "@llvm.global_ctors = appending global [1 x {i32, ptr, ptr}]"
            "[{i32, ptr, ptr} {i32 1, ptr @takes, ptr null}]",
