@@ -66,7 +66,7 @@ static caif_reason plan_check(const struct job *job, struct jam_body *body, unsi
             jam_operation_of(body, pair.second->access.instruction)->is_serial) {
             continue;
         }
-        if (!job->settings->jam || !overlap_require(check, pair.first, pair.second, lanes) ||
+        if (!job->settings->version || !overlap_require(check, pair.first, pair.second, lanes) ||
             check->tests.count > MOST_TESTS) {
             return CAIF_REASON_LOOP_DEPENDENCE;
         }

@@ -25,8 +25,9 @@ static const double cycles_per_use[RESOURCE_COUNT] = {
 /* A bound that is not the tightest still gets in its way now and then. */
 static const double slack_share = 0.15;
 
-/* What is left of a cost that the unroller will spread over several iterations. */
-static const double unrolled_share = 0.55;
+/* What is left, once its loop is unrolled, of an access that pairs and of a pointer's step. */
+static const double unrolled_share = 0.5;
+static const double stepping_share = 0.25;
 
 /* For the halves of pairs, which arrive early, and for the counters of the loops around. */
 static const int spare_registers[REGISTER_FILE_COUNT] = {[REGISTERS_INTEGER] = 6,
@@ -127,6 +128,16 @@ static struct usage usage_of(LLVMValueRef instruction)
 }
 
 /* Throughput */
+
+/* The unroller spreads a loop's own test and branch over several iterations, jammed or not. */
+static bool is_loop_control(const struct jam_operation *operation)
+{
+    if (operation->block->original != operation->block->loop->latch) {
+        return false;
+    }
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(operation->block->original);
+    return operation->instruction == branch || operation->instruction == LLVMGetOperand(branch, 0);
+}
 
 static bool is_executed(const struct jam_step *step)
 {
@@ -232,12 +243,13 @@ static int count_block(struct estimator *estimator, size_t first, size_t end)
         struct usage usage = usage_of(steps[position].operation->instruction);
         if (steps[position].operation->reference) {
             bases += count_access(estimator, first, position, uses);
-        } else if (usage.latency_cycles > 0) {
+        } else if (usage.latency_cycles > 0 && !is_loop_control(steps[position].operation)) {
             uses[RESOURCE_SLOTS] += 1;
             uses[usage.resource] += usage.resource != RESOURCE_SLOTS;
         }
     }
-    uses[RESOURCE_SLOTS] += bases * unrolled_share;
+
+    uses[RESOURCE_SLOTS] += bases * stepping_share;
 
     double runs = runs_of(estimator, steps[first].operation->block->loop);
     for (int resource = 0; resource < RESOURCE_COUNT; resource++) {
