@@ -9,7 +9,7 @@ enum {
 };
 
 static const struct memory_effects any_effects = {CAIF_MOD_REF_BOTH, CAIF_MOD_REF_BOTH,
-                                                  CAIF_MOD_REF_BOTH};
+                                                  CAIF_MOD_REF_BOTH, CAIF_MOD_REF_BOTH};
 
 bool effects_is_call(LLVMValueRef value)
 {
@@ -112,6 +112,7 @@ struct memory_effects call_memory_effects(const struct ir_module *ir, LLVMValueR
         .arguments = site.arguments & callee.arguments,
         .hidden = site.hidden & callee.hidden,
         .other = site.other & callee.other,
+        .beyond_errno = site.beyond_errno & callee.beyond_errno,
     };
 }
 

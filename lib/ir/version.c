@@ -30,6 +30,7 @@ struct memory_effects version_memory_effects(uint64_t encoded)
         .arguments = memory_field(encoded, 0),
         .hidden = memory_field(encoded, 1) | memory_field(encoded, 4) | memory_field(encoded, 5),
         .other = memory_field(encoded, 2) | memory_field(encoded, 3),
+        .beyond_errno = memory_field(encoded, LLVM_VERSION_MAJOR >= 21 ? 3 : 2),
     };
 }
 

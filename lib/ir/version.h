@@ -18,6 +18,7 @@ struct memory_effects {
     caif_mod_ref arguments; /* Reached through its pointer arguments. */
     caif_mod_ref hidden;    /* Out of the module's reach, such as an allocator's state. */
     caif_mod_ref other;
+    caif_mod_ref beyond_errno; /* The same, but for `errno` where LLVM tells it apart. */
 };
 
 /* Decodes the value of a `memory` attribute. */

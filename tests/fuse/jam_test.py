@@ -9,8 +9,6 @@ MAIN = KERNELS.with_name("jam_main.c")
 TYPES = dict(re.findall(r"^KERNEL\((\w+), (\w+)\)", KERNELS.read_text(), re.MULTILINE))
 
 REFUSALS = {
-    "activation": "loop-effects",
-    "unsigned_indices": "loop-dependence",
     "never_skewed": "loop-dependence",
     "never_feedback": "loop-diverges",
     "never_one_chain": "loop-diverges",

@@ -5,7 +5,7 @@
 
 enum {
     LARGEST_NEST = 600, /* Instructions. Its accesses are compared in pairs. */
-    MOST_TESTS = 12,
+    MOST_TESTS = 32,
 };
 
 struct jammer {
@@ -71,7 +71,8 @@ static caif_reason plan_check(const struct job *job, struct jam_body *body, unsi
             return CAIF_REASON_LOOP_DEPENDENCE;
         }
     }
-    return CAIF_REASON_NONE;
+    bool lacks_check = jam_narrow_index_count(body) > 0 && !job->settings->version;
+    return lacks_check ? CAIF_REASON_LOOP_DEPENDENCE : CAIF_REASON_NONE;
 }
 
 static bool outdate_parents(struct jammer *jammer, const struct loop *loop)
@@ -91,7 +92,8 @@ static bool jam_body(struct jammer *jammer, struct jam_body *body)
     struct jam_plan plan;
     caif_reason reason = plan_check(job, body, body->most_lanes, &check);
     if (reason == CAIF_REASON_NONE) {
-        reason = jam_choose(&plan, job, &jammer->frequencies, body, check.tests.count);
+        reason = jam_choose(&plan, job, &jammer->frequencies, body,
+                            check.tests.count + jam_narrow_index_count(body));
     }
     if (reason == CAIF_REASON_NONE) {
         reason = plan_check(job, body, plan.stages[0]->lanes, &check);

@@ -1,6 +1,7 @@
 #include "fuse/loop/jam_body.h"
 
 #include "ir/copy.h"
+#include "ir/effects.h"
 #include "ir/isolate.h"
 #include "ir/walk.h"
 
@@ -267,6 +268,47 @@ static void follow_values(struct jam_body *body)
 
 /* Dependences through memory */
 
+/* As `expf` and `tanhf` do. */
+static bool only_sets_errno(const struct ir_module *ir, LLVMValueRef instruction)
+{
+    if (!LLVMIsACallInst(instruction) || call_may_not_return(ir, instruction) ||
+        call_is_barrier(ir, instruction)) {
+        return false;
+    }
+    struct memory_effects effects = call_memory_effects(ir, instruction);
+    return (effects.arguments | effects.hidden | effects.beyond_errno) == CAIF_MOD_REF_NONE;
+}
+
+static bool may_be_errno(const struct access *access)
+{
+    return !ir_is_float_or_double(access->type);
+}
+
+static bool has_no_effect(const struct ir_module *ir, LLVMValueRef instruction)
+{
+    return LLVMIsAPHINode(instruction) || LLVMIsATerminatorInst(instruction) ||
+           effects_is_computation(ir, instruction);
+}
+
+/* Keeps in order all that may touch `errno`. False if the loop has any other unknown effect. */
+static bool respect_calls(struct jam_body *body)
+{
+    for (size_t index = 0; index < body->operations.count; index++) {
+        const struct jam_operation *operation = body->operations.items[index];
+        LLVMValueRef instruction = operation->instruction;
+        bool is_harmless = operation->reference ? !may_be_errno(&operation->reference->access)
+                                                : has_no_effect(body->ir, instruction);
+        if (is_harmless) {
+            continue;
+        }
+        if (!operation->reference && !only_sets_errno(body->ir, instruction)) {
+            return false;
+        }
+        serialize(body, operation);
+    }
+    return true;
+}
+
 static void link_access(struct jam_body *body, struct jam_operation *access)
 {
     access->is_linked = true;
@@ -429,11 +471,11 @@ caif_reason jam_body_open(struct jam_body *body, struct alias_analysis *alias,
     if (reason != CAIF_REASON_NONE) {
         return reason;
     }
-    if (!dependences_open(&body->dependences, alias, loops, root) || !list_body(body)) {
+    if (!dependences_open_unwrapped(&body->dependences, alias, loops, root) || !list_body(body)) {
         return CAIF_REASON_LOOP_TOO_LARGE;
     }
 
-    if (body->dependences.has_other_effects) {
+    if (body->dependences.has_other_effects && (!respect_calls(body) || !has_lockstep_work(body))) {
         return CAIF_REASON_LOOP_EFFECTS;
     }
     follow_values(body);

@@ -78,6 +78,12 @@ void jam_body_close(struct jam_body *body);
 
 bool jam_body_exhausted(const struct jam_body *body);
 
+/* How many indices are affine only if a run-time check shows that they do not wrap. */
+static inline size_t jam_narrow_index_count(const struct jam_body *body)
+{
+    return body->dependences.nest.narrow_indices.count;
+}
+
 /* NULL for a value from outside the loop. */
 struct jam_operation *jam_operation_of(const struct jam_body *body, LLVMValueRef value);
 

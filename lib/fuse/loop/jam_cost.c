@@ -12,8 +12,10 @@ enum {
 /* The share of its time that a loop must save: estimates are rough, and code costs too. */
 static const double least_gain = 0.15;
 
-/* A lane must earn this share of the time, so that of two equal factors the smaller wins. */
-static const double lane_price = 0.008;
+/* The share of the time that a lane and an instruction must earn, so that small factors win ties.
+ */
+static const double lane_price = 0.006;
+static const double instruction_price = 0.0001;
 
 static const double cycles_per_instruction = 0.3;
 
@@ -146,7 +148,9 @@ static caif_reason choose_plan(const struct chooser *chooser, struct jam_plan *b
         struct jam_plan plan = plan_for(chooser, lanes);
         reason =
             growth_refusal(job, chooser->frequencies, chooser->body->root, plan.added_instructions);
-        double price = expected_cycles(chooser, &plan) * (1 + lane_price * lanes);
+        double price =
+            expected_cycles(chooser, &plan) *
+            (1 + lane_price * lanes + instruction_price * (double)plan.added_instructions);
         bool is_better = !best->stage_count || price < best_price || job->settings->jam_factor;
         if (reason == CAIF_REASON_NONE && is_better) {
             *best = plan;

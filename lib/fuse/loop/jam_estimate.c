@@ -213,6 +213,10 @@ static bool is_forwarded(const struct jam_step *step)
 static bool count_access(struct estimator *estimator, size_t first, size_t position, double *uses)
 {
     const struct jam_operation *access = estimator->order->steps[position].operation;
+    uint64_t pace = pace_bytes(access->reference);
+    if (pace == 0) {
+        return false; /* It will be lifted out of its loop. */
+    }
     struct neighbours neighbours = meet_neighbours(estimator, first, position);
     if (neighbours.has_partner) {
         return false;
@@ -220,7 +224,6 @@ static bool count_access(struct estimator *estimator, size_t first, size_t posit
 
     bool gets_unrolled =
         access->block->loop != estimator->body->root || estimator->order->lanes == 1;
-    uint64_t pace = pace_bytes(access->reference);
     double share = gets_unrolled && pace <= LINE_BYTES / 2 ? unrolled_share : 1;
     uses[RESOURCE_SLOTS] += share;
     uses[RESOURCE_ACCESSES] += share;

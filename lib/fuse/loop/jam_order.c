@@ -61,7 +61,8 @@ static const struct jam_step *find_twin(const struct jam_order *order, const str
         if (earlier->operation->block != load->operation->block) {
             break;
         }
-        if (are_twins(earlier, load)) {
+        if (are_twins(earlier, load) &&
+            !prune_load_constrains_value(order->body->ir, earlier->operation->instruction)) {
             return earlier->twin ? earlier->twin : earlier;
         }
     }

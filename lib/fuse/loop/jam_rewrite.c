@@ -92,7 +92,7 @@ static bool prepare(struct rewriter *rewriter, struct overlap_check *check)
     LLVMPositionBuilderBefore(rewriter->builder, LLVMGetBasicBlockTerminator(rewriter->setup));
     locate_at_latch(rewriter);
     rewriter->remaining = build_trips(rewriter);
-    rewriter->may_jam = check->tests.count > 0
+    rewriter->may_jam = check->tests.count + jam_narrow_index_count(rewriter->body) > 0
                             ? overlap_build_with(check, &rewriter->expander)
                             : LLVMConstAllOnes(LLVMInt1TypeInContext(rewriter->body->ir->context));
 
