@@ -11,7 +11,7 @@ from pathlib import Path
 
 from tools import (StudyError, add_campaign_options, find_command, map_in_parallel, run_tool,
                    write_atomically)
-from trial import HANGS, VARIANTS, Trial
+from trial import HANGS, SUCCEEDS, VARIANTS, Trial
 
 # Some programs loop for ever. CAIF's build gets far longer than the stock one.
 STOCK_CPU_SECONDS = 1
@@ -75,10 +75,10 @@ class Campaign:
 
     def _compare(self, trial: Trial) -> Verdict:
         expected = self._expected(trial)
-        if expected == HANGS or self._hangs_with_gcc(trial):
+
+        # Where clang deletes an endless loop, the program runs off its function's end instead.
+        if not expected.startswith(SUCCEEDS) or self._hangs_with_gcc(trial):
             return Verdict(trial.seed, skipped=True)
-        if not expected.startswith("exit code 0 "):
-            return Verdict(trial.seed, failures=[f"the stock build has {expected}"])
 
         verdict = Verdict(trial.seed)
         for name, variant in self._variants.items():
@@ -115,7 +115,8 @@ class Campaign:
     def _print_summary(self, verdicts: list[Verdict]) -> None:
         compared = [verdict for verdict in verdicts if not verdict.skipped]
         print(f"seeds {verdicts[0].seed} to {verdicts[-1].seed}: {len(compared)} programs "
-              f"compared, {len(verdicts) - len(compared)} skipped because a stock build timed out")
+              f"compared, {len(verdicts) - len(compared)} skipped because a stock build hangs or "
+              "fails")
 
         for name in self._variants:
             changes = [verdict.changes.get(name, Counter()) for verdict in compared]

@@ -17,8 +17,8 @@ GCC = ("riscv64-linux-gnu-gcc", "-static")
 CORES_WITH_RULES = ("veyron-v1", "spacemit-x60", "xiangshan-nanhu", "spacemit-x100", "arcv-rhx100")
 FORCED_FACTORS = ((0, 0), (2, 2), (3, 2), (0, 3), (4, 0), (8, 4), (2, 5))
 
-#: What a program that does not end is said to do.
-HANGS = "hangs"
+#: The behaviour of a program that does not end, and how that of one that ends well starts.
+HANGS, SUCCEEDS = "hangs", "exit code 0 "
 
 
 @dataclass(frozen=True)
