@@ -17,6 +17,9 @@ REPORT = "alias-check.txt"
 #: Distinct objects must have distinct addresses. Without optimisation no stack slot is shared and
 #: no strings are merged, and the runtime reuses no block of the heap.
 PLAIN_FLAGS = ("-O0", "-Wl,-O0,--wrap=free,--wrap=realloc")
+#: x264 writes pointers through pointers of another type, and crashes after clang's own -flto
+#: unless all pointers count as one type.
+WHOLE_PROGRAM_FLAGS = ("-flto", "-fno-pointer-tbaa")
 VIOLATIONS_SHOWN = 10
 TIMEOUT_SECONDS = 3600
 
@@ -67,10 +70,12 @@ class Checker:
 
     def _compile(self, program: Program, scratch: Path) -> list[Path]:
         """Gives the IR that libcaif would be given at -O3."""
+        flags = WHOLE_PROGRAM_FLAGS if self.is_whole_program else ("-emit-llvm",)
+
         def compile_one(numbered: tuple[int, Path]) -> Path:
             index, source = numbered
-            return self._clang([source], "-O3", "-flto" if self.is_whole_program else "-emit-llvm",
-                               *program.flags, "-c", source, output=scratch / f"{index}.bc")
+            return self._clang([source], "-O3", *flags, *program.flags, "-c", source,
+                               output=scratch / f"{index}.bc")
 
         modules = map_in_parallel(compile_one, enumerate(program.sources), self.jobs)
         if not self.is_whole_program:
