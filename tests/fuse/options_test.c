@@ -39,7 +39,7 @@ static const struct {
     const char *text;
     const char *message;
 } refused[] = {
-    {"level", "full", "level must be off or paper, not 'full'"},
+    {"level", "most", "level must be off, paper or full, not 'most'"},
     {"rules", "mine.rules", "cannot read 'mine.rules': No such file or directory"},
     {"unroll_limit", "0", "unroll_limit must be a whole number from 1 to 1000, not '0'"},
     {"unrol", "on", "unknown option 'unrol'; did you mean 'unroll'?"},
@@ -52,7 +52,7 @@ START_TEST(a_refused_value_is_explained_and_changes_nothing)
     ck_assert_int_eq(caif_options_set(options, refused[_i].name, refused[_i].text),
                      CAIF_ERROR_OPTION);
     ck_assert_str_eq(caif_options_error(options), refused[_i].message);
-    ck_assert_uint_eq(value_of(options, "level"), 1);
+    ck_assert_uint_eq(value_of(options, "level"), 2);
     ck_assert_uint_eq(value_of(options, "rules"), 1);
     ck_assert_uint_eq(value_of(options, "unroll_limit"), 50);
     caif_options_destroy(options);
