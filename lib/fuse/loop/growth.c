@@ -69,6 +69,12 @@ static bool handles_floats(LLVMValueRef instruction)
     return ir_is_float_or_double(LLVMTypeOf(value));
 }
 
+static bool follows_pointers(const struct loop *loop, LLVMValueRef instruction)
+{
+    return LLVMIsALoadInst(instruction) && ir_is_pointer(instruction) &&
+           loop_defines(loop, ir_without_offsets(LLVMGetOperand(instruction, 0)));
+}
+
 /* How deep the nest is at `loop`, as far as its first children tell. */
 static unsigned depth_through(const struct loop *loop)
 {
@@ -96,18 +102,20 @@ bool growth_is_kernel(const struct job *job, const struct frequencies *frequenci
     }
 
     bool has_float = false;
+    bool is_irregular = false;
     for (size_t index = 0; index < loop->blocks.count; index++) {
         FOR_EACH_INSTRUCTION (instruction, loop->blocks.items[index]) {
             if (LLVMIsACallInst(instruction) && !LLVMIsAIntrinsicInst(instruction)) {
                 return false;
             }
             has_float |= handles_floats(instruction);
+            is_irregular |= follows_pointers(loop, instruction);
         }
     }
     if (has_float) {
         return stands_out(job, loop, FLOAT_KERNEL_DEPTH, FLOAT_KERNEL_PERCENT);
     }
-    return measure(job)->module_size <= INTEGER_KERNEL_MODULE &&
+    return !is_irregular && measure(job)->module_size <= INTEGER_KERNEL_MODULE &&
            stands_out(job, loop, INTEGER_KERNEL_DEPTH, INTEGER_KERNEL_PERCENT);
 }
 

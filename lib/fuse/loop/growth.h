@@ -15,7 +15,7 @@ uint64_t growth_size(const struct loop *loop);
 /*
  * Whether a loop or a nest is likely to be where its program's time goes, and to run long. With a
  * profile, that is a hot one. Without, it calls nothing, is deep or much of its function, and
- * handles floating point or lies in a small module. Kernels have a far larger budget.
+ * handles floating point or plain arrays in a small module. Kernels have a far larger budget.
  */
 bool growth_is_kernel(const struct job *job, const struct frequencies *frequencies,
                       const struct loop *loop);

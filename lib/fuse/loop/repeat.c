@@ -266,6 +266,17 @@ static void build_back_branch(struct repeater *repeater, LLVMValueRef condition,
     continue_in(repeater, after);
 }
 
+static const struct carried *find_pacer(const struct repeater *repeater)
+{
+    FOR_EACH_CARRIED(carried, repeater)
+    {
+        if (carried->phi && carried->phi == repeater->isolated->pacer) {
+            return carried;
+        }
+    }
+    return NULL;
+}
+
 /* The counts are words. All but `has_round` may wrap. */
 struct counts {
     LLVMValueRef has_round;
@@ -274,11 +285,11 @@ struct counts {
 };
 
 /* Whether a counter with an even step will pass its bound without ever being equal to it. */
-static LLVMValueRef build_misses_bound(const struct repeater *repeater, LLVMValueRef start)
+static LLVMValueRef build_misses_bound(const struct repeater *repeater)
 {
     LLVMBuilderRef builder = repeater->builder;
     const struct counter *counter = &repeater->isolated->counter;
-    LLVMValueRef difference = LLVMBuildXor(builder, build_word(repeater, start),
+    LLVMValueRef difference = LLVMBuildXor(builder, build_word(repeater, counter->start),
                                            build_word(repeater, counter->bound), "");
     uint64_t fixed_bits = ((uint64_t)counter->step & -(uint64_t)counter->step) - 1;
     difference = LLVMBuildAnd(builder, difference, word(repeater, fixed_bits), "");
@@ -287,6 +298,24 @@ static LLVMValueRef build_misses_bound(const struct repeater *repeater, LLVMValu
 }
 
 /* A loop that its counter never ends stays in its rounds, which then never end either. */
+static LLVMValueRef build_has_round(const struct repeater *repeater, LLVMValueRef back_edges,
+                                    LLVMValueRef whole, unsigned factor)
+{
+    LLVMBuilderRef builder = repeater->builder;
+    const struct carried *pacer = find_pacer(repeater);
+    if (pacer) {
+        /* A stream cannot wrap, and the end of the rounds needs this product anyway. */
+        LLVMValueRef step = word(repeater, (uint64_t)pacer->step);
+        return LLVMBuildIsNotNull(builder, LLVMBuildMul(builder, whole, step, ""), "");
+    }
+
+    const struct counter *counter = &repeater->isolated->counter;
+    LLVMValueRef has_round =
+        LLVMBuildICmp(builder, LLVMIntUGE, back_edges, word(repeater, factor - 1), "");
+    bool may_miss = counter->continues == LLVMIntNE && counter->step % 2 == 0;
+    return may_miss ? LLVMBuildOr(builder, has_round, build_misses_bound(repeater), "") : has_round;
+}
+
 static struct counts build_counts(const struct repeater *repeater, unsigned factor)
 {
     LLVMBuilderRef builder = repeater->builder;
@@ -298,24 +327,8 @@ static struct counts build_counts(const struct repeater *repeater, unsigned fact
     struct counts counts;
     counts.rest = LLVMBuildURem(builder, trips, word(repeater, factor), "rest");
     counts.whole = LLVMBuildSub(builder, trips, counts.rest, "whole");
-    counts.has_round =
-        LLVMBuildICmp(builder, LLVMIntUGE, back_edges, word(repeater, factor - 1), "");
-    if (counter->continues == LLVMIntNE && counter->step % 2 == 0 && !repeater->isolated->pacer) {
-        LLVMValueRef misses = build_misses_bound(repeater, counter->start);
-        counts.has_round = LLVMBuildOr(builder, counts.has_round, misses, "");
-    }
+    counts.has_round = build_has_round(repeater, back_edges, counts.whole, factor);
     return counts;
-}
-
-static const struct carried *find_pacer(const struct repeater *repeater)
-{
-    FOR_EACH_CARRIED(carried, repeater)
-    {
-        if (carried->phi && carried->phi == repeater->isolated->pacer) {
-            return carried;
-        }
-    }
-    return NULL;
 }
 
 /* Builds, before the rounds, what their test compares with. */
@@ -434,14 +447,22 @@ static void append_run(struct repeater *repeater, unsigned count)
     }
 }
 
+/* Tests of single bits would all be hoisted out of an outer loop, and take a register each. */
 static void build_rest_in_steps(struct repeater *repeater, LLVMValueRef rest, unsigned factor)
 {
+    LLVMBuilderRef builder = repeater->builder;
     for (unsigned count = round_up_to_power_of_two(factor) / 2; count > 0; count /= 2) {
-        LLVMValueRef bit = LLVMBuildAnd(repeater->builder, rest, word(repeater, count), "");
-        struct option option =
-            open_option(repeater, 1, LLVMBuildIsNotNull(repeater->builder, bit, ""), NULL);
+        LLVMValueRef fits = LLVMBuildICmp(builder, LLVMIntUGE, rest, word(repeater, count), "");
+        struct option option = open_option(repeater, 1, fits, NULL);
         append_run(repeater, count);
+        LLVMValueRef less = LLVMBuildSub(builder, rest, word(repeater, count), "");
+        LLVMBasicBlockRef inside = repeater->end;
         close_option(repeater, option);
+
+        LLVMValueRef left = LLVMBuildPhi(builder, LLVMTypeOf(rest), "rest");
+        edit_add_incoming(left, rest, option.before);
+        edit_add_incoming(left, less, inside);
+        rest = left;
     }
 }
 

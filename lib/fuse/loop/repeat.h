@@ -3,9 +3,9 @@
  *
  *     if (trips >= 8) do { 8 iterations } while (a whole round is left);
  *     if (trips % 8) {
- *         if (trips & 4) { 4 iterations }      or, to save code,
- *         if (trips & 2) { 2 iterations }      do { 1 iteration } while (the loop's own test);
- *         if (trips & 1) { 1 iteration }
+ *         if (4 are left) { 4 iterations }      or, to save code,
+ *         if (2 are left) { 2 iterations }      do { 1 iteration } while (the loop's own test);
+ *         if (1 is left)  { 1 iteration }
  *     }
  *
  * The remainder comes last, so that pairs are as aligned as their arrays. A constant trip count
