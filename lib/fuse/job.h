@@ -8,16 +8,21 @@
 #include "ir/target.h"
 #include "options/settings.h"
 
+/* The account of fuse/loop/growth.h. */
+struct growth {
+    uint64_t spent;
+    struct extent {
+        uint64_t size; /* Zero until it is needed. */
+        uint64_t tight_size;
+    } module, function;
+    LLVMValueRef measured; /* Which function that is. */
+};
+
 /* What outlasts a job. */
 struct report {
     caif_counts counts;
     struct remarks remarks;
-    struct growth {
-        uint64_t spent;
-        uint64_t module_size;  /* Zero until fuse/loop/growth.c needs it. */
-        LLVMValueRef function; /* The last that it measured. */
-        uint64_t function_size;
-    } growth;
+    struct growth growth;
 };
 
 static inline void report_clear(struct report *report)

@@ -1,3 +1,7 @@
+/*
+ * Without a profile, only the shape of the code says where time goes. Numeric code is mostly
+ * *tight* loops, which are one block that calls nothing, and other programs hardly have any.
+ */
 #include "fuse/loop/growth.h"
 
 #include "ir/walk.h"
@@ -5,9 +9,9 @@
 enum {
     LARGEST_ADDITION = 4000, /* To one loop or nest, whatever the profit. */
 
-    /* A module may grow by an allowance or by a share of its size, whichever is more. */
-    ORDINARY_ALLOWANCE = 24,
-    ORDINARY_PERCENT = 3,
+    /* What a module may grow by. Each kind of loop may also use the budgets above its own. */
+    ORDINARY_PERCENT = 1,
+    NESTED_PERCENT_OF_TIGHT = 40,
     KERNEL_ALLOWANCE = 8000,
     KERNEL_PERCENT = 25,
 
@@ -16,8 +20,50 @@ enum {
     FLOAT_KERNEL_PERCENT = 10,
     INTEGER_KERNEL_DEPTH = 3,
     INTEGER_KERNEL_PERCENT = 33,
-    INTEGER_KERNEL_MODULE = 1000, /* In a larger module, integer loops are never kernels. */
+
+    /* Its module is this small, or for floating point this tight. */
+    INTEGER_KERNEL_MODULE = 1000,
+    FLOAT_KERNEL_MODULE = 3000,
+    FLOAT_KERNEL_TIGHT_PERCENT = 10,
 };
+
+/* Which kinds of instruction some blocks hold. */
+struct contents {
+    bool has_call;
+    bool has_float;
+    bool follows_pointers;
+};
+
+static bool handles_floats(LLVMValueRef instruction)
+{
+    LLVMValueRef value =
+        LLVMIsAStoreInst(instruction) ? LLVMGetOperand(instruction, 0) : instruction;
+    return ir_is_float_or_double(LLVMTypeOf(value));
+}
+
+static bool is_call(LLVMValueRef instruction)
+{
+    return LLVMIsACallInst(instruction) && !LLVMIsAIntrinsicInst(instruction);
+}
+
+static bool follows_pointer(const struct loop *loop, LLVMValueRef instruction)
+{
+    return LLVMIsALoadInst(instruction) && ir_is_pointer(instruction) &&
+           loop_defines(loop, ir_without_offsets(LLVMGetOperand(instruction, 0)));
+}
+
+static struct contents contents_of(const struct loop *loop)
+{
+    struct contents contents = {0};
+    for (size_t index = 0; index < loop->blocks.count; index++) {
+        FOR_EACH_INSTRUCTION (instruction, loop->blocks.items[index]) {
+            contents.has_call |= is_call(instruction);
+            contents.has_float |= handles_floats(instruction);
+            contents.follows_pointers |= follows_pointer(loop, instruction);
+        }
+    }
+    return contents;
+}
 
 static uint64_t block_size(LLVMBasicBlockRef block)
 {
@@ -37,42 +83,45 @@ uint64_t growth_size(const struct loop *loop)
     return size;
 }
 
-static uint64_t function_size(LLVMValueRef function)
+static bool is_tight_loop(LLVMBasicBlockRef block)
 {
-    uint64_t size = 0;
-    FOR_EACH_BLOCK (block, function) {
-        size += block_size(block);
+    LLVMValueRef branch = LLVMIsABranchInst(LLVMGetBasicBlockTerminator(block));
+    if (!branch || !LLVMIsConditional(branch) ||
+        (LLVMGetSuccessor(branch, 0) != block && LLVMGetSuccessor(branch, 1) != block)) {
+        return false;
     }
-    return size;
+    FOR_EACH_INSTRUCTION (instruction, block) {
+        if (is_call(instruction)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void add_function(struct extent *extent, LLVMValueRef function)
+{
+    FOR_EACH_BLOCK (block, function) {
+        uint64_t size = block_size(block);
+        extent->size += size;
+        extent->tight_size += is_tight_loop(block) ? size : 0;
+    }
 }
 
 /* Sizes are taken when a pass first asks, and so before it has added anything. */
 static const struct growth *measure(const struct job *job)
 {
     struct growth *growth = &job->report->growth;
-    if (growth->module_size == 0) {
+    if (growth->module.size == 0) {
         FOR_EACH_FUNCTION (function, job->ir->module) {
-            growth->module_size += function_size(function);
+            add_function(&growth->module, function);
         }
     }
-    if (growth->function != job->function) {
-        growth->function = job->function;
-        growth->function_size = function_size(job->function);
+    if (growth->measured != job->function) {
+        growth->measured = job->function;
+        growth->function = (struct extent){0};
+        add_function(&growth->function, job->function);
     }
     return growth;
-}
-
-static bool handles_floats(LLVMValueRef instruction)
-{
-    LLVMValueRef value =
-        LLVMIsAStoreInst(instruction) ? LLVMGetOperand(instruction, 0) : instruction;
-    return ir_is_float_or_double(LLVMTypeOf(value));
-}
-
-static bool follows_pointers(const struct loop *loop, LLVMValueRef instruction)
-{
-    return LLVMIsALoadInst(instruction) && ir_is_pointer(instruction) &&
-           loop_defines(loop, ir_without_offsets(LLVMGetOperand(instruction, 0)));
 }
 
 /* How deep the nest is at `loop`, as far as its first children tell. */
@@ -85,13 +134,13 @@ static unsigned depth_through(const struct loop *loop)
 }
 
 /* An only child counts with its parent. */
-static bool stands_out(const struct job *job, const struct loop *loop, unsigned depth,
+static bool stands_out(const struct growth *growth, const struct loop *loop, unsigned depth,
                        unsigned percent)
 {
     bool is_only_child = loop->parent && loop->parent->children.count == 1;
     const struct loop *nest = is_only_child ? loop->parent : loop;
     return depth_through(loop) >= depth ||
-           100 * growth_size(nest) >= percent * measure(job)->function_size;
+           100 * growth_size(nest) >= percent * growth->function.size;
 }
 
 bool growth_is_kernel(const struct job *job, const struct frequencies *frequencies,
@@ -101,27 +150,34 @@ bool growth_is_kernel(const struct job *job, const struct frequencies *frequenci
         return frequency_heat(frequencies, loop->header) == HEAT_HOT;
     }
 
-    bool has_float = false;
-    bool is_irregular = false;
-    for (size_t index = 0; index < loop->blocks.count; index++) {
-        FOR_EACH_INSTRUCTION (instruction, loop->blocks.items[index]) {
-            if (LLVMIsACallInst(instruction) && !LLVMIsAIntrinsicInst(instruction)) {
-                return false;
-            }
-            has_float |= handles_floats(instruction);
-            is_irregular |= follows_pointers(loop, instruction);
-        }
+    const struct growth *growth = measure(job);
+    const struct extent *module = &growth->module;
+    struct contents contents = contents_of(loop);
+    if (contents.has_call) {
+        return false;
     }
-    if (has_float) {
-        return stands_out(job, loop, FLOAT_KERNEL_DEPTH, FLOAT_KERNEL_PERCENT);
+    if (contents.has_float) {
+        bool is_numeric = module->size <= FLOAT_KERNEL_MODULE ||
+                          100 * module->tight_size >= FLOAT_KERNEL_TIGHT_PERCENT * module->size;
+        return is_numeric && stands_out(growth, loop, FLOAT_KERNEL_DEPTH, FLOAT_KERNEL_PERCENT);
     }
-    return !is_irregular && measure(job)->module_size <= INTEGER_KERNEL_MODULE &&
-           stands_out(job, loop, INTEGER_KERNEL_DEPTH, INTEGER_KERNEL_PERCENT);
+    return !contents.follows_pointers && module->size <= INTEGER_KERNEL_MODULE &&
+           stands_out(growth, loop, INTEGER_KERNEL_DEPTH, INTEGER_KERNEL_PERCENT);
 }
 
-static bool fits(const struct growth *growth, uint64_t added, uint64_t allowance, uint64_t percent)
+static uint64_t budget_for(const struct job *job, const struct frequencies *frequencies,
+                           const struct loop *loop)
 {
-    return growth->spent + added <= max_u64(allowance, growth->module_size * percent / 100);
+    const struct extent *module = &measure(job)->module;
+    uint64_t budget = module->size * ORDINARY_PERCENT / 100;
+    bool is_kernel = growth_is_kernel(job, frequencies, loop);
+    if (is_kernel || depth_through(loop) > 1) {
+        budget += module->tight_size * NESTED_PERCENT_OF_TIGHT / 100;
+    }
+    if (is_kernel) {
+        budget += max_u64(KERNEL_ALLOWANCE, module->size * KERNEL_PERCENT / 100);
+    }
+    return budget;
 }
 
 caif_reason growth_refusal(const struct job *job, const struct frequencies *frequencies,
@@ -141,10 +197,8 @@ caif_reason growth_refusal(const struct job *job, const struct frequencies *freq
     if (heat == HEAT_COLD || (frequencies->is_measured && heat != HEAT_HOT)) {
         return CAIF_REASON_LOOP_COLD;
     }
-    const struct growth *growth = measure(job);
-    bool is_affordable = added == 0 || fits(growth, added, ORDINARY_ALLOWANCE, ORDINARY_PERCENT) ||
-                         (fits(growth, added, KERNEL_ALLOWANCE, KERNEL_PERCENT) &&
-                          growth_is_kernel(job, frequencies, loop));
+    bool is_affordable =
+        added == 0 || job->report->growth.spent + added <= budget_for(job, frequencies, loop);
     return is_affordable ? CAIF_REASON_NONE : CAIF_REASON_GROWTH;
 }
 
