@@ -26,9 +26,9 @@ struct claim {
     uint32_t later;   /* For a call, the number of accesses before it. */
     uint32_t earlier_bytes;
     uint32_t later_bytes;
-    uint8_t analysis; /* A caif_analysis. */
-    uint8_t breach;   /* An enum breach. */
-    uint8_t is_broken;
+    uint8_t analysis;   /* A caif_analysis. */
+    uint8_t breach;     /* An enum breach. */
+    uint16_t is_broken; /* Wide enough to leave no padding, which would be written out. */
 };
 
 /* Claims that are all checked at one place in the code. */
