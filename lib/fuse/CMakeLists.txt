@@ -31,6 +31,7 @@ target_sources(caif_objects PRIVATE
     loop/stream.c
     loop/unroll.c
     loop/version.c
+    loop/widen.c
     matched.c
     matching.c
     pack.c

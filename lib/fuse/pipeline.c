@@ -5,6 +5,7 @@
 #include "fuse/loop/overlap.h"
 #include "fuse/loop/unroll.h"
 #include "fuse/loop/version.h"
+#include "fuse/loop/widen.h"
 #include "fuse/plan.h"
 #include "fuse/prune.h"
 #include "fuse/tidy.h"
@@ -37,7 +38,7 @@ static bool run_tidily(const struct job *job, bool (*pass)(const struct job *))
 
 static bool prepare_loops(const struct job *job)
 {
-    return run_tidily(job, jam_loops) && run_tidily(job, version_loops) && lift_invariants(job);
+    return widen_counters(job) && run_tidily(job, jam_loops) && run_tidily(job, version_loops) && lift_invariants(job);
 }
 
 bool pipeline_run(const struct job *job)

@@ -1,6 +1,9 @@
 #include "ir/counter.h"
 
+#include "ir/access.h"
+#include "ir/effects.h"
 #include "ir/polynomial.h"
+#include "ir/walk.h"
 
 enum {
     LARGEST_STEP = 1 << 20,
@@ -76,21 +79,27 @@ static uint64_t unit_of(const struct ir_module *ir, LLVMValueRef next)
     return ir_has_fixed_size(element) ? LLVMABISizeOfType(ir->layout, element) : 0;
 }
 
-int64_t counter_step(const struct ir_module *ir, const struct loop *loop, LLVMValueRef phi)
+/* What an `add`, `or disjoint` or `getelementptr` adds to its first operand; zero if not small. */
+static int64_t constant_added(const struct ir_module *ir, LLVMValueRef sum)
 {
-    LLVMValueRef next = loop_next_value(loop, phi);
-    uint64_t unit = unit_of(ir, next);
-    if (unit == 0 || unit >= LARGEST_STEP || LLVMGetOperand(next, 0) != phi) {
+    bool is_disjoint = LLVMGetInstructionOpcode(sum) == LLVMOr && LLVMGetIsDisjoint(sum);
+    uint64_t unit = is_disjoint ? 1 : unit_of(ir, sum);
+    if (unit == 0 || unit >= LARGEST_STEP) {
         return 0;
     }
 
-    LLVMValueRef constant = LLVMGetOperand(next, 1);
-    LLVMTypeRef type = LLVMTypeOf(constant);
-    if (!LLVMIsAConstantInt(constant) || LLVMGetTypeKind(type) != LLVMIntegerTypeKind ||
-        LLVMGetIntTypeWidth(type) > 64 || !fits_twice(LLVMConstIntGetSExtValue(constant), type)) {
+    LLVMValueRef constant = LLVMGetOperand(sum, 1);
+    if (!is_small_constant(constant) ||
+        !fits_twice(LLVMConstIntGetSExtValue(constant), LLVMTypeOf(constant))) {
         return 0;
     }
     return LLVMConstIntGetSExtValue(constant) * (int64_t)unit;
+}
+
+int64_t counter_step(const struct ir_module *ir, const struct loop *loop, LLVMValueRef phi)
+{
+    LLVMValueRef next = loop_next_value(loop, phi);
+    return unit_of(ir, next) != 0 && LLVMGetOperand(next, 0) == phi ? constant_added(ir, next) : 0;
 }
 
 /* Finds the phi behind a tested value, which is either the phi or its next value. */
@@ -106,7 +115,21 @@ static bool match_phi(const struct ir_module *ir, const struct loop *loop, LLVMV
 
     counter->start = loop_first_value(loop, counter->phi);
     counter->step = counter_step(ir, loop, counter->phi);
+    counter->lead = counter->tests_next ? counter->step : 0;
     return counter->step != 0 && fits_twice(counter->step, arithmetic_type(ir, counter->bound));
+}
+
+/* The same behind one more operation: a truncation, or a look ahead as in `i + 4 <= n`. */
+static bool match_derived(const struct ir_module *ir, const struct loop *loop, LLVMValueRef tested,
+                          struct counter *counter)
+{
+    int64_t offset = LLVMIsATruncInst(tested) ? 0 : constant_added(ir, tested);
+    if ((offset == 0 && !LLVMIsATruncInst(tested)) ||
+        !match_phi(ir, loop, LLVMGetOperand(tested, 0), counter)) {
+        return false;
+    }
+    counter->lead += offset;
+    return true;
 }
 
 static bool promises_no_wrap(LLVMValueRef next)
@@ -128,8 +151,44 @@ static bool bound_leaves_room(const struct counter *counter)
     return room >= magnitude(counter->step) - relation->is_strict;
 }
 
-/* Whether an ordering test must fail before the counter wraps, in a program that is defined. */
-static bool stops_before_wrapping(const struct counter *counter, LLVMValueRef next)
+/* Whether an operation gives poison rather than a value that is out of order. */
+static bool keeps_order(const struct relation *relation, LLVMValueRef operation)
+{
+    if (ir_is_pointer(operation)) {
+        return !relation->is_signed && LLVMIsInBounds(operation);
+    }
+    return ir_opcode(operation) == LLVMOr ||
+           (relation->is_signed ? LLVMGetNSW(operation) : LLVMGetNUW(operation));
+}
+
+static bool is_silent(const struct ir_module *ir, LLVMValueRef instruction)
+{
+    struct access access;
+    return access_describe(ir, instruction, &access) ? access_is_plain(&access)
+                                                     : effects_is_inert(ir, instruction);
+}
+
+bool counter_must_end_loop(const struct ir_module *ir, const struct loop *loop)
+{
+    if (!loop_has_hint(loop, "llvm.loop.mustprogress") || loop_leaves_before_latch(loop)) {
+        return false;
+    }
+    for (size_t index = 0; index < loop->blocks.count; index++) {
+        FOR_EACH_INSTRUCTION (instruction, loop->blocks.items[index]) {
+            if (!is_silent(ir, instruction)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+/*
+ * Whether an ordering test must fail before the counter wraps, in a program that is defined.
+ * `derived` is the operation between the counter and the test, or NULL.
+ */
+static bool stops_before_wrapping(const struct ir_module *ir, const struct loop *loop,
+                                  const struct counter *counter, LLVMValueRef derived)
 {
     const struct relation *relation = relation_of(counter->continues);
     if (relation->direction * counter->step <= 0) {
@@ -138,10 +197,14 @@ static bool stops_before_wrapping(const struct counter *counter, LLVMValueRef ne
     if ((relation->is_strict && magnitude(counter->step) == 1) || bound_leaves_room(counter)) {
         return true;
     }
-    if (ir_is_pointer(next)) {
-        return !relation->is_signed && LLVMIsInBounds(next);
+
+    LLVMValueRef next = loop_next_value(loop, counter->phi);
+    bool flags_apply = relation->is_signed || counter->step > 0 || ir_is_pointer(next);
+    if (flags_apply && keeps_order(relation, next) && (!derived || keeps_order(relation, derived))) {
+        return true;
     }
-    return relation->is_signed ? LLVMGetNSW(next) : counter->step > 0 && LLVMGetNUW(next);
+    /* Having wrapped, such a step would only meet the same values again, for ever. */
+    return is_power_of_two(magnitude(counter->step)) && counter_must_end_loop(ir, loop);
 }
 
 /* `counter` has its bound and its relation. */
@@ -150,8 +213,9 @@ static bool match_tested(const struct ir_module *ir, const struct loop *loop, LL
 {
     if (counter->continues != LLVMIntNE) {
         counter->may_wrap = false;
-        return match_phi(ir, loop, tested, counter) &&
-               stops_before_wrapping(counter, loop_next_value(loop, counter->phi));
+        bool is_direct = match_phi(ir, loop, tested, counter);
+        return (is_direct || match_derived(ir, loop, tested, counter)) &&
+               stops_before_wrapping(ir, loop, counter, is_direct ? NULL : tested);
     }
 
     /* This test is exact in modular arithmetic, so it may be narrower than the counter. */
@@ -251,12 +315,6 @@ static LLVMValueRef build_offset(LLVMBuilderRef builder, LLVMValueRef value, int
     return offset == 0 ? value : LLVMBuildAdd(builder, value, constant, "");
 }
 
-/* How far the first value to be tested lies from the start. */
-static int64_t lead_of(const struct counter *counter)
-{
-    return counter->tests_next ? counter->step : 0;
-}
-
 LLVMValueRef counter_build_is_odd(const struct ir_module *ir, LLVMBuilderRef builder,
                                   const struct counter *counter, LLVMValueRef start)
 {
@@ -264,7 +322,7 @@ LLVMValueRef counter_build_is_odd(const struct ir_module *ir, LLVMBuilderRef bui
     LLVMValueRef bound = build_integer(builder, counter->bound, type);
     start = build_integer(builder, start, type);
 
-    int64_t lead = lead_of(counter);
+    int64_t lead = counter->lead;
     LLVMValueRef odd;
     if (counter->continues == LLVMIntNE) {
         LLVMValueRef before = build_offset(builder, start, lead - counter->step);
@@ -284,7 +342,7 @@ LLVMValueRef counter_build_trips(const struct ir_module *ir, LLVMBuilderRef buil
     LLVMTypeRef type = arithmetic_type(ir, counter->bound);
     LLVMValueRef bound = build_integer(builder, counter->bound, type);
     LLVMValueRef first =
-        build_offset(builder, build_integer(builder, start, type), lead_of(counter));
+        build_offset(builder, build_integer(builder, start, type), counter->lead);
     LLVMValueRef back_edges = build_gap(builder, counter, first, bound);
 
     LLVMTypeRef word = LLVMInt64TypeInContext(ir->context);
@@ -336,7 +394,7 @@ LLVMValueRef counter_build_back_edges(const struct ir_module *ir, LLVMBuilderRef
     LLVMTypeRef type = arithmetic_type(ir, counter->bound);
     LLVMValueRef bound = build_integer(builder, counter->bound, type);
     LLVMValueRef first =
-        build_offset(builder, build_integer(builder, start, type), lead_of(counter));
+        build_offset(builder, build_integer(builder, start, type), counter->lead);
     LLVMValueRef count =
         counter->continues == LLVMIntNE
             ? build_steps_until_equal(builder, build_gap(builder, counter, first, bound),
@@ -402,12 +460,12 @@ uint64_t counter_most_trips(const struct ir_module *ir, const struct counter *co
     LLVMValueRef near = counter->step > 0 ? counter->start : counter->bound;
     LLVMValueRef far = counter->step > 0 ? counter->bound : counter->start;
     uint64_t step = magnitude(counter->step);
-    bool is_direct = !counter->may_wrap && far && is_small_constant(near) &&
+    bool is_direct = !counter->may_wrap && (counter->lead == 0 || (counter->lead > 0) == (counter->step > 0)) && far && is_small_constant(near) &&
                      LLVMConstIntGetSExtValue(near) >= 0;
     uint64_t steps = is_direct ? min_u64(any, largest_value(far, 0)) / step : any;
 
     /* One more trip if the test lags behind, and one if it lets the counter pass the bound. */
     bool stops_short = counter->continues == LLVMIntNE || (counter_is_strict(counter) && step == 1);
-    uint64_t extra = (uint64_t)(!is_direct || !counter->tests_next) + !stops_short;
+    uint64_t extra = (uint64_t)(!is_direct || counter->lead != counter->step) + !stops_short;
     return steps > UINT64_MAX - extra ? UINT64_MAX : max_u64(1, steps + extra);
 }

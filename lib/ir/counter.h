@@ -13,6 +13,7 @@ struct counter {
     LLVMValueRef start; /* NULL if it depends on the way into the loop. */
     int64_t step;    /* In bytes, for a pointer. */
     bool tests_next; /* The latch tests the counter after its step. */
+    int64_t lead;    /* From the phi to the tested value. Only an ordering may add to the step. */
     LLVMValueRef bound;
     LLVMIntPredicate continues; /* The loop goes on while `counter continues bound`. */
     bool may_wrap;              /* It may go round its type before it equals the bound. */
@@ -29,6 +30,9 @@ bool counter_find(const struct ir_module *ir, const struct loop *loop, struct co
 
 /* The same, but the bound may be computed in the loop. The caller must show that it stays put. */
 bool counter_match(const struct ir_module *ir, const struct loop *loop, struct counter *counter);
+
+/* Whether the program is undefined unless the latch, sooner or later, leaves the loop. */
+bool counter_must_end_loop(const struct ir_module *ir, const struct loop *loop);
 
 /* Whether the test is `<` or `>`. */
 bool counter_is_strict(const struct counter *counter);

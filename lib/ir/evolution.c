@@ -226,20 +226,23 @@ bool evolution_of_polynomial(struct nest *nest, const struct polynomial *polynom
            deepen(nest, evolution, loops_around(nest->loops, block)) && !nest_exhausted(nest);
 }
 
-bool evolution_of_pointer(struct nest *nest, LLVMValueRef pointer, LLVMBasicBlockRef block,
+bool evolution_of_address(struct nest *nest, const struct address *address, LLVMBasicBlockRef block,
                           struct evolution *evolution)
 {
     const struct ir_module *ir = nest->addresses.ir;
-    if (LLVMGetPointerAddressSpace(LLVMTypeOf(pointer)) != 0 || LLVMPointerSize(ir->layout) != 8 ||
-        ir->has_narrow_indices) {
-        return false;
-    }
-
-    struct address address = address_of(&nest->addresses, pointer);
-    bool is_affine = nest_is_fixed(nest, address.base) &&
-                     evolution_of_polynomial(nest, &address.offset, block, evolution);
-    evolution->base = address.base;
+    bool is_affine = LLVMGetPointerAddressSpace(LLVMTypeOf(address->base)) == 0 &&
+                     LLVMPointerSize(ir->layout) == 8 && !ir->has_narrow_indices &&
+                     nest_is_fixed(nest, address->base) &&
+                     evolution_of_polynomial(nest, &address->offset, block, evolution);
+    evolution->base = address->base;
     return is_affine;
+}
+
+bool evolution_of_pointer(struct nest *nest, LLVMValueRef pointer, LLVMBasicBlockRef block,
+                          struct evolution *evolution)
+{
+    struct address address = address_of(&nest->addresses, pointer);
+    return evolution_of_address(nest, &address, block, evolution);
 }
 
 bool evolution_of_integer(struct nest *nest, LLVMValueRef value, enum reading reading,

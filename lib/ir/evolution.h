@@ -24,6 +24,7 @@ struct nest {
 
     /* What the user takes on trust, and will have checked at run time. */
     struct map steady_loads; /* They always yield what they would before the nest. */
+    VECTOR(LLVMValueRef) steady_phis; /* Also in that map: they start with what such a load yields. */
     bool hopes_for_no_wrap;  /* Narrow indices that may wrap are taken not to. */
     VECTOR(struct narrow_index *) narrow_indices;
 };
@@ -64,6 +65,10 @@ bool nest_is_fixed(const struct nest *nest, LLVMValueRef value);
  * 0 and 64 bits wide.
  */
 bool evolution_of_pointer(struct nest *nest, LLVMValueRef pointer, LLVMBasicBlockRef block,
+                          struct evolution *evolution);
+
+/* The same for an address over the nest's symbols. */
+bool evolution_of_address(struct nest *nest, const struct address *address, LLVMBasicBlockRef block,
                           struct evolution *evolution);
 
 /* The same for a scalar integer. */

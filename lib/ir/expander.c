@@ -34,6 +34,10 @@ static struct arena *arena_of(const struct expander *expander)
 /* A load is made anew, since its metadata need not hold of what the memory holds this early. */
 static LLVMValueRef build_copy(struct expander *expander, LLVMValueRef instruction)
 {
+    if (LLVMIsAPHINode(instruction)) {
+        LLVMValueRef start = loop_first_value(expander->nest->root, instruction);
+        return LLVMBuildFreeze(expander->builder, start, "");
+    }
     if (LLVMIsALoadInst(instruction)) {
         LLVMValueRef pointer = expander_build_value(expander, LLVMGetOperand(instruction, 0));
         LLVMValueRef load = LLVMBuildLoad2(expander->builder, LLVMTypeOf(instruction), pointer, "");

@@ -29,7 +29,7 @@ static bool find_gap(struct nest *nest, const struct loop *loop, struct trips *t
     const struct counter *counter = &trips->counter;
     struct symbols *symbols = &nest->addresses.symbols;
     uint64_t direction = counter->step > 0 ? 1 : UINT64_MAX;
-    struct polynomial gap = {.constant = counter->tests_next ? -trips->step : 0};
+    struct polynomial gap = {.constant = -direction * (uint64_t)counter->lead};
     symbols_add(symbols, &gap, read_number(nest, counter->bound), direction);
     symbols_add(symbols, &gap, read_number(nest, counter->start), -direction);
 

@@ -64,6 +64,13 @@ KERNELS = {
     "rising_rows": Kernel("for (int y = 0; y < three; y++) for (int x = 0; x < n; x++)"
                           "out[y * n + x] = in[y * n * minus_two + x] + y;",
                           rows(lambda n: n), rows(lambda n: -2 * n), in_place=False),
+    "looking_ahead": Kernel("for (unsigned long i = 0; i + 2 <= (unsigned long)n; i += 2)"
+                            "{ out[i] = in[i] + 1; out[i + 1] = in[i + 1] * 2; }",
+                            lambda n: range(n & ~1), lambda n: range(n & ~1)),
+    "wide_bound": Kernel("for (unsigned i = 0; i < (unsigned long)n * three / 3; i++)"
+                         "out[i] = in[i] + 1;"),
+    "table": Kernel("for (int i = 0; i < n; i++) out[i] = in[out[i] & 15];",
+                    reads=lambda n: range(16), in_place=False, element="int"),
     "unsigned_index": Kernel("for (unsigned i = 0; i < n; i++) out[i + zero] = in[i + zero] + 1;"),
 }
 
@@ -73,6 +80,9 @@ UNEVEN = {
                        "out[y + x] = in[x] * 0.5f + y;"),
     "previous_row": Kernel("for (int y = 1; y < three; y++) for (int x = 0; x < n; x++)"
                            "out[y * n + x] = out[(y - 1) * n + x] + in[x];"),
+    "reloaded_pitch": Kernel("in[0] = n; in[1] = 1; for (int y = 0; y < three; y++)"
+                             "for (int x = 0; x < in[0]; x++) out[y * in[0] + x] = in[1] % 2 + 2;",
+                             element="int"),
     "rare_row": Kernel("for (int y = 0; y < three; y++) if (y == n % 3)"
                        "for (int x = 0; x < n; x++) out[y * n + x] = in[y * n + x] + 1;"),
     "reloaded_bound": Kernel("in[0] = n; for (int i = 0; i < in[0] && i < 40; i++) out[i] = 3 + i % 2;"
@@ -191,7 +201,7 @@ class VersionedCodeTest(CommandTest):
             count, distance, is_right, fell_back = map(int, numbers)
             self.assertTrue(is_right, line)
             # A single iteration may fall back needlessly.
-            if name in KERNELS and (len(KERNELS[name].writes(count)) != 1 or not fell_back):
+            if name in KERNELS and (len(KERNELS[name].writes(count)) > 2 or not fell_back):
                 self.assertEqual(not fell_back, KERNELS[name].may_run_fast(count, distance), line)
 
     def test_reloaded_sizes_and_narrow_indices_are_trusted_only_while_they_hold(self):

@@ -9,7 +9,9 @@
 #include "ir/walk.h"
 
 enum {
-    LARGEST_CONSTANT = 1 << 28 /* Of strides, trips and distances, so that no sum overflows. */
+    WIDEST_TABLE_INDEX = 12, /* In bits. A wider one would overstate most tables. */
+    LARGEST_TABLE_ENTRY_BYTES = 64,
+    LARGEST_CONSTANT = 1 << 28, /* Of strides, trips and distances, so that no sum overflows. */
 };
 
 static const struct ir_module *ir_of(const struct dependences *dependences)
@@ -79,6 +81,32 @@ static bool has_known_trips(struct nest *nest, const struct evolution *evolution
     return are_known;
 }
 
+/* The most that a term can be, if it is a narrow unsigned index times a small size; else zero. */
+static uint64_t index_reach(const struct symbols *symbols, const struct term *term)
+{
+    const struct symbol *symbol = symbols_definition(symbols, term->variables[0]);
+    bool is_index = term_degree(term) == 1 && symbol && symbol->kind == SYMBOL_ZERO_EXTENDED &&
+                    symbol->bits <= WIDEST_TABLE_INDEX && term->scale <= LARGEST_TABLE_ENTRY_BYTES;
+    return is_index ? term->scale * low_bits(symbol->bits) : 0;
+}
+
+/* `table[byte]` is not affine, but it stays within 256 entries of something that is. */
+static bool describe_table(struct nest *nest, struct reference *reference)
+{
+    struct address address = address_of(&nest->addresses, reference->access.pointer);
+    struct polynomial rest = {.constant = address.offset.constant};
+    for (size_t index = 0; index < address.offset.term_count; index++) {
+        const struct term *term = &address.offset.terms[index];
+        uint64_t reach_bytes = index_reach(&nest->addresses.symbols, term);
+        reference->reach_bytes += reach_bytes;
+        if (reach_bytes == 0) {
+            rest.terms[rest.term_count++] = *term;
+        }
+    }
+    address.offset = rest;
+    return evolution_of_address(nest, &address, block_of(reference), &reference->evolution);
+}
+
 static bool describe_references(struct dependences *dependences)
 {
     struct nest *nest = &dependences->nest;
@@ -86,7 +114,9 @@ static bool describe_references(struct dependences *dependences)
         struct reference *reference = dependences->references.items[index];
         reference->is_affine = evolution_of_pointer(nest, reference->access.pointer,
                                                     block_of(reference), &reference->evolution);
-        reference->has_range = reference->is_affine && has_known_trips(nest, &reference->evolution);
+        reference->reach_bytes = reference->access.size_bytes;
+        reference->has_range = (reference->is_affine || describe_table(nest, reference)) &&
+                               has_known_trips(nest, &reference->evolution);
     }
     return !dependences_exhausted(dependences);
 }
@@ -154,6 +184,32 @@ static bool find_steady_loads(struct dependences *dependences)
     return true;
 }
 
+/* LLVM moves a reload to the end of the iteration before, and hands it on through a phi. */
+static bool find_steady_phis(struct dependences *dependences)
+{
+    struct nest *nest = &dependences->nest;
+    FOR_EACH_PHI (phi, nest->root->header) {
+        LLVMValueRef next = loop_next_value(nest->root, phi);
+        bool is_word = ir_is_pointer(phi) ? LLVMGetPointerAddressSpace(LLVMTypeOf(phi)) == 0
+                                          : LLVMGetTypeKind(LLVMTypeOf(phi)) == LLVMIntegerTypeKind &&
+                                                integer_width(phi) <= 64;
+        if (is_word && loop_defines(nest->root, next) && nest_is_fixed(nest, next) &&
+            loop_first_value(nest->root, phi) &&
+            !(VECTOR_PUSH(&dependences->arena, &nest->steady_phis, phi) &&
+              map_put(&dependences->arena, &nest->steady_loads, pointer_key(phi), phi))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Such a phi may hold the address of a further load. */
+static bool find_steady_values(struct dependences *dependences)
+{
+    return find_steady_loads(dependences) && find_steady_phis(dependences) &&
+           find_steady_loads(dependences);
+}
+
 bool dependences_open_hopefully(struct dependences *dependences, struct alias_analysis *alias,
                                 const struct loops *loops, const struct loop *loop)
 {
@@ -162,7 +218,7 @@ bool dependences_open_hopefully(struct dependences *dependences, struct alias_an
     }
     dependences->nest.hopes_for_no_wrap = true;
     bool may_load_early = !dependences->has_other_effects && !loop->has_inner_cycle;
-    return (!may_load_early || find_steady_loads(dependences)) && describe_references(dependences);
+    return (!may_load_early || find_steady_values(dependences)) && describe_references(dependences);
 }
 
 void dependences_close(struct dependences *dependences)

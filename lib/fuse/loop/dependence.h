@@ -10,7 +10,8 @@ struct reference {
     struct access access;
     size_t position; /* In the list of references. */
     bool is_affine;
-    bool has_range;             /* It is affine, and each loop that moves it has known trips. */
+    bool has_range;             /* It keeps to `evolution` and `reach_bytes`, over known trips. */
+    uint64_t reach_bytes;       /* Its size, or that of the table that it looks something up in. */
     struct evolution evolution; /* Of its address, if that is affine. */
 };
 

@@ -56,7 +56,7 @@ static const struct overlap_group *join_group(struct overlap_check *check,
     }
 
     int64_t low_bytes = overlap_offset(group, reference);
-    int64_t high_bytes = low_bytes + (int64_t)reference->access.size_bytes;
+    int64_t high_bytes = low_bytes + (int64_t)reference->reach_bytes;
     group->low_bytes = low_bytes < group->low_bytes ? low_bytes : group->low_bytes;
     group->high_bytes = high_bytes > group->high_bytes ? high_bytes : group->high_bytes;
     return VECTOR_PUSH(arena_of(check), &group->members, reference) ? group : NULL;
@@ -111,8 +111,8 @@ bool overlap_meet_in_place(const struct overlap_group *first_group, const struct
                            const struct overlap_group *second_group, const struct reference *second)
 {
     int64_t distance = overlap_offset(second_group, second) - overlap_offset(first_group, first);
-    return distance < (int64_t)first->access.size_bytes &&
-           -distance < (int64_t)second->access.size_bytes;
+    return distance < (int64_t)first->reach_bytes &&
+           -distance < (int64_t)second->reach_bytes;
 }
 
 /* Whether the groups step alike through their loop, each iteration on ground of its own. */

@@ -67,7 +67,7 @@ bool overlap_meet_in_place(const struct overlap_group *first_group, const struct
 
 /*
  * Builds the check as an i1, where the root is about to be entered. It includes that the nest's
- * narrow indices do not wrap, which fails if a loop that moves one has unknown trips.
+ * steady phis start as they go on, and that its narrow indices do not wrap, which fails if a loop that moves one has unknown trips.
  */
 LLVMValueRef overlap_build(struct overlap_check *check, LLVMBuilderRef builder);
 

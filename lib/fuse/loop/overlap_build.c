@@ -246,6 +246,16 @@ static void demand_no_wrap(struct emitter *emitter, const struct narrow_index *i
     demand_zero(emitter, shift_right(emitter, combine(emitter, LLVMOr, range.low, high), index->bits));
 }
 
+static void demand_no_change(struct emitter *emitter, LLVMValueRef phi)
+{
+    struct nest *nest = emitter->expander->nest;
+    struct symbols *symbols = &nest->addresses.symbols;
+    struct polynomial change = symbols_value(symbols, phi, 0);
+    symbols_add(symbols, &change, symbols_value(symbols, loop_next_value(nest->root, phi), 0),
+                UINT64_MAX);
+    demand_zero(emitter, expander_build(emitter->expander, &change));
+}
+
 LLVMValueRef overlap_build_with(struct overlap_check *check, struct expander *expander)
 {
     struct emitter emitter = {.expander = expander, .arena = &check->dependences->arena};
@@ -259,6 +269,9 @@ LLVMValueRef overlap_build_with(struct overlap_check *check, struct expander *ex
     }
     for (size_t index = 0; index < expander->nest->narrow_indices.count; index++) {
         demand_no_wrap(&emitter, expander->nest->narrow_indices.items[index]);
+    }
+    for (size_t index = 0; index < expander->nest->steady_phis.count; index++) {
+        demand_no_change(&emitter, expander->nest->steady_phis.items[index]);
     }
 
     demand_zero(&emitter, shift_right(&emitter, emitter.magnitudes, MAGNITUDE_BITS));

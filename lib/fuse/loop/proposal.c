@@ -44,6 +44,12 @@ static bool is_steady(const struct survey *survey, const struct reference *refer
                     pointer_key(reference->access.instruction));
 }
 
+static bool share_table(const struct reference *first, const struct reference *second)
+{
+    return (!first->is_affine || !second->is_affine) &&
+           first->evolution.base == second->evolution.base;
+}
+
 static enum conflict find_conflict(struct survey *survey, const struct reference *first,
                                    const struct reference *second)
 {
@@ -51,7 +57,7 @@ static enum conflict find_conflict(struct survey *survey, const struct reference
         return CONFLICT_NONE;
     }
     bool move_together = dependence_move_together(first, second);
-    if (!move_together && first->has_range && second->has_range) {
+    if (!move_together && first->has_range && second->has_range && !share_table(first, second)) {
         return CONFLICT_CHECKABLE;
     }
     survey->is_unfounded |= is_steady(survey, first) || is_steady(survey, second);
@@ -190,7 +196,8 @@ static bool is_complete(const struct survey *survey)
 {
     bool is_so = true;
     for (size_t position = 0; is_so && position < survey->count; position++) {
-        is_so = reference_at(survey, position)->has_range;
+        const struct reference *reference = reference_at(survey, position);
+        is_so = reference->has_range;
     }
     return is_so;
 }

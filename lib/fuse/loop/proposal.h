@@ -25,7 +25,8 @@ struct proposal {
 /* How many conditions the check has. Without any there is nothing to version on. */
 static inline size_t proposal_test_count(const struct proposal *proposal)
 {
-    return proposal->check.tests.count + proposal->dependences.nest.narrow_indices.count;
+    const struct nest *nest = &proposal->dependences.nest;
+    return proposal->check.tests.count + nest->narrow_indices.count + nest->steady_phis.count;
 }
 
 /*

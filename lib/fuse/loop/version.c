@@ -22,7 +22,7 @@ enum {
     CHECK_INSTRUCTIONS = 6, /* For the trip count and the branch. */
     TEST_INSTRUCTIONS = 6,
     FEWEST_TRIPS = 4,
-    INSTRUCTIONS_PER_GAIN = 12, /* A larger loop would not feel one pair. */
+    INSTRUCTIONS_PER_GAIN = 16, /* A larger loop would not feel one pair. */
     PAYBACK = 2,                /* How many times over a run of the loop must repay its check. */
     FAST_PATH_WEIGHT = 127,
 };
@@ -41,6 +41,7 @@ struct wide_address {
 struct candidate {
     struct proposal proposal;
     LLVMValueRef passes;
+    struct map steady_values; /* Steady phi -> its one value. */
     struct wide_address *wide_addresses;
     size_t wide_count;
 };
@@ -235,6 +236,7 @@ static bool build_check(struct versioner *versioner, struct candidate *candidate
         }
     }
     candidate->passes = overlap_build_with(&candidate->proposal.check, &expander);
+    candidate->steady_values = expander.values;
     return candidate->passes != NULL;
 }
 
@@ -302,6 +304,12 @@ static bool split(struct versioner *versioner, struct candidate *candidate)
     for (size_t index = 0; index < candidate->wide_count; index++) {
         use_wide_address(builder, loop, preheader, &candidate->wide_addresses[index]);
     }
+    const struct nest *nest = &proposal->dependences.nest;
+    for (size_t index = 0; index < nest->steady_phis.count; index++) {
+        LLVMValueRef phi = nest->steady_phis.items[index];
+        LLVMReplaceAllUsesWith(phi, map_find(&candidate->steady_values, pointer_key(phi)));
+    }
+
     bool succeeded = loop_add_hint(loop, &versioner->arena, versioned_hint);
     for (size_t index = 0; succeeded && index < proposal->dependences.references.count; index++) {
         LLVMValueRef access = proposal->dependences.references.items[index]->access.instruction;
