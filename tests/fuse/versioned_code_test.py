@@ -211,11 +211,11 @@ class VersionedCodeTest(CommandTest):
                           "bcdefghij -10 0", "cdefghijk -9 0", "defghijkl -8 1"])
 
     def test_the_fast_version_pairs_and_lifts_and_its_check_leaves_the_nest(self):
-        module, remarks = self.optimize(LAYER)
+        module, remarks = self.optimize(LAYER, "unroll_factor=4")
         self.assertEqual(remarks.count(" Lifted\n"), 1)
         self.assertEqual(remarks.count(" Unrolled\n"), 1)
-        self.assertIn("flw $0", module)
-        self.assertIn("fsw $1", module)
+        # Two pairs of each kind in a round of four, and one in the rest.
+        self.assertEqual((module.count('asm "flw'), module.count('asm "fsw')), (3, 3))
 
         fallback = re.search(r"(?ms)^fallback:.*?^  br ", module)[0]
         self.assertEqual((fallback.count(" load "), fallback.count(" store ")), (2, 1))

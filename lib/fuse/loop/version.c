@@ -24,6 +24,7 @@ enum {
     FEWEST_TRIPS = 4,
     INSTRUCTIONS_PER_GAIN = 16, /* A larger loop would not feel one pair. */
     PAYBACK = 2,                /* How many times over a run of the loop must repay its check. */
+    ROOM_FOR_COPIES = 2,
     FAST_PATH_WEIGHT = 127,
 };
 
@@ -145,8 +146,10 @@ static uint64_t added_size(const struct proposal *proposal)
 
 static caif_reason judge(const struct versioner *versioner, const struct proposal *proposal)
 {
-    caif_reason reason = growth_refusal(versioner->job, &versioner->frequencies, proposal->loop,
-                                        added_size(proposal));
+    /* A fast version that could not then be unrolled would be wasted. */
+    uint64_t added = added_size(proposal) + ROOM_FOR_COPIES * growth_size(proposal->loop);
+    caif_reason reason =
+        growth_refusal(versioner->job, &versioner->frequencies, proposal->loop, added);
     return reason != CAIF_REASON_NONE ? reason : reason_against(versioner, proposal);
 }
 
