@@ -169,7 +169,9 @@ static bool read_quoted(struct reader *reader, const char **text)
 
     VECTOR(char) letters = {0};
     for (char letter = 0; !skip_text(reader, "\"");) {
-        if (!read_letter(reader, &letter) || !VECTOR_PUSH(&reader->arena, &letters, letter)) {
+        bool is_read =
+            read_letter(reader, &letter) && VECTOR_PUSH(&reader->arena, &letters, letter);
+        if (!is_read) {
             return false;
         }
     }
@@ -184,8 +186,9 @@ static bool read_counts(struct reader *reader, struct record_block *block)
     bool has_edges = false;
     do {
         uint64_t count;
-        if (!read_number(reader, 10, "a count", &count) ||
-            !VECTOR_PUSH(&reader->arena, &counts, count)) {
+        bool is_read = read_number(reader, 10, "a count", &count) &&
+                       VECTOR_PUSH(&reader->arena, &counts, count);
+        if (!is_read) {
             return false;
         }
         has_edges = has_edges || accept(reader, "edges");

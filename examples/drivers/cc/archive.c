@@ -134,8 +134,8 @@ static bool next_member(struct archive *archive)
     while (archive->unread.size >= sizeof(struct ar_hdr)) {
         const struct ar_hdr *header = (const void *)take(&archive->unread, sizeof *header).start;
         struct bytes field = {header->ar_name, sizeof header->ar_name};
-        bool is_table = starts_with(field, "/ ") || starts_with(field, "//") ||
-                        starts_with(field, "/SYM64/");
+        bool is_table =
+            starts_with(field, "/ ") || starts_with(field, "//") || starts_with(field, "/SYM64/");
 
         size_t size = number_in((struct bytes){header->ar_size, sizeof header->ar_size}, 0);
         size = archive->is_thin && !is_table ? 0 : size;

@@ -38,6 +38,7 @@ static entry_point *clang_main;
 static FILE *captured; /* Takes stdout and stderr while it is open. */
 
 /* LLVM does not buffer stderr, and -### would make a system call for each of 9,000 letters. */
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name) */
 __attribute__((visibility("default"))) ssize_t write(int descriptor, const void *bytes, size_t size)
 {
     if (captured && (descriptor == STDOUT_FILENO || descriptor == STDERR_FILENO)) {

@@ -22,7 +22,7 @@
 #include <unistd.h>
 
 static const char *const lto_options[] = {
-    "-plugin-opt*", "--plugin-opt*",     "--lto-*",         "-mllvm*",
+    "-plugin-opt*", "--plugin-opt*",     "--lto-*",          "-mllvm*",
     "--mllvm*",     "--fat-lto-objects", "--thinlto-index*", NULL,
 };
 

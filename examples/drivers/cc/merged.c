@@ -102,16 +102,17 @@ void merged_add_options(struct command *clang, LLVMModuleRef module, const struc
     add_code_model(clang, module_flag(module, "Code Model"));
     add_restrictions(clang, module);
 
-    static const char *const movable[] = {
-        "-shared", "--shared", "-Bshareable", "-pie", "--pie", "--pic-executable", "-r",
-        "--relocatable", NULL};
+    static const char *const movable[] = {"-shared", "--shared",      "-Bshareable",
+                                          "-pie",    "--pie",         "--pic-executable",
+                                          "-r",      "--relocatable", NULL};
     bool is_movable = false;
     for (size_t position = 1; position < link->count; position++) {
         is_movable |= is_one_of(link->words[position], movable);
     }
     command_append(clang, is_movable ? "-fPIC" : "-fno-pic");
     command_append(clang, merged_level(link) == 3 ? "-O3" : "-O2");
-    command_parse_line(clang, "-ffunction-sections -fdata-sections -menable-experimental-extensions");
+    command_parse_line(clang,
+                       "-ffunction-sections -fdata-sections -menable-experimental-extensions");
 }
 
 bool merged_plan(struct command *job, const struct workspace *workspace,

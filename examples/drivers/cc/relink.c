@@ -1,6 +1,6 @@
 /*
- * Inputs may come from -l, a response file or a script, so only lld knows them all. It names them in
- * the first link, and is told to read other files in their place in the second.
+ * Inputs may come from -l, a response file or a script, so only lld knows them all. It names them
+ * in the first link, and is told to read other files in their place in the second.
  */
 #include "cc/relink.h"
 
