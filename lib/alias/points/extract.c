@@ -69,9 +69,7 @@ void extract_add(struct extractor *extractor, struct constraint constraint)
 uint32_t extract_object(struct extractor *extractor, node_id pointer, struct object object)
 {
     uint32_t number = extractor->constraints->objects.count;
-    if (!VECTOR_PUSH(extractor->arena, &extractor->constraints->objects, object)) {
-        return OBJECT_WORLD;
-    }
+    (void)VECTOR_PUSH(extractor->arena, &extractor->constraints->objects, object);
     extract_add(extractor, (struct constraint){CONSTRAINT_ADDRESS, number, .value = pointer});
     return number;
 }
@@ -237,9 +235,7 @@ bool constraints_extract(struct constraints *constraints, const struct ir_module
     struct extractor extractor = {constraints, ir, &constraints->arena, .lasting = lasting};
     for (uint32_t number = 0; number < OBJECT_FIRST; number++) {
         struct object reserved = {.is_constant = number == OBJECT_CONSTANTS};
-        if (!VECTOR_PUSH(extractor.arena, &constraints->objects, reserved)) {
-            return false;
-        }
+        (void)VECTOR_PUSH(extractor.arena, &constraints->objects, reserved);
     }
 
     extract_declare_globals(&extractor);

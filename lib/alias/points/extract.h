@@ -1,6 +1,6 @@
 /*
- * What the files that turn IR into constraints share. When memory runs out they carry on with
- * NODE_WORLD, and constraints_extract reports the failure once.
+ * What the files that turn IR into constraints share. When memory runs out they carry on, and
+ * constraints_extract reports the failure once.
  */
 #ifndef ALIAS_POINTS_EXTRACT_H
 #define ALIAS_POINTS_EXTRACT_H

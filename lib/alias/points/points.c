@@ -72,8 +72,8 @@ static void number_places(struct points *points, struct constraints *constraints
     struct map numbers = {0};
     points->nodes = constraints->nodes;
     points->places = ARENA_NEW(&points->arena, points_place, constraints->node_count);
-    if (!points->places ||
-        !VECTOR_PUSH(&points->arena, &points->distinct_places, (struct place){0})) {
+    (void)VECTOR_PUSH(&points->arena, &points->distinct_places, (struct place){0});
+    if (points->arena.exhausted) {
         return;
     }
 
@@ -81,8 +81,9 @@ static void number_places(struct points *points, struct constraints *constraints
         struct place place = {points->inclusive.targets[node], points->refined.targets[node]};
         uint64_t key = (uint64_t)place.inclusive << 32 | place.refined;
         uintptr_t number = (uintptr_t)map_find(&numbers, key);
-        if (number == 0 && VECTOR_PUSH(&points->arena, &points->distinct_places, place)) {
-            number = points->distinct_places.count - 1;
+        if (number == 0) {
+            number = points->distinct_places.count;
+            (void)VECTOR_PUSH(&points->arena, &points->distinct_places, place);
             map_put(&constraints->arena, &numbers, key, (void *)number);
         }
         points->places[node] = number;

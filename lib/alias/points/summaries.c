@@ -125,8 +125,9 @@ static void record(struct summarizer *summarizer, struct summaries *summaries, L
 
     struct arena *arena = summarizer->sets->arena;
     void *number = map_find(&summarizer->by_key, key);
-    if (!number && VECTOR_PUSH(arena, &summaries->distinct, summary)) {
-        number = (void *)(uintptr_t)(summaries->distinct.count - 1);
+    if (!number) {
+        number = (void *)(uintptr_t)summaries->distinct.count;
+        (void)VECTOR_PUSH(arena, &summaries->distinct, summary);
         map_put(&summarizer->arena, &summarizer->by_key, key, number);
     }
     map_put(arena, &summaries->numbers, pointer_key(call), number);
@@ -156,8 +157,8 @@ enum outcome summaries_find(struct summaries *summaries, const struct constraint
     summarizer.footprint =
         (struct footprint){constraints, solution, sets, .functions = summarizer.functions};
 
-    if (VECTOR_PUSH(sets->arena, &summaries->distinct, (struct summary){0}) &&
-        may_go_on(&summarizer)) {
+    (void)VECTOR_PUSH(sets->arena, &summaries->distinct, (struct summary){0});
+    if (may_go_on(&summarizer)) {
         summarize_functions(&summarizer);
         FOR_EACH_FUNCTION (function, constraints->ir->module) {
             summarize_calls(&summarizer, summaries, function);
