@@ -61,6 +61,8 @@ static const struct wording wordings[] = {
                                       "one more value would have to outlive a call"},
     [CAIF_REASON_CRITICAL_LOAD] = {"critical-load",
                                    "the pair may delay a load that the next iteration waits for"},
+    [CAIF_REASON_PACKING_NEEDLESS] =
+        {"packing-needless", "outside innermost loops a clustered pair stays together as well"},
     [CAIF_REASON_LOOP_HINT] = {"loop-hint",
                                "the loop is unrolled already, or has an unrolling pragma"},
     [CAIF_REASON_LOOP_TOO_LARGE] = {"loop-too-large", "the loop has too many instructions"},
@@ -71,8 +73,8 @@ static const struct wording wordings[] = {
                                        "the loop holds an instruction that must not be copied"},
     [CAIF_REASON_LOOP_EFFECTS] = {"loop-effects",
                                   "the loop has a call, or a volatile or atomic access"},
-    [CAIF_REASON_LOOP_DIVERGES] =
-        {"loop-diverges", "an iteration takes its own branches, or needs the one before"},
+    [CAIF_REASON_LOOP_DIVERGES] = {"loop-diverges",
+                                   "an iteration takes its own branches, or needs the one before"},
     [CAIF_REASON_LOOP_DEPENDENCE] = {"loop-dependence",
                                      "one iteration may write memory that another uses"},
     [CAIF_REASON_NO_MEMORY_RULE] = {"no-memory-rule",

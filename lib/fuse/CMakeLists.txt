@@ -27,6 +27,7 @@ target_sources(caif_objects PRIVATE
     loop/overlap_scopes.c
     loop/proposal.c
     loop/repeat.c
+    loop/separate.c
     loop/slots.c
     loop/stream.c
     loop/unroll.c

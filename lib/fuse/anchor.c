@@ -1,5 +1,6 @@
 #include "fuse/anchor.h"
 
+#include "ir/version.h"
 #include "ir/walk.h"
 
 enum {
@@ -9,23 +10,9 @@ enum {
 /* Forcing a value into a register must not keep the back end from folding it into its user. */
 static bool stands_alone(LLVMValueRef value)
 {
-    LLVMTypeRef type = LLVMTypeOf(value);
-    if (ir_is_float_or_double(type)) {
-        LLVMOpcode opcode = ir_opcode(value);
-        bool may_fuse =
-            opcode == LLVMFMul && (LLVMGetFastMathFlags(value) & LLVMFastMathAllowContract);
-        return !may_fuse && opcode != LLVMFNeg && opcode != LLVMLoad;
-    }
-    if (!LLVMIsABinaryOperator(value) || LLVMGetTypeKind(type) != LLVMIntegerTypeKind) {
-        return false;
-    }
-    FOR_EACH_USE (use, value) {
-        if (LLVMIsAGetElementPtrInst(LLVMGetUser(use))) {
-            return false;
-        }
-    }
-    unsigned bits = LLVMGetIntTypeWidth(type);
-    return (bits == 32 || bits == 64) && !LLVMIsAConstant(LLVMGetOperand(value, 1));
+    LLVMOpcode opcode = ir_opcode(value);
+    bool may_fuse = opcode == LLVMFMul && (LLVMGetFastMathFlags(value) & LLVMFastMathAllowContract);
+    return !may_fuse && opcode != LLVMFNeg && opcode != LLVMLoad;
 }
 
 static bool is_used_beyond(LLVMValueRef value, const LLVMValueRef *passed, size_t count)
@@ -38,7 +25,7 @@ static bool is_used_beyond(LLVMValueRef value, const LLVMValueRef *passed, size_
     return false;
 }
 
-struct anchors anchors_find(LLVMValueRef head, const bool *wanted)
+struct anchors anchors_find(LLVMValueRef head)
 {
     struct anchors anchors = {0};
     LLVMValueRef passed[LONGEST_LOOK_BACK];
@@ -48,7 +35,7 @@ struct anchors anchors_find(LLVMValueRef head, const bool *wanted)
          value && !LLVMIsAPHINode(value) && count < LONGEST_LOOK_BACK &&
          anchors.count < MOST_ANCHORS;
          value = LLVMGetPreviousInstruction(value)) {
-        if (wanted[register_file_of(value)] && stands_alone(value) &&
+        if (ir_is_float_or_double(LLVMTypeOf(value)) && stands_alone(value) &&
             is_used_beyond(value, passed, count)) {
             anchors.values[anchors.count++] = value;
         }
@@ -57,4 +44,19 @@ struct anchors anchors_find(LLVMValueRef head, const bool *wanted)
         }
     }
     return anchors;
+}
+
+bool anchor_function(const struct job *job, LLVMValueRef cause)
+{
+    const char *feature = version_order_keeping_feature();
+    if (!feature || !target_takes_tuning(job->function) ||
+        target_mentions_feature(job->function, feature)) {
+        return true;
+    }
+
+    struct remark remark = {.name = "OrderKept",
+                            .summary = "scheduling for latency switched off, to spare registers",
+                            .subject = cause};
+    remarks_add(&job->report->remarks, &remark);
+    return target_add_feature(job->function, feature);
 }

@@ -1,27 +1,34 @@
 /*
- * Keeps a packed pair from being started too early.
+ * Keeps LLVM's scheduler close to the order of a block that is short of registers.
  *
- * LLVM's scheduler hides a load's latency by putting off the arithmetic before it, even when that
- * takes more registers than there are. An *anchor* is a result of that arithmetic, given to the
- * pair as an input that it ignores. Anchors are live after the pair anyway, so they cost nothing,
- * and the block needs no more registers than its order in the IR does.
+ * To hide latency it starts loads early and interleaves chains of arithmetic, even when that takes
+ * more registers than there are. A spill costs more than a pair saves.
  */
 #ifndef FUSE_ANCHOR_H
 #define FUSE_ANCHOR_H
 
-#include "fuse/liveness.h"
+#include "fuse/job.h"
 
 enum {
     MOST_ANCHORS = 16
 };
 
+/*
+ * Floating-point results from just before a packed pair, which it takes as inputs and ignores. They
+ * are live after it anyway, so they cost nothing, and it cannot start before them.
+ */
 struct anchors {
     LLVMValueRef values[MOST_ANCHORS];
     unsigned count;
 };
 
-/* The anchors for the pair that starts at `head`, in the register files for which `wanted` is set.
+struct anchors anchors_find(LLVMValueRef head);
+
+/*
+ * Tells the scheduler not to reorder the function for latency's sake, with a remark at `cause`. It
+ * does nothing where LLVM cannot be told, or the user has chosen a processor to tune for. False
+ * when memory runs out.
  */
-struct anchors anchors_find(LLVMValueRef head, const bool *wanted);
+bool anchor_function(const struct job *job, LLVMValueRef cause);
 
 #endif

@@ -87,11 +87,24 @@ static bool prepare_packs(struct application *application, LLVMBasicBlockRef blo
         const struct step *step = map_find(&application->packed, pointer_key(instruction));
         if (step) {
             struct pack pack = pack_prepare(&bases, &step->head, &step->tail, step->distance_bytes);
-            pack.anchors = anchors_find(instruction, step->advice.is_tight);
+            if (step->advice.wants_anchors) {
+                pack.anchors = anchors_find(instruction);
+            }
             succeeded = succeeded && VECTOR_PUSH(&application->arena, &application->packs, pack);
         }
     }
     return succeeded;
+}
+
+static bool keep_order(const struct application *application)
+{
+    for (size_t index = 0; index < application->plan->steps.count; index++) {
+        const struct step *step = &application->plan->steps.items[index];
+        if (step->action != CAIF_ACTION_LEAVE && step->advice.wants_order) {
+            return anchor_function(application->job, step->head.instruction);
+        }
+    }
+    return true;
 }
 
 /* What it took to make a pair, beyond the paper's method. */
@@ -156,7 +169,7 @@ static bool run(struct application *application)
         forget_deleted(application, &plan->steps.items[index]);
     }
 
-    bool succeeded = cluster_all(application);
+    bool succeeded = cluster_all(application) && keep_order(application);
     FOR_EACH_BLOCK (block, application->job->function) {
         succeeded = succeeded && prepare_packs(application, block);
     }

@@ -14,9 +14,14 @@ enum {
     /* A byte of a pair's span is one chance in 64 that it straddles two lines. This is how many
      * instructions of catalyst weigh as much. */
     INSTRUCTIONS_PER_BYTE = 4,
-    /* LLVM's scheduler starts this many loads early, even when that causes spills. */
-    SCHEDULER_REGISTERS = 8
+    /* From this many results in a block, scheduling for latency tends to spill. */
+    RESULTS_THAT_SPILL = 48
 };
+
+static bool weighs_costs(const struct job *job)
+{
+    return job->settings->level == LEVEL_FULL && job->settings->cost_model;
+}
 
 static uint64_t span_of(const struct access *head, const struct access *tail,
                         int64_t distance_bytes)
@@ -80,7 +85,7 @@ caif_reason cost_of_pairing(const struct job *job, const struct surroundings *su
     if (target_splits(&job->target, &step->head) || target_splits(&job->target, &step->tail)) {
         return CAIF_REASON_MISALIGNED;
     }
-    if (job->settings->level != LEVEL_FULL || !job->settings->cost_model) {
+    if (!weighs_costs(job)) {
         return CAIF_REASON_NONE;
     }
     return delays_critical_load(surroundings, step) ? CAIF_REASON_CRITICAL_LOAD
@@ -163,33 +168,56 @@ static bool loses_by_packing(const struct access *access)
            (extension != EXTENSION_NONE && repeats_extension(access->instruction, free_extension));
 }
 
-static caif_reason reason_not_to_pack(const struct job *job, const struct strain *strain,
-                                      const struct step *step)
+/*
+ * In a loop the back end picks its own bases, and may give the halves different ones. Elsewhere a
+ * clustered pair survives as well as a packed one, which would keep code from being merged or moved
+ * between blocks.
+ */
+static bool needs_packing(const struct job *job, const struct surroundings *surroundings)
+{
+    bool is_one_block =
+        LLVMGetFirstBasicBlock(job->function) == LLVMGetLastBasicBlock(job->function);
+    return !weighs_costs(job) || surroundings->loop || is_one_block;
+}
+
+static caif_reason reason_not_to_pack(const struct job *job,
+                                      const struct surroundings *surroundings,
+                                      const struct tally *tally, const struct step *step)
 {
     if (job->settings->pack != PACKING_AUTO) {
         return job->settings->pack == PACKING_OFF ? CAIF_REASON_REQUESTED : CAIF_REASON_NONE;
     }
     /* No access can be scheduled past a packed pair, and scheduling is how spills are avoided. */
     for (int file = 0; file < REGISTER_FILE_COUNT; file++) {
-        if (strain->peak[file] > registers_available(file)) {
+        if (tally->peak[file] > registers_available(file)) {
             return CAIF_REASON_PRESSURE;
         }
     }
-    bool loses = loses_by_packing(&step->head) || loses_by_packing(&step->tail) ||
-                 may_merge(&job->target, step);
-    return loses ? CAIF_REASON_PACKING_COSTS : CAIF_REASON_NONE;
+    if (loses_by_packing(&step->head) || loses_by_packing(&step->tail) ||
+        may_merge(&job->target, step)) {
+        return CAIF_REASON_PACKING_COSTS;
+    }
+    return needs_packing(job, surroundings) ? CAIF_REASON_NONE : CAIF_REASON_PACKING_NEEDLESS;
 }
 
-void cost_choose_packing(const struct job *job, const struct strain *strain, struct step *step)
+/* In the worst order, all that the block computes is live at once. */
+static void choose_anchoring(const struct job *job, const struct tally *tally,
+                             struct step_advice *advice)
 {
-    for (int file = 0; file < REGISTER_FILE_COUNT; file++) {
-        step->advice.is_tight[file] =
-            strain->peak[file] + SCHEDULER_REGISTERS > registers_available(file);
-    }
-    step->advice.is_tight[REGISTERS_FLOAT] &= job->target.has_double;
+    int most_floats = tally->peak[REGISTERS_FLOAT] + tally->results[REGISTERS_FLOAT];
+    int results = tally->results[REGISTERS_INTEGER] + tally->results[REGISTERS_FLOAT];
+    advice->wants_anchors = job->settings->keep_order && job->target.has_double &&
+                            most_floats > registers_available(REGISTERS_FLOAT);
+    advice->wants_order = job->settings->keep_order && job->settings->level == LEVEL_FULL &&
+                          results >= RESULTS_THAT_SPILL;
+}
 
+void cost_choose_packing(const struct job *job, const struct surroundings *surroundings,
+                         const struct tally *tally, struct step *step)
+{
+    choose_anchoring(job, tally, &step->advice);
     if (step->action != CAIF_ACTION_LEAVE) {
-        caif_reason reason = reason_not_to_pack(job, strain, step);
+        caif_reason reason = reason_not_to_pack(job, surroundings, tally, step);
         step_choose(step, reason == CAIF_REASON_NONE ? CAIF_ACTION_PACK : CAIF_ACTION_CLUSTER,
                     reason);
     }

@@ -16,7 +16,8 @@ struct preference cost_preference(struct addresses *addresses, const struct cand
 caif_reason cost_of_pairing(const struct job *job, const struct surroundings *surroundings,
                             struct draft *draft, const struct step *step, const struct move *move);
 
-/* Decides between packing and clustering, from the strain of the block once all pairs are made. */
-void cost_choose_packing(const struct job *job, const struct strain *strain, struct step *step);
+/* Decides between packing and clustering, and on anchoring, once the block's pairs are chosen. */
+void cost_choose_packing(const struct job *job, const struct surroundings *surroundings,
+                         const struct tally *tally, struct step *step);
 
 #endif

@@ -48,10 +48,10 @@ static bool is_live(const struct draft *draft, const struct stretch *stretch,
     return life->end > stretch->start + stretch->count || life->sweep == draft->sweeps;
 }
 
-static void note_strain(struct strain *strain, const int *live)
+static void raise_peaks(int *peak, const int *live)
 {
     for (int file = 0; file < REGISTER_FILE_COUNT; file++) {
-        strain->peak[file] = live[file] > strain->peak[file] ? live[file] : strain->peak[file];
+        peak[file] = live[file] > peak[file] ? live[file] : peak[file];
     }
 }
 
@@ -84,7 +84,7 @@ static struct strain sweep(struct draft *draft, struct stretch stretch, bool rec
     draft->sweeps++;
     for (size_t index = stretch.count; index-- > 0;) {
         struct slot *slot = stretch.slots[index];
-        note_strain(&strain, stretch.live);
+        raise_peaks(strain.peak, stretch.live);
         if (records) {
             place(draft, slot, stretch.start + index, stretch.live);
         }
@@ -166,13 +166,15 @@ void draft_make(struct draft *draft, const struct move *move)
     sweep_moved(draft, move, true);
 }
 
-struct strain draft_strain(const struct draft *draft)
+struct tally draft_tally(const struct draft *draft)
 {
-    struct strain strain = {0};
+    struct tally tally = {0};
     for (size_t position = 0; position < draft->count; position++) {
-        note_strain(&strain, draft->slots[position]->live_after);
+        const struct slot *slot = draft->slots[position];
+        raise_peaks(tally.peak, slot->live_after);
+        tally.results[slot->result->file] += slot->result->end > 0;
     }
-    return strain;
+    return tally;
 }
 
 size_t draft_position(const struct draft *draft, LLVMValueRef instruction)

@@ -19,6 +19,12 @@ struct strain {
     int across_calls;              /* Summed over its calls. Each needs a save or a spill. */
 };
 
+/* The same for a whole block. */
+struct tally {
+    int peak[REGISTER_FILE_COUNT];
+    int results[REGISTER_FILE_COUNT]; /* The values that it computes and that take a register. */
+};
+
 struct draft {
     size_t count;
     LLVMValueRef *instructions; /* In the new order, as `slots`. */
@@ -40,7 +46,6 @@ void draft_foresee(struct draft *draft, const struct move *move, struct strain *
 
 void draft_make(struct draft *draft, const struct move *move);
 
-/* The peaks of the whole block. */
-struct strain draft_strain(const struct draft *draft);
+struct tally draft_tally(const struct draft *draft);
 
 #endif

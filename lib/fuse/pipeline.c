@@ -3,6 +3,7 @@
 #include "fuse/loop/jam.h"
 #include "fuse/loop/lift.h"
 #include "fuse/loop/overlap.h"
+#include "fuse/loop/separate.h"
 #include "fuse/loop/unroll.h"
 #include "fuse/loop/version.h"
 #include "fuse/loop/widen.h"
@@ -38,7 +39,8 @@ static bool run_tidily(const struct job *job, bool (*pass)(const struct job *))
 
 static bool prepare_loops(const struct job *job)
 {
-    return widen_counters(job) && run_tidily(job, jam_loops) && run_tidily(job, version_loops) && lift_invariants(job);
+    return separate_loops(job) && widen_counters(job) && run_tidily(job, jam_loops) &&
+           run_tidily(job, version_loops) && lift_invariants(job);
 }
 
 bool pipeline_run(const struct job *job)

@@ -64,9 +64,10 @@ static bool choose_pairs(struct chooser *chooser)
         return false;
     }
 
-    struct strain strain = draft_strain(&chooser->draft);
+    struct tally tally = draft_tally(&chooser->draft);
     for (size_t index = first_step; index < chooser->plan->steps.count; index++) {
-        cost_choose_packing(chooser->job, &strain, &chooser->plan->steps.items[index]);
+        cost_choose_packing(chooser->job, &chooser->surroundings, &tally,
+                            &chooser->plan->steps.items[index]);
     }
     return true;
 }

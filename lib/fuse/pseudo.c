@@ -91,10 +91,9 @@ static void add_anchors(const struct anchors *anchors, struct assembly *assembly
 {
     char *end = assembly->constraints + strlen(assembly->constraints);
     for (unsigned index = 0; index < anchors->count; index++) {
-        LLVMValueRef value = anchors->values[index];
-        assembly->arguments[assembly->argument_count++] = value;
+        assembly->arguments[assembly->argument_count++] = anchors->values[index];
         *end++ = ',';
-        *end++ = register_file_of(value) == REGISTERS_FLOAT ? 'f' : 'r';
+        *end++ = 'f';
     }
     *end = '\0';
 }

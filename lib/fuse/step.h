@@ -5,7 +5,6 @@
 #include "caif/plan.h"
 #include "fuse/hoist.h"
 #include "fuse/job.h"
-#include "fuse/liveness.h"
 
 struct step {
     struct access head;
@@ -20,8 +19,9 @@ struct step {
     caif_reason reason; /* Why the action is not a stronger one. */
 
     struct step_advice {
-        bool is_by_matching;                /* The head had a nearer candidate. */
-        bool is_tight[REGISTER_FILE_COUNT]; /* Its block has few such registers to spare. */
+        bool is_by_matching; /* The head had a nearer candidate. */
+        bool wants_anchors;  /* Its block has few floating-point registers to spare. */
+        bool wants_order;    /* Its block would spill if it were scheduled for latency. */
     } advice;
 };
 

@@ -167,8 +167,10 @@ void edit_rename_predecessor(LLVMBuilderRef builder, LLVMBasicBlockRef block,
         LLVMValueRef renamed = edit_build_copy(builder, phi);
         for (unsigned index = 0; index < LLVMCountIncoming(phi); index++) {
             LLVMBasicBlockRef source = LLVMGetIncomingBlock(phi, index);
-            edit_add_incoming(renamed, LLVMGetIncomingValue(phi, index),
-                              source == from ? to : source);
+            source = source == from ? to : source;
+            if (source) {
+                edit_add_incoming(renamed, LLVMGetIncomingValue(phi, index), source);
+            }
         }
         edit_replace(phi, renamed);
         phi = LLVMGetNextInstruction(renamed);

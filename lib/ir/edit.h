@@ -47,7 +47,7 @@ void edit_merge_into(LLVMBuilderRef builder, LLVMBasicBlockRef predecessor,
 /* Makes the edges from `source` to `from` lead to `to`. Phis are left to the caller. */
 void edit_redirect(LLVMBasicBlockRef source, LLVMBasicBlockRef from, LLVMBasicBlockRef to);
 
-/* Makes the phis of `block` name `to` where they named `from`. They are replaced by new ones. */
+/* Replaces the phis of `block` by ones that name `to` for `from`, or drop it if `to` is NULL. */
 void edit_rename_predecessor(LLVMBuilderRef builder, LLVMBasicBlockRef block,
                              LLVMBasicBlockRef from, LLVMBasicBlockRef to);
 

@@ -1,6 +1,9 @@
 #include "ir/target.h"
 
+#include <stdio.h>
 #include <string.h>
+
+#include "support/arena.h"
 
 static bool starts_with(const char *text, const char *prefix)
 {
@@ -61,6 +64,38 @@ bool target_mentions_feature(LLVMValueRef function, const char *text)
     unsigned length = 0;
     const char *list = attribute ? LLVMGetStringAttributeValue(attribute, &length) : NULL;
     return list && memmem(list, length, text, strlen(text));
+}
+
+static bool names_a_processor(LLVMValueRef function, const char *key)
+{
+    LLVMAttributeRef attribute = LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                                                               key, (unsigned)strlen(key));
+    unsigned length = 0;
+    const char *name = attribute ? LLVMGetStringAttributeValue(attribute, &length) : NULL;
+    return length > 0 && !starts_with(name, "generic");
+}
+
+/* A function's list replaces the back end's own, so one that has none cannot be given one. */
+bool target_takes_tuning(LLVMValueRef function)
+{
+    return target_mentions_feature(function, "+") && !names_a_processor(function, "target-cpu") &&
+           !names_a_processor(function, "tune-cpu");
+}
+
+bool target_add_feature(LLVMValueRef function, const char *name)
+{
+    unsigned length;
+    const char *list = LLVMGetStringAttributeValue(features_of(function), &length);
+    size_t bytes = length + sizeof ",+" + strlen(name);
+
+    struct arena arena = {0};
+    char *longer = ARENA_NEW(&arena, char, bytes);
+    if (longer) {
+        (void)snprintf(longer, bytes, "%.*s,+%s", (int)length, list, name);
+        LLVMAddTargetDependentFunctionAttr(function, "target-features", longer);
+    }
+    arena_release(&arena);
+    return longer != NULL;
 }
 
 /* A name that is not built into LLVM has kind 0, and may be that of a string attribute. */

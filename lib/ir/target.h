@@ -30,6 +30,12 @@ struct target target_describe(const struct ir_module *ir, LLVMValueRef function)
 /* Whether some text, such as "+reserve-x", occurs in the function's list of features. */
 bool target_mentions_feature(LLVMValueRef function, const char *text);
 
+/* Whether the function lists its features, and is for no processor in particular. */
+bool target_takes_tuning(LLVMValueRef function);
+
+/* Adds a feature to the list of a function that has one. False when memory runs out. */
+bool target_add_feature(LLVMValueRef function, const char *name);
+
 /* Whether the function has any attribute of a NULL-terminated list. */
 bool function_has_any(LLVMValueRef function, const char *const *names);
 

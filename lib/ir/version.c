@@ -14,6 +14,11 @@ const char *version_capture_attribute(void)
     return LLVM_VERSION_MAJOR >= 21 ? "captures" : "nocapture";
 }
 
+const char *version_order_keeping_feature(void)
+{
+    return LLVM_VERSION_MAJOR >= 20 ? "disable-latency-sched-heuristic" : NULL;
+}
+
 /* The attribute gives each kind of memory two bits, with the meaning of caif_mod_ref. */
 static caif_mod_ref memory_field(uint64_t encoded, unsigned index)
 {

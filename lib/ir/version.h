@@ -13,6 +13,9 @@ bool version_matches(void);
 /* The name of the attribute that can say "not captured". It says so when its value is zero. */
 const char *version_capture_attribute(void);
 
+/* The RISC-V feature that stops the scheduler from reordering to hide latency; NULL if none. */
+const char *version_order_keeping_feature(void);
+
 /* What a call may do to each kind of memory. */
 struct memory_effects {
     caif_mod_ref arguments; /* Reached through its pointer arguments. */

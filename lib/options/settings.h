@@ -29,6 +29,7 @@ struct settings {
     uint64_t unroll;
     uint64_t unroll_limit;
     uint64_t unroll_factor;
+    uint64_t separate_loops;
     uint64_t jam;
     uint64_t jam_factor;
     uint64_t remove_counters;
@@ -37,6 +38,7 @@ struct settings {
     uint64_t matching;
     uint64_t sink;
     uint64_t cost_model;
+    uint64_t keep_order;
     uint64_t pack; /* An enum packing. */
     uint64_t remarks;
     uint64_t no_volatile;
