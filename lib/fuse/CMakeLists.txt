@@ -21,6 +21,7 @@ target_sources(caif_objects PRIVATE
     loop/jam_lanes.c
     loop/jam_order.c
     loop/jam_rewrite.c
+    loop/jam_walkers.c
     loop/lift.c
     loop/overlap.c
     loop/overlap_build.c

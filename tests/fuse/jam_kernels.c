@@ -1,6 +1,6 @@
 /*
  * Loop nests for jam_test.py. Each has `n` outer and `m` inner iterations, or thereabouts, and
- * stays within 160 cells of `out` and 260 of `a` and `b`. A name that starts with `never_` has no
+ * stays within 160 cells of `out` and 320 of `a` and 260 of `b`. A name that starts with `never_` has no
  * loop to jam.
  */
 #include <math.h>
@@ -78,6 +78,20 @@ KERNEL(walking, float)
         *out++ = sum;
     }
     return 0;
+}
+
+KERNEL(walking_on, float)
+{
+    for (int i = n; i > 0; i--) {
+        float sum = 0;
+        for (int row = 0; row < m; row++) {
+            for (int k = m / 2; k >= 0; k--) {
+                sum += *a++ * b[row + k];
+            }
+        }
+        *out++ = sum;
+    }
+    return (long)(a[0] * 1e6f);
 }
 
 KERNEL(deep, float)

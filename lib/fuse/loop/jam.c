@@ -2,6 +2,7 @@
 
 #include "fuse/loop/growth.h"
 #include "fuse/loop/jam_rewrite.h"
+#include "fuse/loop/jam_walkers.h"
 
 enum {
     LARGEST_NEST = 600, /* Instructions. Its accesses are compared in pairs. */
@@ -36,12 +37,11 @@ static void report_loop(const struct job *job, const struct loop *loop, caif_rea
     remarks_add(&job->report->remarks, &remark);
 }
 
-/* What can be seen without analysing the body. */
+/* What can be seen without analysing the body. Any jam adds a copy of the loop at least. */
 static caif_reason early_refusal(const struct jammer *jammer, const struct loop *loop)
 {
-    caif_reason reason = growth_refusal(jammer->job, &jammer->frequencies, loop, 0);
-    if (reason != CAIF_REASON_NONE) {
-        return reason;
+    if (jammer->job->target.prefers_small_code) {
+        return CAIF_REASON_OPTSIZE;
     }
     if (!loop->latch) {
         return CAIF_REASON_LOOP_NOT_COUNTED;
@@ -51,8 +51,10 @@ static caif_reason early_refusal(const struct jammer *jammer, const struct loop 
         loop_has_hint(loop, "llvm.loop.disable_nonforced")) {
         return CAIF_REASON_LOOP_HINT;
     }
-    bool is_large = loop->blocks.count > LARGEST_NEST || growth_size(loop) > LARGEST_NEST;
-    return is_large ? CAIF_REASON_LOOP_TOO_LARGE : CAIF_REASON_NONE;
+    if (loop->blocks.count > LARGEST_NEST || growth_size(loop) > LARGEST_NEST) {
+        return CAIF_REASON_LOOP_TOO_LARGE;
+    }
+    return growth_refusal(jammer->job, &jammer->frequencies, loop, growth_size(loop));
 }
 
 /* Two accesses of the serial part keep their order anyway. */
@@ -134,6 +136,17 @@ static bool jam_loop(struct jammer *jammer, const struct loop *loop)
     return succeeded;
 }
 
+/* Only where the nest has room to be jammed afterwards. */
+static void close_walkers(const struct jammer *jammer)
+{
+    for (size_t index = jammer->loops.all.count; index-- > 0;) {
+        const struct loop *loop = jammer->loops.all.items[index];
+        if (loop->parent && early_refusal(jammer, loop->parent) == CAIF_REASON_NONE) {
+            jam_close_walkers(jammer->job->ir, loop);
+        }
+    }
+}
+
 bool jam_loops(const struct job *job)
 {
     if (job->settings->level != LEVEL_FULL || !job->settings->jam) {
@@ -145,6 +158,9 @@ bool jam_loops(const struct job *job)
     bool succeeded = loops_find(&jammer.loops, &jammer.arena, job->function) &&
                      (jammer.loops.all.count == 0 ||
                       frequencies_find(&jammer.frequencies, &jammer.arena, job->ir, job->function));
+    if (succeeded) {
+        close_walkers(&jammer);
+    }
 
     /*
      * Of the loops in a nest, the innermost that gains is jammed, since its lanes lie closest in

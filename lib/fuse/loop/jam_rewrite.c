@@ -21,12 +21,14 @@ struct rewriter {
     struct expander expander;
     struct jam_lanes stages[JAM_MOST_STAGES];
 
-    LLVMBasicBlockRef setup;
+    LLVMBasicBlockRef gate;  /* It counts the iterations, and lets too few pass all else by. */
+    LLVMBasicBlockRef setup; /* It holds the check and the strides. */
     LLVMBasicBlockRef rest; /* The original's preheader. */
     LLVMBasicBlockRef exit;
     VECTOR(struct handover) handovers;
     LLVMValueRef may_jam;   /* The check, an i1. */
-    LLVMValueRef remaining; /* Iterations, an i64. */
+    LLVMValueRef trips;     /* An i64. */
+    LLVMValueRef remaining; /* What the stages so far leave of them. */
 };
 
 static LLVMValueRef constant(const struct rewriter *rewriter, uint64_t value)
@@ -47,6 +49,12 @@ static bool is_of_header(const struct rewriter *rewriter, const struct handover 
 static void locate_at_latch(const struct rewriter *rewriter)
 {
     edit_locate_at(rewriter->builder, LLVMGetBasicBlockTerminator(rewriter->body->root->latch));
+}
+
+static void position_at_end(const struct rewriter *rewriter, LLVMBasicBlockRef block)
+{
+    LLVMPositionBuilderBefore(rewriter->builder, LLVMGetBasicBlockTerminator(block));
+    locate_at_latch(rewriter);
 }
 
 /* Preparation: whatever fails here leaves only empty blocks and dead code. */
@@ -85,13 +93,14 @@ static LLVMValueRef build_trips(const struct rewriter *rewriter)
 static bool prepare(struct rewriter *rewriter, struct overlap_check *check)
 {
     const struct loop *root = rewriter->body->root;
+    rewriter->gate = isolate_entry(rewriter->builder, root, "jam.gate");
     rewriter->setup = isolate_entry(rewriter->builder, root, "jam.setup");
     rewriter->rest = isolate_entry(rewriter->builder, root, "jam.rest");
     rewriter->exit = isolate_exit(rewriter->builder, root, "jam.exit");
 
-    LLVMPositionBuilderBefore(rewriter->builder, LLVMGetBasicBlockTerminator(rewriter->setup));
-    locate_at_latch(rewriter);
-    rewriter->remaining = build_trips(rewriter);
+    position_at_end(rewriter, rewriter->gate);
+    rewriter->trips = rewriter->remaining = build_trips(rewriter);
+    position_at_end(rewriter, rewriter->setup);
     rewriter->may_jam = check->tests.count + jam_narrow_index_count(rewriter->body) > 0
                             ? overlap_build_with(check, &rewriter->expander)
                             : LLVMConstAllOnes(LLVMInt1TypeInContext(rewriter->body->ir->context));
@@ -241,16 +250,45 @@ static void build_stage(struct rewriter *rewriter, const struct jam_lanes *lanes
 
 /* The original */
 
+/* Sends a run that would fill no stage straight to the original. True if that can happen. */
+static bool build_gate(const struct rewriter *rewriter)
+{
+    if (LLVMIsAConstant(rewriter->trips)) {
+        return false;
+    }
+    const struct jam_plan *plan = rewriter->plan;
+    LLVMValueRef least = constant(rewriter, plan->stages[plan->stage_count - 1]->lanes);
+    LLVMValueRef jump = LLVMGetBasicBlockTerminator(rewriter->gate);
+    position_at_end(rewriter, rewriter->gate);
+    LLVMValueRef fills = LLVMBuildICmp(rewriter->builder, LLVMIntUGE, rewriter->trips, least, "");
+    LLVMBuildCondBr(rewriter->builder, fills, rewriter->setup, rewriter->rest);
+    LLVMInstructionEraseFromParent(jump);
+    return true;
+}
+
+static void resume_phi(const struct rewriter *rewriter, const struct handover *handover,
+                       LLVMBasicBlockRef last, bool has_gate)
+{
+    unsigned entry = LLVMGetIncomingBlock(handover->phi, 0) == rewriter->body->root->latch;
+    position_at_end(rewriter, rewriter->rest);
+    LLVMValueRef start = LLVMBuildPhi(rewriter->builder, LLVMTypeOf(handover->phi), "");
+    edit_add_incoming(start, handover->value, last);
+    if (has_gate) {
+        edit_add_incoming(start, LLVMGetIncomingValue(handover->phi, entry), rewriter->gate);
+    }
+    LLVMSetOperand(handover->phi, entry, start);
+}
+
 static void keep_original(const struct rewriter *rewriter)
 {
     const struct loop *root = rewriter->body->root;
     LLVMBasicBlockRef last = LLVMGetInsertBlock(rewriter->builder);
     bool may_skip = build_guard(rewriter, rewriter->remaining, rewriter->rest, rewriter->exit);
+    bool has_gate = build_gate(rewriter);
     for (size_t index = 0; index < rewriter->handovers.count; index++) {
         const struct handover *handover = &rewriter->handovers.items[index];
         if (is_of_header(rewriter, handover)) {
-            unsigned entry = LLVMGetIncomingBlock(handover->phi, 0) == root->latch;
-            LLVMSetOperand(handover->phi, entry, handover->value);
+            resume_phi(rewriter, handover, last, has_gate);
         } else if (may_skip) {
             edit_add_incoming(handover->phi, handover->value, last);
         }
