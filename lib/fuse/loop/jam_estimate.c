@@ -33,6 +33,10 @@ static const double stepping_share = 0.25;
 static const int spare_registers[REGISTER_FILE_COUNT] = {[REGISTERS_INTEGER] = 6,
                                                          [REGISTERS_FLOAT] = 2};
 
+/* The back end reassociates integer sums, after which it keeps many more of their terms at once. */
+static const int registers_per_result[REGISTER_FILE_COUNT] = {[REGISTERS_INTEGER] = 2,
+                                                              [REGISTERS_FLOAT] = 1};
+
 enum {
     WINDOW_SLOTS = 256,
     LINE_BYTES = 64,
@@ -335,9 +339,10 @@ static bool block_spills(struct estimator *estimator, size_t first, size_t end, 
         }
         enum register_file file = register_file_of(operation->instruction);
         if (!outlives) {
-            deaths[estimator->last_use[position] - first][file] += 1;
+            deaths[estimator->last_use[position] - first][file] += registers_per_result[file];
         }
-        if (++occupancy.live[file] + spare_registers[file] > registers_available(file)) {
+        occupancy.live[file] += registers_per_result[file];
+        if (occupancy.live[file] + spare_registers[file] > registers_available(file)) {
             return true;
         }
     }

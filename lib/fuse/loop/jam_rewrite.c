@@ -23,7 +23,7 @@ struct rewriter {
 
     LLVMBasicBlockRef gate;  /* It counts the iterations, and lets too few pass all else by. */
     LLVMBasicBlockRef setup; /* It holds the check and the strides. */
-    LLVMBasicBlockRef rest; /* The original's preheader. */
+    LLVMBasicBlockRef rest;  /* The original's preheader. */
     LLVMBasicBlockRef exit;
     VECTOR(struct handover) handovers;
     LLVMValueRef may_jam;   /* The check, an i1. */

@@ -5,22 +5,35 @@
 #include "ir/integer.h"
 #include "ir/walk.h"
 
-/* `next` is `phi` plus `step`, an operand of a `getelementptr`. */
+enum {
+    MOST_STEPS = 4
+};
+
+/* The phi's next value is itself, moved by some `getelementptr`s with one index each. */
 struct walker {
     LLVMValueRef phi;
     LLVMValueRef next;
-    LLVMValueRef step;
+    LLVMValueRef steps[MOST_STEPS];
+    size_t step_count;
 };
+
+static LLVMValueRef index_of(LLVMValueRef step)
+{
+    return LLVMGetOperand(step, 1);
+}
 
 static bool match_walker(const struct loop *loop, LLVMValueRef phi, struct walker *walker)
 {
-    LLVMValueRef next = LLVMIsAGetElementPtrInst(loop_next_value(loop, phi));
-    if (!next || !ir_is_pointer(phi) || LLVMGetNumOperands(next) != 2 ||
-        LLVMGetOperand(next, 0) != phi) {
-        return false;
+    *walker = (struct walker){.phi = phi, .next = loop_next_value(loop, phi)};
+    for (LLVMValueRef step = walker->next; step != phi; step = LLVMGetOperand(step, 0)) {
+        if (!LLVMIsAGetElementPtrInst(step) || !ir_is_pointer(step) ||
+            LLVMGetNumOperands(step) != 2 || integer_width(index_of(step)) != 64 ||
+            walker->step_count == MOST_STEPS) {
+            return false;
+        }
+        walker->steps[walker->step_count++] = step;
     }
-    *walker = (struct walker){phi, next, LLVMGetOperand(next, 1)};
-    return integer_width(walker->step) == 64;
+    return walker->step_count > 0;
 }
 
 /* Whether a use hands a value to the next iteration of a loop around `loop`. */
@@ -45,6 +58,16 @@ static LLVMUseRef find_carried_use(const struct loop *loop, LLVMValueRef value)
     return NULL;
 }
 
+static bool is_length_fixed_in(const struct loop *outer, const struct counter *counter,
+                               const struct walker *walker)
+{
+    bool is_fixed = !loop_defines(outer, counter->start) && !loop_defines(outer, counter->bound);
+    for (size_t index = 0; index < walker->step_count; index++) {
+        is_fixed &= !loop_defines(outer, index_of(walker->steps[index]));
+    }
+    return is_fixed;
+}
+
 /* The block before the outermost loop in which the length of the walk is fixed; or NULL. */
 static LLVMBasicBlockRef where_length_is_known(const struct loop *loop,
                                                const struct counter *counter,
@@ -52,8 +75,7 @@ static LLVMBasicBlockRef where_length_is_known(const struct loop *loop,
 {
     LLVMBasicBlockRef block = NULL;
     for (const struct loop *outer = loop->parent;
-         outer && loop_entering_block(outer) && !loop_defines(outer, counter->start) &&
-         !loop_defines(outer, counter->bound) && !loop_defines(outer, walker->step);
+         outer && loop_entering_block(outer) && is_length_fixed_in(outer, counter, walker);
          outer = outer->parent) {
         block = loop_entering_block(outer);
     }
@@ -80,16 +102,21 @@ static void close_walker(const struct ir_module *ir, const struct loop *loop,
     }
 
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(ir->context);
-    LLVMTypeRef wide = LLVMTypeOf(walker->step);
+    LLVMTypeRef wide = LLVMInt64TypeInContext(ir->context);
     position_at_exit(builder, early);
     LLVMValueRef back_edges = counter_build_back_edges(ir, builder, counter, counter->start);
     back_edges = LLVMBuildIntCast2(builder, back_edges, wide, false, "");
     LLVMValueRef trips = LLVMBuildAdd(builder, back_edges, LLVMConstInt(wide, 1, false), "");
-    LLVMValueRef length = LLVMBuildMul(builder, trips, walker->step, "walk.length");
 
-    position_at_exit(builder, loop_entering_block(loop));
-    LLVMValueRef end = LLVMBuildGEP2(builder, LLVMGetGEPSourceElementType(walker->next),
-                                     loop_first_value(loop, walker->phi), &length, 1, "walk.end");
+    LLVMValueRef end = loop_first_value(loop, walker->phi);
+    for (size_t index = 0; index < walker->step_count; index++) {
+        LLVMValueRef step = walker->steps[index];
+        position_at_exit(builder, early);
+        LLVMValueRef length = LLVMBuildMul(builder, trips, index_of(step), "walk.length");
+        position_at_exit(builder, loop_entering_block(loop));
+        end =
+            LLVMBuildGEP2(builder, LLVMGetGEPSourceElementType(step), end, &length, 1, "walk.end");
+    }
     LLVMDisposeBuilder(builder);
 
     for (LLVMUseRef use; (use = find_carried_use(loop, walker->next));) {
@@ -104,7 +131,8 @@ void jam_close_walkers(const struct ir_module *ir, const struct loop *loop)
         loop_leaves_before_latch(loop) || !counter_find(ir, loop, &counter)) {
         return;
     }
-    FOR_EACH_PHI (phi, loop->header) {
+    FOR_EACH_PHI(phi, loop->header)
+    {
         struct walker walker;
         if (match_walker(loop, phi, &walker)) {
             close_walker(ir, loop, &counter, &walker);

@@ -9,8 +9,8 @@
 #include "ir/module.h"
 
 /*
- * Does so for the inductions of `loop`, if its parent cannot change how far they go. Call it on inner
- * loops first. It changes no edge, deletes nothing and cannot fail.
+ * Does so for the inductions of `loop`, if its parent cannot change how far they go. Call it on
+ * inner loops first. It changes no edge, deletes nothing and cannot fail.
  */
 void jam_close_walkers(const struct ir_module *ir, const struct loop *loop);
 
