@@ -2,6 +2,7 @@ target_sources(caif_objects PRIVATE
     anchor.c
     apply.c
     chooser.c
+    copies.c
     cost.c
     critical.c
     demand.c

@@ -107,6 +107,26 @@ static bool keep_order(const struct application *application)
     return true;
 }
 
+/* Declining is not enough, since the back end and the scheduler would make the pair themselves. */
+static void part_from_critical_load(struct application *application, const struct step *step)
+{
+    const struct job *job = application->job;
+    LLVMValueRef bystander = LLVMIsALoadInst(find(application, step->advice.bystander));
+    struct access load;
+    if (step->reason != CAIF_REASON_CRITICAL_LOAD || job_refusal(job) != CAIF_REASON_NONE ||
+        !bystander || map_find(&application->hoister.partners, pointer_key(bystander)) ||
+        !access_describe(job->ir, bystander, &load) ||
+        pack_refusal(&job->target, &load, &load) != CAIF_REASON_NONE ||
+        !pack_apart(&application->alias.addresses, &load)) {
+        return;
+    }
+    struct remark remark = {.name = "Parted",
+                            .summary = "load given a base register of its own",
+                            .subject = bystander,
+                            .reason = step->reason};
+    remarks_add(&job->report->remarks, &remark);
+}
+
 /* What it took to make a pair, beyond the paper's method. */
 static void report_means(struct report *report, const struct step *step, struct remark remark)
 {
@@ -179,6 +199,7 @@ static bool run(struct application *application)
 
     for (size_t index = 0; index < plan->steps.count; index++) {
         report_step(application->job->report, &plan->steps.items[index]);
+        part_from_critical_load(application, &plan->steps.items[index]);
     }
     pack_all(application->job->ir, application->packs.items, application->packs.count);
     return true;

@@ -14,6 +14,8 @@ enum {
     /* A byte of a pair's span is one chance in 64 that it straddles two lines. This is how many
      * instructions of catalyst weigh as much. */
     INSTRUCTIONS_PER_BYTE = 4,
+    HARMLESS_SPAN_BYTES = 16,  /* What malloc aligns to, so such a pair rarely straddles. */
+    LARGEST_WAITING_LOOP = 32, /* Instructions. A larger one has work to do while a load is late. */
     /* From this many results in a block, scheduling for latency tends to spill. */
     RESULTS_THAT_SPILL = 48
 };
@@ -70,10 +72,12 @@ static caif_reason cost_in_registers(struct draft *draft, const struct move *mov
                                                     : CAIF_REASON_NONE;
 }
 
-/* Both results arrive together, so a half that is in another line can hold up the other. */
+/* Both results arrive together, so a half that is in another line holds up the other. */
 static bool delays_critical_load(const struct surroundings *surroundings, const struct step *step)
 {
-    return surroundings->loop && !is_in_one_line(&step->head, &step->tail, step->distance_bytes) &&
+    return surroundings->loop && surroundings->demand->size <= LARGEST_WAITING_LOOP &&
+           span_of(&step->head, &step->tail, step->distance_bytes) > HARMLESS_SPAN_BYTES &&
+           !is_in_one_line(&step->head, &step->tail, step->distance_bytes) &&
            critical_is_chased(surroundings->loop, step->head.instruction) !=
                critical_is_chased(surroundings->loop, step->tail.instruction);
 }
@@ -216,6 +220,10 @@ void cost_choose_packing(const struct job *job, const struct surroundings *surro
                          const struct tally *tally, struct step *step)
 {
     choose_anchoring(job, tally, &step->advice);
+    if (step->reason == CAIF_REASON_CRITICAL_LOAD && job->settings->pack != PACKING_OFF) {
+        bool head_is_chased = critical_is_chased(surroundings->loop, step->head.instruction);
+        step->advice.bystander = head_is_chased ? step->tail.instruction : step->head.instruction;
+    }
     if (step->action != CAIF_ACTION_LEAVE) {
         caif_reason reason = reason_not_to_pack(job, surroundings, tally, step);
         step_choose(step, reason == CAIF_REASON_NONE ? CAIF_ACTION_PACK : CAIF_ACTION_CLUSTER,

@@ -38,6 +38,7 @@ static void note_peak(struct survey *survey)
 
 static bool step_back(struct survey *survey, LLVMBasicBlockRef block, LLVMValueRef instruction)
 {
+    survey->demand->size += !LLVMIsADbgInfoIntrinsic(instruction);
     if (map_find(&survey->live, pointer_key(instruction)) == block) {
         survey->live_counts[register_file_of(instruction)]--;
     }

@@ -19,6 +19,8 @@ struct demand {
     /* Live across the loop but unused in it, and not in `peak`. They can be spilled around it,
      * which costs a store and a load each time that it is entered. */
     int passing[REGISTER_FILE_COUNT];
+
+    size_t size; /* Instructions, less phis and debug intrinsics. */
 };
 
 /* How many registers of a file the allocator can hand out. */

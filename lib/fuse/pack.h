@@ -63,6 +63,13 @@ enum extension pack_extension(const struct access *access);
 struct pack pack_prepare(struct pack_bases *bases, const struct access *head,
                          const struct access *tail, int64_t distance_bytes);
 
+/*
+ * The opposite of packing: addresses a load that could be packed from a copy of its base register,
+ * so that it fuses with nothing. False, with no change, if its base comes from a call, as a copy
+ * does.
+ */
+bool pack_apart(struct addresses *addresses, const struct access *load);
+
 /* Rewrites the pairs and deletes their accesses, which makes every analysis stale. */
 void pack_all(const struct ir_module *ir, struct pack *packs, size_t count);
 

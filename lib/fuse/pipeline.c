@@ -1,5 +1,6 @@
 #include "fuse/pipeline.h"
 
+#include "fuse/copies.h"
 #include "fuse/loop/jam.h"
 #include "fuse/loop/lift.h"
 #include "fuse/loop/overlap.h"
@@ -60,6 +61,7 @@ bool pipeline_run(const struct job *job)
     if (job->report->growth.spent > spent_before) {
         overlap_remove_notes(job->ir, job->function);
     }
+    copies_expand(job);
     prune_dead_code(job);
     succeeded = succeeded && plan_build(&plan, job) && plan_apply(&plan, job);
     prune_dead_code(job);

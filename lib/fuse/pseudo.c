@@ -122,14 +122,17 @@ static void add_attribute(const struct ir_module *ir, LLVMValueRef call, enum at
 
 static void describe_effects(const struct ir_module *ir, LLVMValueRef call, caif_mod_ref effect)
 {
+    add_attribute(ir, call, ATTRIBUTE_NOUNWIND, 0);
+    add_attribute(ir, call, ATTRIBUTE_WILLRETURN, 0);
+    add_attribute(ir, call, ATTRIBUTE_MEMORY, version_argument_memory(effect));
+}
+
+static void describe_memory_operand(const struct ir_module *ir, LLVMValueRef call)
+{
     static const char name[] = "elementtype";
     unsigned kind = LLVMGetEnumAttributeKindForName(name, sizeof name - 1);
     LLVMAddCallSiteAttribute(
         call, 1, LLVMCreateTypeAttribute(ir->context, kind, LLVMInt8TypeInContext(ir->context)));
-
-    add_attribute(ir, call, ATTRIBUTE_NOUNWIND, 0);
-    add_attribute(ir, call, ATTRIBUTE_WILLRETURN, 0);
-    add_attribute(ir, call, ATTRIBUTE_MEMORY, version_argument_memory(effect));
 }
 
 static LLVMValueRef build_call(const struct ir_module *ir, LLVMBuilderRef builder,
@@ -147,8 +150,32 @@ static LLVMValueRef build_call(const struct ir_module *ir, LLVMBuilderRef builde
     LLVMPositionBuilderBefore(builder, pack->halves[0].instruction);
     edit_locate_at(builder, pack->halves[0].instruction);
     LLVMValueRef call = build_assembly(builder, &assembly);
+    describe_memory_operand(ir, call);
     describe_effects(ir, call, effect);
     return call;
+}
+
+/* The copy is assembly, since the back end would see through any other. */
+bool pack_apart(struct addresses *addresses, const struct access *load)
+{
+    LLVMValueRef base = ir_without_offsets(load->pointer);
+    struct address from = address_of(addresses, base);
+    struct address to = address_of(addresses, load->pointer);
+    int64_t offset_bytes;
+    if (LLVMIsACallInst(base) || !address_distance(&from, &to, &offset_bytes)) {
+        return false;
+    }
+
+    const struct ir_module *ir = addresses->ir;
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(ir->context);
+    LLVMPositionBuilderBefore(builder, load->instruction);
+    edit_locate_at(builder, load->instruction);
+    struct assembly assembly = {"mv $0, $1", "=&r,r", LLVMTypeOf(base), {base}, 1};
+    LLVMValueRef copy = build_assembly(builder, &assembly);
+    describe_effects(ir, copy, CAIF_MOD_REF_NONE);
+    LLVMSetOperand(load->instruction, 0, edit_build_offset(builder, copy, offset_bytes));
+    LLVMDisposeBuilder(builder);
+    return true;
 }
 
 /* Truncates a register, saying which extension it holds so that the back end need not redo it. */

@@ -19,9 +19,10 @@ struct step {
     caif_reason reason; /* Why the action is not a stronger one. */
 
     struct step_advice {
-        bool is_by_matching; /* The head had a nearer candidate. */
-        bool wants_anchors;  /* Its block has few floating-point registers to spare. */
-        bool wants_order;    /* Its block would spill if it were scheduled for latency. */
+        bool is_by_matching;    /* The head had a nearer candidate. */
+        bool wants_anchors;     /* Its block has few floating-point registers to spare. */
+        bool wants_order;       /* Its block would spill if it were scheduled for latency. */
+        LLVMValueRef bystander; /* The half that would delay a critical load, or NULL. */
     } advice;
 };
 

@@ -38,6 +38,8 @@ static const struct parameter options[] = {
      "At level full, version a loop on a run-time check that its arrays do not overlap."},
     {FIELD(lift), CHOICE(parameter_switch, true),
      "At level full, take accesses to fixed addresses out of innermost loops."},
+    {FIELD(expand_copies), CHOICE(parameter_switch, true),
+     "At level full, write a short memcpy as loads and stores that pair."},
     {FIELD(matching), CHOICE(parameter_switch, true),
      "At level full, choose pairs by matching over the block instead of first come."},
     {FIELD(sink), CHOICE(parameter_switch, true),

@@ -35,6 +35,7 @@ struct settings {
     uint64_t remove_counters;
     uint64_t version;
     uint64_t lift;
+    uint64_t expand_copies;
     uint64_t matching;
     uint64_t sink;
     uint64_t cost_model;
