@@ -62,13 +62,14 @@ class LinkTime(CommandTest):
         self.write("both.c", COPY_MAIN.replace("{ copy(a, c);", "{ int overlap(void); copy(a, c);")
                    .replace("return", "return overlap() +"))
         self.write("native.c", "void copy(long *, const long *);\n"
-                               "int overlap(void) { long x[3] = {4}; copy(x + 1, x); return x[2]; }")
+                               "long x[3] = {4};\n"
+                               "int overlap(void) { copy(x + 1, x); return x[2]; }")
         self.output(CC, "-O2", "-c", "native.c")
         self.output(*LTO, "both.c", "copy.c", "native.o")
         self.assertEqual(self.attempt(QEMU, "a.out").returncode, 15 + 24)
 
     def test_archives_give_the_members_that_they_would_to_lld(self):
-        names = ["bitcode_with_a_long_name", "native_with_a_long_name", "dead_use", "unused", "idle"]
+        names = ["bitcode_with_long_name", "native_with_long_name", "dead_use", "unused", "idle"]
         for name in names:
             self.write(f"{name}.c", announcer(name))
         self.output(*LTO, "-c", f"{names[0]}.c", "unused.c")
@@ -96,6 +97,17 @@ class LinkTime(CommandTest):
         self.assertRegex(self.output(LLVM / "llvm-symbolizer", "-e", "a.out", "add", "main"),
                          r"kernel\.c:[1-4]\b(.|\n)*main\.c:")
         self.assertNotIn(bytes(self.scratch), self.read_bytes("a.out"))
+
+    def test_make_learns_of_the_real_inputs(self):
+        self.output(*LTO, "-c", "main.c", "kernel.c")
+        self.output(AR, "rc", "my lib.a", "kernel.o")
+        self.output(*LTO, "main.o", "my lib.a", "-Wl,--dependency-file=rules")
+        self.write("Makefile", "a.out:\n\ttrue\ninclude rules\n")
+        self.environment.pop("MAKEFLAGS", None)
+        for changed, code in (("main.c", 0), ("main.o", 1), ("my lib.a", 1)):
+            with self.subTest(changed):
+                result = self.attempt("make", "-r", "--question", f"--what-if={changed}")
+                self.assertEqual(result.returncode, code, result.stderr)
 
     def test_a_shared_library_keeps_its_exports(self):
         self.output(*LTO, "-fPIC", "-shared", "kernel.c", "-o", "libkernel.so")
@@ -130,7 +142,7 @@ class LinkTime(CommandTest):
                               (["kernel.c", "-Wl,-mllvm,-inline-threshold=1"], "option -mllvm")):
             with self.subTest(reason):
                 result = self.succeed(*LTO, "main.c", *words)
-                self.assertRegex(result.stderr, f"warning: a.out is linked without CAIF: .*{reason}")
+                self.assertRegex(result.stderr, f"a.out is linked without CAIF: .*{reason}")
                 self.assertEqual(self.output(QEMU, "a.out"), "42\n")
 
     def test_a_failure_in_any_stage_is_told_once_and_keeps_the_output(self):

@@ -163,7 +163,8 @@ class CacheTest(SweepTest):
     def test_a_changed_driver_behind_caif_cc_builds_again(self):
         launcher = self.write("bin/caif-cc", CC.read_bytes())
         launcher.chmod(0o755)
-        driver = self.write("lib/caif-driver.so", (CC.parents[1] / "lib/caif-driver.so").read_bytes())
+        name = "lib/caif-driver.so"
+        driver = self.write(name, (CC.parents[1] / name).read_bytes())
         compiler = fusesim.Compiler("copy", c=(str(launcher), "-O2"))
         program = self.program("p")
         counts = []

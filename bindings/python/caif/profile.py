@@ -11,7 +11,7 @@ from caif.module import Module
 
 
 class Profile(Handle):
-    """The sum of the files that it is given. Instrument and apply just before the Optimizer runs."""
+    """The sum of some files. Instrument a module, or apply the sum, just before optimising it."""
 
     _library = library
     _kind = "profile"
@@ -32,7 +32,7 @@ class Profile(Handle):
             self._call("instrument", module, encode(path))
 
     def apply(self, module: Module) -> list[str]:
-        """Gives the module the counts. Returns the warnings about functions that they do not fit."""
+        """Gives the module the counts. Returns warnings about functions that they do not fit."""
         with rewriting(module, []):
             self._call("apply", module)
         warnings = (self._ask("warning", index) for index in itertools.count())

@@ -4,8 +4,8 @@ target_link_libraries(driver_jobs PUBLIC driver_common)
 set_target_properties(driver_jobs PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 add_library(compiler_driver OBJECT
-    archive.c assembler.c build.c compile.c driver.c facts.c fusion.c link.c merged.c plan.c
-    relink.c request.c)
+    archive.c assembler.c build.c compile.c dependencies.c driver.c facts.c fusion.c link.c
+    merged.c plan.c relink.c request.c)
 target_link_libraries(compiler_driver PUBLIC driver_jobs driver_scheduling driver_ir)
 
 # Each version of LLVM has its own fusion features, and warns of any other.
@@ -28,8 +28,8 @@ if(NOT CAIF_SANITIZE)
 endif()
 foreach(driver ${drivers})
     target_link_libraries(${driver} PRIVATE compiler_driver ${CMAKE_DL_LIBS})
-    set_target_properties(${driver} PROPERTIES
-        PREFIX "" OUTPUT_NAME caif-driver RUNTIME_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
+    set_target_properties(${driver} PROPERTIES PREFIX "" OUTPUT_NAME caif-driver
+        RUNTIME_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
 endforeach()
 
 file(REAL_PATH ${CAIF_LLVM_LIBRARY} llvm_file)

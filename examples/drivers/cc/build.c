@@ -34,10 +34,11 @@ static const char *obstacle(const struct command *job)
 /* The user would wait in vain for counts. */
 static void warn_if_uncounted(const struct command *job, const struct request *request)
 {
-    bool is_last_stage =
-        job_product(job) != JOB_OTHER && !command_find(job, "-disable-llvm-passes");
-    if (request->pipeline.counts_path && is_last_stage) {
-        message_warning("%s will write no profile: CAIF works from -O1 up", job_input(job));
+    bool is_link = command_find(job, "-plugin-opt=O0");
+    bool compiles = job_product(job) != JOB_OTHER && !command_find(job, "-disable-llvm-passes");
+    if (request->pipeline.counts_path && (is_link || compiles)) {
+        message_warning("%s will write no profile: CAIF works from -O1 up",
+                        is_link ? job_value(job, "-o") : job_input(job));
     }
 }
 

@@ -5,6 +5,7 @@
 #include "cc/relink.h"
 
 #include "cc/archive.h"
+#include "cc/dependencies.h"
 #include "cc/job.h"
 #include "common/input.h"
 
@@ -19,8 +20,9 @@ static const char extracted_notes[] = "extracted";
 struct relink {
     const struct workspace *workspace;
     struct command link;
-    struct command seen;    /* The archives. */
-    struct command bitcode; /* The files and members, as lld names them. */
+    struct command seen;     /* The archives. */
+    struct command bitcode;  /* The files and members, as lld names them. */
+    struct command remapped; /* The files that the second link does not read. */
 };
 
 bool relink_observe(const struct workspace *workspace, const struct command *link)
@@ -57,6 +59,7 @@ static void remap(struct relink *relink, const char *path, const char *replaceme
         *special = '?';
     }
     command_append_format(&relink->link, "--remap-inputs=%s=%s", pattern, replacement);
+    command_append(&relink->remapped, path);
 }
 
 static bool drop_from_archive(struct relink *relink, const char *path)
@@ -146,9 +149,11 @@ bool relink_run(const struct workspace *workspace, const struct command *link, c
 
     bool done = for_each_line(&relink, loaded_notes, drop_bitcode) &&
                 for_each_line(&relink, extracted_notes, keep_member) &&
-                job_run(workspace, &relink.link);
+                job_run(workspace, &relink.link) &&
+                dependencies_restore(workspace, link, &relink.remapped);
     command_destroy(&relink.link);
     command_destroy(&relink.seen);
     command_destroy(&relink.bitcode);
+    command_destroy(&relink.remapped);
     return done;
 }
