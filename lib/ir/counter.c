@@ -227,25 +227,39 @@ static bool match_tested(const struct ir_module *ir, const struct loop *loop, LL
     return true;
 }
 
-bool counter_match(const struct ir_module *ir, const struct loop *loop, struct counter *counter)
+bool comparison_read(LLVMBasicBlockRef from, LLVMBasicBlockRef to, unsigned side,
+                     struct comparison *comparison)
 {
-    LLVMValueRef branch = LLVMGetBasicBlockTerminator(loop->latch);
-    if (!LLVMIsABranchInst(branch) || !LLVMIsConditional(branch) ||
-        !LLVMIsAICmpInst(LLVMGetCondition(branch))) {
-        return false;
-    }
-    bool continues_if_true = LLVMGetSuccessor(branch, 0) == loop->header;
-    if (loop_contains(loop, LLVMGetSuccessor(branch, continues_if_true ? 1 : 0))) {
+    LLVMValueRef branch = LLVMIsABranchInst(LLVMGetBasicBlockTerminator(from));
+    if (!branch || !LLVMIsConditional(branch) || !LLVMIsAICmpInst(LLVMGetCondition(branch)) ||
+        LLVMGetSuccessor(branch, 0) == LLVMGetSuccessor(branch, 1)) {
         return false;
     }
 
     LLVMValueRef test = LLVMGetCondition(branch);
     LLVMIntPredicate predicate = LLVMGetICmpPredicate(test);
-    predicate = continues_if_true ? predicate : relation_of(predicate)->negated;
-    for (unsigned side = 0; side < 2; side++) {
-        counter->continues = side == 0 ? predicate : relation_of(predicate)->swapped;
-        counter->bound = LLVMGetOperand(test, 1 - side);
-        if (match_tested(ir, loop, LLVMGetOperand(test, side), counter)) {
+    predicate = LLVMGetSuccessor(branch, 0) == to ? predicate : relation_of(predicate)->negated;
+    *comparison = (struct comparison){
+        .left = LLVMGetOperand(test, side),
+        .predicate = side == 0 ? predicate : relation_of(predicate)->swapped,
+        .right = LLVMGetOperand(test, 1 - side),
+    };
+    return true;
+}
+
+static bool latch_leaves(const struct loop *loop)
+{
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(loop->latch);
+    return !loop_contains(loop, LLVMGetSuccessor(branch, LLVMGetSuccessor(branch, 0) == loop->header));
+}
+
+bool counter_match(const struct ir_module *ir, const struct loop *loop, struct counter *counter)
+{
+    struct comparison test;
+    for (unsigned side = 0; side < 2 && comparison_read(loop->latch, loop->header, side, &test); side++) {
+        counter->continues = test.predicate;
+        counter->bound = test.right;
+        if (latch_leaves(loop) && match_tested(ir, loop, test.left, counter)) {
             return true;
         }
     }

@@ -19,6 +19,16 @@ struct counter {
     bool may_wrap;              /* It may go round its type before it equals the bound. */
 };
 
+struct comparison {
+    LLVMValueRef left;
+    LLVMIntPredicate predicate;
+    LLVMValueRef right;
+};
+
+/* What holds on an edge that an `icmp` decides, with that one's operand `side` on the left. */
+bool comparison_read(LLVMBasicBlockRef from, LLVMBasicBlockRef to, unsigned side,
+                     struct comparison *comparison);
+
 /*
  * The step of a header phi whose next value is an `add` or `getelementptr` of itself (operand 0)
  * and a constant (operand 1). Zero for any other phi, or if twice the constant might not fit.

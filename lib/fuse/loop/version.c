@@ -22,6 +22,7 @@ enum {
     CHECK_INSTRUCTIONS = 6, /* For the trip count and the branch. */
     TEST_INSTRUCTIONS = 6,
     FEWEST_TRIPS = 4,
+    ORDINARY_TRIPS = 8, /* Outside kernels, most loops of unknown length are short. */
     INSTRUCTIONS_PER_GAIN = 16, /* A larger loop would not feel one pair. */
     PAYBACK = 2,                /* How many times over a run of the loop must repay its check. */
     ROOM_FOR_COPIES = 2,
@@ -73,9 +74,13 @@ static caif_reason refusal(const struct job *job, const struct loop *loop)
     return is_copyable ? CAIF_REASON_NONE : CAIF_REASON_LOOP_NOT_COPYABLE;
 }
 
-static double expected_trips(const struct versioner *versioner, const struct loop *loop)
+static double expected_trips(const struct versioner *versioner, const struct loop *loop,
+                             bool is_kernel)
 {
     double trips = frequency_trips(&versioner->frequencies, loop->header);
+    if (!is_kernel && trips > ORDINARY_TRIPS) {
+        trips = ORDINARY_TRIPS;
+    }
     struct counter counter;
     if (!counter_find(versioner->job->ir, loop, &counter)) {
         return trips;
@@ -89,14 +94,16 @@ static uint64_t check_size(const struct proposal *proposal)
     return CHECK_INSTRUCTIONS + TEST_INSTRUCTIONS * proposal_test_count(proposal);
 }
 
-static double trips_per_check(const struct versioner *versioner, const struct proposal *proposal)
+static bool repays_check(const struct versioner *versioner, const struct proposal *proposal)
 {
-    double trips = 1;
+    bool is_kernel = growth_is_kernel(versioner->job, &versioner->frequencies, proposal->loop);
+    double saved = proposal->gain;
     const struct loop *outside = proposal->dependences.nest.root->parent;
     for (const struct loop *loop = proposal->loop; loop != outside; loop = loop->parent) {
-        trips *= expected_trips(versioner, loop);
+        saved *= expected_trips(versioner, loop, is_kernel);
     }
-    return trips;
+    return expected_trips(versioner, proposal->loop, is_kernel) >= FEWEST_TRIPS &&
+           saved >= PAYBACK * (double)check_size(proposal);
 }
 
 /* Profitability. */
@@ -120,10 +127,7 @@ static caif_reason reason_against(const struct versioner *versioner,
     if ((uint64_t)proposal->gain * INSTRUCTIONS_PER_GAIN < growth_size(proposal->loop)) {
         return CAIF_REASON_LOOP_NO_GAIN;
     }
-    double saved = proposal->gain * trips_per_check(versioner, proposal);
-    bool is_short = expected_trips(versioner, proposal->loop) < FEWEST_TRIPS ||
-                    saved < PAYBACK * (double)check_size(proposal);
-    return is_short ? CAIF_REASON_LOOP_SHORT : CAIF_REASON_NONE;
+    return repays_check(versioner, proposal) ? CAIF_REASON_NONE : CAIF_REASON_LOOP_SHORT;
 }
 
 static void report(const struct job *job, const struct loop *loop, caif_reason reason)
@@ -146,11 +150,18 @@ static uint64_t added_size(const struct proposal *proposal)
 
 static caif_reason judge(const struct versioner *versioner, const struct proposal *proposal)
 {
+    const struct job *job = versioner->job;
+    caif_reason reason = growth_refusal(job, &versioner->frequencies, proposal->loop, 0);
+    if (reason == CAIF_REASON_NONE) {
+        reason = reason_against(versioner, proposal);
+    }
+    if (reason != CAIF_REASON_NONE) {
+        return reason;
+    }
+
     /* A fast version that could not then be unrolled would be wasted. */
     uint64_t added = added_size(proposal) + ROOM_FOR_COPIES * growth_size(proposal->loop);
-    caif_reason reason =
-        growth_refusal(versioner->job, &versioner->frequencies, proposal->loop, added);
-    return reason != CAIF_REASON_NONE ? reason : reason_against(versioner, proposal);
+    return growth_refusal(job, &versioner->frequencies, proposal->loop, added);
 }
 
 static bool has_store(const struct loop *loop)

@@ -8,33 +8,59 @@
 #include "ir/edit.h"
 #include "ir/walk.h"
 
-/* The `zext` in a latch that continues while `zext x` is below a bound; or NULL. */
-static LLVMValueRef find_extension(const struct loop *loop)
+/* Whether an edge is taken while `zext x` is below a bound, or at most that. */
+static bool find_test(LLVMBasicBlockRef from, LLVMBasicBlockRef to, struct comparison *test)
 {
-    LLVMValueRef branch = LLVMIsABranchInst(LLVMGetBasicBlockTerminator(loop->latch));
-    LLVMValueRef test =
-        branch && LLVMIsConditional(branch) ? LLVMIsAICmpInst(LLVMGetCondition(branch)) : NULL;
-    if (!test || LLVMGetSuccessor(branch, 0) != loop->header) {
-        return NULL;
+    for (unsigned side = 0; side < 2 && comparison_read(from, to, side, test); side++) {
+        bool is_below = test->predicate == LLVMIntULT || test->predicate == LLVMIntULE ||
+                        test->predicate == LLVMIntSLT || test->predicate == LLVMIntSLE;
+        if (is_below && LLVMIsAZExtInst(test->left)) {
+            return true;
+        }
     }
-    LLVMIntPredicate predicate = LLVMGetICmpPredicate(test);
-    unsigned side = predicate == LLVMIntUGT;
-    bool is_bounded = (predicate == LLVMIntULT || predicate == LLVMIntUGT) &&
-                      !loop_defines(loop, LLVMGetOperand(test, 1 - side));
-    return is_bounded ? LLVMIsAZExtInst(LLVMGetOperand(test, side)) : NULL;
+    return false;
 }
 
-/* The start of the counter that `next` steps by one, if it is a constant that leaves room. */
-static LLVMValueRef find_start(const struct ir_module *ir, const struct loop *loop,
-                               LLVMValueRef next)
+static LLVMValueRef find_narrow_phi(const struct ir_module *ir, const struct loop *loop,
+                                    LLVMValueRef next)
 {
     FOR_EACH_PHI (phi, loop->header) {
         if (loop_next_value(loop, phi) == next && counter_step(ir, loop, phi) == 1) {
-            LLVMValueRef start = LLVMIsAConstantInt(loop_first_value(loop, phi));
-            return start && LLVMConstIntGetSExtValue(start) >= 0 ? start : NULL;
+            return phi;
         }
     }
     return NULL;
+}
+
+static LLVMBasicBlockRef only_predecessor(LLVMBasicBlockRef block)
+{
+    LLVMUseRef use = LLVMGetFirstUse(LLVMBasicBlockAsValue(block));
+    LLVMValueRef user = use && !LLVMGetNextUse(use) ? LLVMIsAInstruction(LLVMGetUser(use)) : NULL;
+    return user ? LLVMGetInstructionParent(user) : NULL;
+}
+
+/*
+ * The start, extended; or NULL. The first step is not tested by the latch, so the start must be a
+ * constant that leaves room for it, or have passed the same test on the way in.
+ */
+static LLVMValueRef find_wide_start(const struct loop *loop, const struct comparison *test,
+                                    LLVMValueRef start)
+{
+    if (LLVMIsAConstantInt(start)) {
+        bool has_room = LLVMConstIntGetSExtValue(start) >= 0;
+        return has_room ? LLVMConstInt(LLVMTypeOf(test->left), LLVMConstIntGetZExtValue(start), false)
+                        : NULL;
+    }
+
+    LLVMBasicBlockRef entering = loop_entering_block(loop);
+    LLVMBasicBlockRef earlier = only_predecessor(entering);
+    struct comparison guard;
+    bool is_guarded =
+        find_test(entering, loop->header, &guard) || (earlier && find_test(earlier, entering, &guard));
+    return is_guarded && guard.predicate == test->predicate && guard.right == test->right &&
+                   LLVMGetOperand(guard.left, 0) == start
+               ? guard.left
+               : NULL;
 }
 
 /* LLVM has often made a phi of the extended values already. */
@@ -55,25 +81,29 @@ static LLVMValueRef wide_phi(LLVMBuilderRef builder, const struct loop *loop,
 
 static void widen(const struct ir_module *ir, LLVMBuilderRef builder, const struct loop *loop)
 {
-    LLVMValueRef extension = loop->latch && loop_entering_block(loop) ? find_extension(loop) : NULL;
-    LLVMValueRef next = extension ? LLVMGetOperand(extension, 0) : NULL;
-    LLVMValueRef start = next ? find_start(ir, loop, next) : NULL;
+    struct comparison test;
+    if (!loop->latch || !loop_entering_block(loop) || !find_test(loop->latch, loop->header, &test) ||
+        loop_defines(loop, test.right) || !loop_defines(loop, test.left)) {
+        return;
+    }
+    LLVMValueRef next = LLVMGetOperand(test.left, 0);
+    LLVMValueRef narrow = find_narrow_phi(ir, loop, next);
+    LLVMValueRef start = narrow ? find_wide_start(loop, &test, loop_first_value(loop, narrow)) : NULL;
     if (!start || !counter_must_end_loop(ir, loop)) {
         return;
     }
 
-    LLVMTypeRef type = LLVMTypeOf(extension);
-    start = LLVMConstInt(type, LLVMConstIntGetZExtValue(start), false);
-    LLVMValueRef phi = wide_phi(builder, loop, extension, start);
+    LLVMValueRef phi = wide_phi(builder, loop, test.left, start);
     LLVMSetNUW(next, true);
-    LLVMPositionBuilderBefore(builder, extension);
-    edit_replace(extension, LLVMBuildNUWAdd(builder, phi, LLVMConstInt(type, 1, false), ""));
+    LLVMPositionBuilderBefore(builder, test.left);
+    LLVMValueRef sum = LLVMBuildNUWAdd(builder, phi, LLVMConstInt(LLVMTypeOf(phi), 1, false), "");
+    LLVMSetNSW(sum, true);
+    edit_replace(test.left, sum);
 }
 
 bool widen_counters(const struct job *job)
 {
-    if (job->settings->level != LEVEL_FULL || !job->settings->unroll ||
-        job->target.prefers_small_code) {
+    if (job->settings->level != LEVEL_FULL) {
         return true;
     }
 
