@@ -30,7 +30,8 @@ struct outlook {
 };
 
 static const struct outlook kernel_outlook = {{13, 100, 1000}, 5, 0.0001};
-static const struct outlook ordinary_outlook = {{3, 10, 50}, 10, 0.004};
+static const struct outlook nested_outlook = {{4, 16, 50}, 8, 0.002};
+static const struct outlook ordinary_outlook = {{3, 10, 50}, 10, 0.005};
 
 static bool has_constant_trips(const struct prospect *prospect)
 {
@@ -148,10 +149,17 @@ static caif_reason refusal_to_grow(const struct prospect *prospect, struct repet
                           factor_growth(prospect, repetition));
 }
 
+static const struct outlook *outlook_for(const struct prospect *prospect)
+{
+    if (growth_is_kernel(prospect->job, prospect->frequencies, prospect->loop)) {
+        return &kernel_outlook;
+    }
+    return prospect->loop->parent ? &nested_outlook : &ordinary_outlook;
+}
+
 static caif_reason choose_best(const struct prospect *prospect, struct repetition *best)
 {
-    bool is_kernel = growth_is_kernel(prospect->job, prospect->frequencies, prospect->loop);
-    const struct outlook *outlook = is_kernel ? &kernel_outlook : &ordinary_outlook;
+    const struct outlook *outlook = outlook_for(prospect);
     caif_reason reason = CAIF_REASON_LOOP_NO_GAIN;
     double best_profit = 0;
     for (unsigned choice = 2 * 2; choice <= 2 * LARGEST_FACTOR + 1; choice++) {

@@ -10,7 +10,7 @@ enum {
     LARGEST_ADDITION = 4000, /* To one loop or nest, whatever the profit. */
 
     /* What a module may grow by. Each kind of loop may also use the budgets above its own. */
-    ORDINARY_PERCENT = 1,
+    ORDINARY_PERCENT = 2,
     NESTED_PERCENT_OF_TIGHT = 40,
     KERNEL_ALLOWANCE = 8000,
     KERNEL_PERCENT = 25,
