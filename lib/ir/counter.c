@@ -282,24 +282,6 @@ static LLVMValueRef build_integer(LLVMBuilderRef builder, LLVMValueRef value, LL
                                 : LLVMBuildTruncOrBitCast(builder, value, type, "");
 }
 
-static LLVMValueRef build_has_bit(LLVMBuilderRef builder, LLVMValueRef value, uint64_t bit)
-{
-    LLVMTypeRef type = LLVMTypeOf(value);
-    LLVMValueRef masked = LLVMBuildAnd(builder, value, LLVMConstInt(type, bit, false), "");
-    return LLVMBuildICmp(builder, LLVMIntNE, masked, LLVMConstNull(type), "");
-}
-
-/*
- * The body runs n times, where n * step = bound - before modulo a power of two. Multiplying by the
- * step moves the lowest bit of n to the place of the step's lowest one.
- */
-static LLVMValueRef build_odd_until_equal(LLVMBuilderRef builder, const struct counter *counter,
-                                          LLVMValueRef before, LLVMValueRef bound)
-{
-    uint64_t step = magnitude(counter->step);
-    return build_has_bit(builder, LLVMBuildSub(builder, bound, before, ""), step & -step);
-}
-
 /* How far the counter has to go. */
 static LLVMValueRef build_gap(LLVMBuilderRef builder, const struct counter *counter,
                               LLVMValueRef from, LLVMValueRef to)
@@ -308,59 +290,10 @@ static LLVMValueRef build_gap(LLVMBuilderRef builder, const struct counter *coun
                              : LLVMBuildSub(builder, from, to, "");
 }
 
-/* The body runs once if the first test fails, and otherwise gap / step + 2 times. */
-static LLVMValueRef build_odd_until_past(LLVMBuilderRef builder, const struct counter *counter,
-                                         LLVMValueRef first, LLVMValueRef bound)
-{
-    const struct relation *relation = relation_of(counter->continues);
-    LLVMTypeRef type = LLVMTypeOf(first);
-    LLVMValueRef gap = build_gap(builder, counter, first, bound);
-    gap = LLVMBuildSub(builder, gap, LLVMConstInt(type, relation->is_strict, false), "");
-
-    LLVMValueRef step = LLVMConstInt(type, magnitude(counter->step), false);
-    LLVMValueRef odd = build_has_bit(builder, LLVMBuildUDiv(builder, gap, step, ""), 1);
-    LLVMValueRef once = LLVMBuildICmp(builder, relation->negated, first, bound, "");
-    return LLVMBuildOr(builder, once, odd, "");
-}
-
 static LLVMValueRef build_offset(LLVMBuilderRef builder, LLVMValueRef value, int64_t offset)
 {
     LLVMValueRef constant = LLVMConstInt(LLVMTypeOf(value), (uint64_t)offset, true);
     return offset == 0 ? value : LLVMBuildAdd(builder, value, constant, "");
-}
-
-LLVMValueRef counter_build_is_odd(const struct ir_module *ir, LLVMBuilderRef builder,
-                                  const struct counter *counter, LLVMValueRef start)
-{
-    LLVMTypeRef type = arithmetic_type(ir, counter->bound);
-    LLVMValueRef bound = build_integer(builder, counter->bound, type);
-    start = build_integer(builder, start, type);
-
-    int64_t lead = counter->lead;
-    LLVMValueRef odd;
-    if (counter->continues == LLVMIntNE) {
-        LLVMValueRef before = build_offset(builder, start, lead - counter->step);
-        odd = build_odd_until_equal(builder, counter, before, bound);
-    } else {
-        odd = build_odd_until_past(builder, counter, build_offset(builder, start, lead), bound);
-    }
-
-    /* A body that never reaches its latch may run with a poison bound. */
-    return LLVMIsAConstantInt(odd) ? odd : LLVMBuildFreeze(builder, odd, "odd");
-}
-
-/* The count of back edges always fits the counter's type. The count of trips need not. */
-LLVMValueRef counter_build_trips(const struct ir_module *ir, LLVMBuilderRef builder,
-                                 const struct counter *counter, LLVMValueRef start)
-{
-    LLVMTypeRef type = arithmetic_type(ir, counter->bound);
-    LLVMValueRef bound = build_integer(builder, counter->bound, type);
-    LLVMValueRef first =
-        build_offset(builder, build_integer(builder, start, type), counter->lead);
-    LLVMValueRef back_edges = build_gap(builder, counter, first, bound);
-
-    LLVMTypeRef word = LLVMInt64TypeInContext(ir->context);
-    return build_offset(builder, LLVMBuildZExtOrBitCast(builder, back_edges, word, ""), 1);
 }
 
 /* The inverse of an odd number modulo 2^64. Each of Newton's steps doubles the correct bits. */

@@ -65,15 +65,4 @@ uint64_t counter_most_trips(const struct ir_module *ir, const struct counter *co
 LLVMValueRef counter_build_back_edges(const struct ir_module *ir, LLVMBuilderRef builder,
                                       const struct counter *counter, LLVMValueRef start);
 
-/*
- * Builds an i1, never poison, that says whether the body runs an odd number of times when the
- * counter starts at `start`. For a loop that never ends it may say either.
- */
-LLVMValueRef counter_build_is_odd(const struct ir_module *ir, LLVMBuilderRef builder,
-                                  const struct counter *counter, LLVMValueRef start);
-
-/* Builds, as an i64, how often the body runs. The counter must step by one until it is equal. */
-LLVMValueRef counter_build_trips(const struct ir_module *ir, LLVMBuilderRef builder,
-                                 const struct counter *counter, LLVMValueRef start);
-
 #endif

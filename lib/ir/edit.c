@@ -66,16 +66,6 @@ void edit_replace(LLVMValueRef instruction, LLVMValueRef replacement)
     LLVMSetValueName2(replacement, name, length);
 }
 
-void edit_allow_wrapping(LLVMValueRef instruction)
-{
-    if (LLVMIsAGetElementPtrInst(instruction)) {
-        LLVMGEPSetNoWrapFlags(instruction, 0);
-    } else {
-        LLVMSetNSW(instruction, false);
-        LLVMSetNUW(instruction, false);
-    }
-}
-
 void edit_set_use(LLVMUseRef use, LLVMValueRef value)
 {
     LLVMValueRef user = LLVMGetUser(use);
@@ -123,29 +113,6 @@ LLVMBasicBlockRef edit_split_edge(LLVMBuilderRef builder, LLVMBasicBlockRef from
     edit_locate_at(builder, terminator);
     LLVMBuildBr(builder, to);
     return middle;
-}
-
-void edit_merge_into(LLVMBuilderRef builder, LLVMBasicBlockRef predecessor, LLVMBasicBlockRef block)
-{
-    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(predecessor));
-    LLVMReplaceAllUsesWith(LLVMBasicBlockAsValue(block), LLVMBasicBlockAsValue(predecessor));
-
-    /* Debug records stay behind. They need an instruction to be deleted with. */
-    LLVMPositionBuilderAtEnd(builder, block);
-    LLVMValueRef last = LLVMBuildUnreachable(builder);
-
-    LLVMPositionBuilderAtEnd(builder, predecessor);
-    LLVMSetCurrentDebugLocation2(builder, NULL);
-    for (LLVMValueRef first; (first = LLVMGetFirstInstruction(block)) != last;) {
-        if (LLVMIsAPHINode(first)) {
-            LLVMReplaceAllUsesWith(first, LLVMGetIncomingValue(first, 0));
-            LLVMInstructionEraseFromParent(first);
-        } else {
-            LLVMInstructionRemoveFromParent(first);
-            LLVMInsertIntoBuilder(builder, first);
-        }
-    }
-    LLVMDeleteBasicBlock(block);
 }
 
 void edit_redirect(LLVMBasicBlockRef source, LLVMBasicBlockRef from, LLVMBasicBlockRef to)

@@ -23,9 +23,6 @@ void edit_move_before(LLVMBuilderRef builder, LLVMValueRef instruction, LLVMValu
 /* Hands the uses and the name of an instruction to another, and deletes it. */
 void edit_replace(LLVMValueRef instruction, LLVMValueRef replacement);
 
-/* Drops the flags by which integer or address arithmetic gives poison when it wraps. */
-void edit_allow_wrapping(LLVMValueRef instruction);
-
 void edit_set_use(LLVMUseRef use, LLVMValueRef value);
 
 void edit_add_incoming(LLVMValueRef phi, LLVMValueRef value, LLVMBasicBlockRef source);
@@ -36,13 +33,6 @@ LLVMValueRef edit_incoming_from(LLVMValueRef phi, LLVMBasicBlockRef source);
 /* Puts a new block, placed after `from`, on its only edge to another block. Phis are kept. */
 LLVMBasicBlockRef edit_split_edge(LLVMBuilderRef builder, LLVMBasicBlockRef from,
                                   LLVMBasicBlockRef to, const char *name);
-
-/*
- * Appends a block to its only predecessor, which must lead nowhere else, and deletes it. Its phis,
- * its values' names and its debug records are lost.
- */
-void edit_merge_into(LLVMBuilderRef builder, LLVMBasicBlockRef predecessor,
-                     LLVMBasicBlockRef block);
 
 /* Makes the edges from `source` to `from` lead to `to`. Phis are left to the caller. */
 void edit_redirect(LLVMBasicBlockRef source, LLVMBasicBlockRef from, LLVMBasicBlockRef to);

@@ -27,8 +27,8 @@ static inline caif_options *options_with(const char *name, const char *value)
     return options;
 }
 
-/* Takes over the module, which must come out valid. */
-static inline struct outcome optimize(LLVMModuleRef module, const char *name, const char *value)
+/* Takes over the module, which must come out valid, and the options. */
+static inline struct outcome optimize_with(LLVMModuleRef module, caif_options *options)
 {
     struct outcome outcome = {
         .module = module, .counts.size = sizeof outcome.counts, .before = ir_print(module)};

@@ -16,7 +16,8 @@ enum {
     ENTRY_INSTRUCTIONS = 8, /* To split a trip count that is known only at run time. */
     ENTRY_REGISTERS = 2,    /* For the end of the rounds, and for the remainder. */
     STEP_SLOTS = 2,         /* To test for a part of the remainder. */
-    FEWEST_MEASURED_TRIPS = 4,
+    FEWEST_TRIPS = 4, /* Unless they are a constant. */
+    MOST_SUMMED_LOADS = 16,
 };
 
 /* What a stream gains by moving two lines in a round: a prefetcher runs some rounds ahead. */
@@ -116,23 +117,34 @@ static double gain_of(const struct prospect *prospect, const struct outlook *out
     return total / COUNT_OF(outlook->trips);
 }
 
-/* A count that is known only at run time is split by a mask. Doubling makes the pairs. */
+/* The back end turns a chain of integer sums into a tree, and then holds all its loads at once. */
+static bool fits_registers(const struct prospect *prospect, unsigned factor)
+{
+    int loads = (int)(factor * prospect->slots.integer_loads);
+    int spare = registers_available(REGISTERS_INTEGER) - prospect->demand.peak[REGISTERS_INTEGER];
+    return !prospect->slots.carries_integer || (loads <= MOST_SUMMED_LOADS && loads <= spare);
+}
+
+/* A count that is known only at run time is split by a mask. Doubling is always worth a look. */
 static bool is_candidate(const struct prospect *prospect, unsigned factor)
 {
     const struct slots *slots = &prospect->slots;
-    return factor <= prospect->most_trips &&
-           (has_constant_trips(prospect) || is_power_of_two(factor)) &&
-           (factor == 2 || factor * slots->instructions + slots->steps < LONGEST_ROUND);
+    if (factor > prospect->most_trips ||
+        !(has_constant_trips(prospect) || is_power_of_two(factor))) {
+        return false;
+    }
+    return factor == 2 || (factor * slots->instructions + slots->steps < LONGEST_ROUND &&
+                           fits_registers(prospect, factor));
 }
 
 static caif_reason reason_against(const struct prospect *prospect)
 {
     uint64_t trips = known_trips(prospect);
     if (!has_constant_trips(prospect) &&
-        (trips != 0 ? trips : prospect->most_trips) < FEWEST_MEASURED_TRIPS) {
+        (trips != 0 ? trips : prospect->most_trips) < FEWEST_TRIPS) {
         return CAIF_REASON_LOOP_SHORT;
     }
-    if (prospect->slots.has_call) {
+    if (prospect->slots.has_barrier) {
         return CAIF_REASON_LOOP_NO_GAIN;
     }
 

@@ -1,6 +1,6 @@
 /*
  * Without a profile, only the shape of the code says where time goes. Numeric code is mostly
- * *tight* loops, which are one block that calls nothing, and other programs hardly have any.
+ * *tight* loops, which are one block that counts and calls nothing, and other programs hardly have any.
  */
 #include "fuse/loop/growth.h"
 
@@ -8,12 +8,14 @@
 
 enum {
     LARGEST_ADDITION = 4000, /* To one loop or nest, whatever the profit. */
+    LARGEST_TIGHT_LOOP = 48, /* A larger one is unrolled already, and counts as this much. */
 
     /* What a module may grow by. Each kind of loop may also use the budgets above its own. */
     ORDINARY_PERCENT = 2,
     NESTED_PERCENT_OF_TIGHT = 40,
     KERNEL_ALLOWANCE = 8000,
-    KERNEL_PERCENT = 25,
+    KERNEL_TIMES_TIGHT = 16,
+    RESERVE_PERCENT = 50, /* More for innermost kernels, so that jamming cannot starve unrolling. */
 
     /* A kernel's nest is this deep, or else this share of its function. */
     FLOAT_KERNEL_DEPTH = 2,
@@ -22,8 +24,7 @@ enum {
     INTEGER_KERNEL_PERCENT = 33,
 
     /* Its module is this small, or for floating point this tight. */
-    INTEGER_KERNEL_MODULE = 1000,
-    FLOAT_KERNEL_MODULE = 3000,
+    KERNEL_MODULE = 2000,
     FLOAT_KERNEL_TIGHT_PERCENT = 10,
 };
 
@@ -52,17 +53,19 @@ static bool follows_pointer(const struct loop *loop, LLVMValueRef instruction)
            loop_defines(loop, ir_without_offsets(LLVMGetOperand(instruction, 0)));
 }
 
-static struct contents contents_of(const struct loop *loop)
+/* Only the innermost loops count, since the rest of a nest runs far less often. */
+static void add_contents(struct contents *contents, const struct loop *loop)
 {
-    struct contents contents = {0};
-    for (size_t index = 0; index < loop->blocks.count; index++) {
+    for (size_t index = 0; index < loop->children.count; index++) {
+        add_contents(contents, loop->children.items[index]);
+    }
+    for (size_t index = 0; loop->children.count == 0 && index < loop->blocks.count; index++) {
         FOR_EACH_INSTRUCTION (instruction, loop->blocks.items[index]) {
-            contents.has_call |= is_call(instruction);
-            contents.has_float |= handles_floats(instruction);
-            contents.follows_pointers |= follows_pointer(loop, instruction);
+            contents->has_call |= is_call(instruction);
+            contents->has_float |= handles_floats(instruction);
+            contents->follows_pointers |= follows_pointer(loop, instruction);
         }
     }
-    return contents;
 }
 
 static uint64_t block_size(LLVMBasicBlockRef block)
@@ -83,10 +86,24 @@ uint64_t growth_size(const struct loop *loop)
     return size;
 }
 
+/* A glance, since it runs over the whole module: a phi or its next value is compared. */
+static bool looks_counted(LLVMValueRef test)
+{
+    for (unsigned side = 0; LLVMIsAICmpInst(test) && side < 2; side++) {
+        LLVMValueRef value = LLVMGetOperand(test, side);
+        value = LLVMIsACastInst(value) ? LLVMGetOperand(value, 0) : value;
+        bool is_step = ir_opcode(value) == LLVMAdd || LLVMIsAGetElementPtrInst(value);
+        if (LLVMIsAPHINode(is_step ? LLVMGetOperand(value, 0) : value)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool is_tight_loop(LLVMBasicBlockRef block)
 {
     LLVMValueRef branch = LLVMIsABranchInst(LLVMGetBasicBlockTerminator(block));
-    if (!branch || !LLVMIsConditional(branch) ||
+    if (!branch || !LLVMIsConditional(branch) || !looks_counted(LLVMGetCondition(branch)) ||
         (LLVMGetSuccessor(branch, 0) != block && LLVMGetSuccessor(branch, 1) != block)) {
         return false;
     }
@@ -103,7 +120,7 @@ static void add_function(struct extent *extent, LLVMValueRef function)
     FOR_EACH_BLOCK (block, function) {
         uint64_t size = block_size(block);
         extent->size += size;
-        extent->tight_size += is_tight_loop(block) ? size : 0;
+        extent->tight_size += is_tight_loop(block) ? min_u64(size, LARGEST_TIGHT_LOOP) : 0;
     }
 }
 
@@ -152,16 +169,17 @@ bool growth_is_kernel(const struct job *job, const struct frequencies *frequenci
 
     const struct growth *growth = measure(job);
     const struct extent *module = &growth->module;
-    struct contents contents = contents_of(loop);
+    struct contents contents = {0};
+    add_contents(&contents, loop);
     if (contents.has_call) {
         return false;
     }
     if (contents.has_float) {
-        bool is_numeric = module->size <= FLOAT_KERNEL_MODULE ||
+        bool is_numeric = module->size <= KERNEL_MODULE ||
                           100 * module->tight_size >= FLOAT_KERNEL_TIGHT_PERCENT * module->size;
         return is_numeric && stands_out(growth, loop, FLOAT_KERNEL_DEPTH, FLOAT_KERNEL_PERCENT);
     }
-    return !contents.follows_pointers && module->size <= INTEGER_KERNEL_MODULE &&
+    return !contents.follows_pointers && module->size <= KERNEL_MODULE &&
            stands_out(growth, loop, INTEGER_KERNEL_DEPTH, INTEGER_KERNEL_PERCENT);
 }
 
@@ -175,7 +193,8 @@ static uint64_t budget_for(const struct job *job, const struct frequencies *freq
         budget += module->tight_size * NESTED_PERCENT_OF_TIGHT / 100;
     }
     if (is_kernel) {
-        budget += max_u64(KERNEL_ALLOWANCE, module->size * KERNEL_PERCENT / 100);
+        budget += KERNEL_ALLOWANCE + KERNEL_TIMES_TIGHT * module->tight_size;
+        budget += loop->children.count == 0 ? budget * RESERVE_PERCENT / 100 : 0;
     }
     return budget;
 }

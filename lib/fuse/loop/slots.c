@@ -1,6 +1,7 @@
 #include "fuse/loop/slots.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "fuse/fusible.h"
 #include "fuse/pairs.h"
@@ -13,6 +14,7 @@ enum {
     ISSUE_WIDTH = 5,
     MULTIPLY_CYCLES = 3, /* And a load's. */
     DEEPEST_CHAIN = 6,
+    LIBRARY_CALL_INSTRUCTIONS = 10,
 };
 
 struct tally {
@@ -53,12 +55,30 @@ static bool is_working(const struct tally *tally, LLVMValueRef instruction)
     return false;
 }
 
-static bool is_real_call(LLVMValueRef instruction)
+static bool is_barrier(const struct ir_module *ir, LLVMValueRef instruction)
 {
-    if (!LLVMIsACallInst(instruction)) {
-        return false;
+    struct access access;
+    if (access_describe(ir, instruction, &access)) {
+        return !access_is_plain(&access);
     }
-    return !LLVMIsAIntrinsicInst(instruction) || LLVMIsAMemIntrinsic(instruction);
+    return LLVMIsACallInst(instruction) &&
+           (!LLVMIsAIntrinsicInst(instruction) || LLVMIsAMemIntrinsic(instruction));
+}
+
+/* Whether an intrinsic is really a call of libm. */
+static bool is_transcendental(LLVMValueRef call)
+{
+    static const char *const prefixes[] = {"llvm.exp.", "llvm.exp2", "llvm.log", "llvm.pow",
+                                           "llvm.sin",  "llvm.cos",  "llvm.tan"};
+
+    size_t length;
+    const char *name = LLVMGetValueName2(LLVMGetCalledValue(call), &length);
+    for (size_t index = 0; index < COUNT_OF(prefixes); index++) {
+        if (strncmp(name, prefixes[index], strlen(prefixes[index])) == 0) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /* Roughly what the back end makes of an instruction. */
@@ -79,7 +99,9 @@ static unsigned machine_instructions(LLVMValueRef instruction)
     case LLVMSelect:
         return 2;
     case LLVMCall:
-        return LLVMGetTypeKind(LLVMTypeOf(instruction)) != LLVMVoidTypeKind;
+        return is_transcendental(instruction)
+                   ? LIBRARY_CALL_INSTRUCTIONS
+                   : LLVMGetTypeKind(LLVMTypeOf(instruction)) != LLVMVoidTypeKind;
     default:
         return 1;
     }
@@ -90,10 +112,16 @@ static void count_instruction(struct slots *slots, const struct tally *tally,
 {
     unsigned count = machine_instructions(instruction);
     slots->instructions += count;
-    slots->has_call |= is_real_call(instruction);
-    slots->steps += LLVMIsAPHINode(instruction) &&
-                    LLVMGetInstructionParent(instruction) == tally->loop->header &&
-                    counter_step(tally->ir, tally->loop, instruction) != 0;
+    slots->has_barrier |= is_barrier(tally->ir, instruction);
+
+    bool is_integer = LLVMGetTypeKind(LLVMTypeOf(instruction)) == LLVMIntegerTypeKind;
+    slots->integer_loads += is_integer && LLVMIsALoadInst(instruction);
+    if (LLVMIsAPHINode(instruction) &&
+        LLVMGetInstructionParent(instruction) == tally->loop->header) {
+        bool is_counter = counter_step(tally->ir, tally->loop, instruction) != 0;
+        slots->steps += is_counter;
+        slots->carries_integer |= is_integer && !is_counter;
+    }
 }
 
 /* Going backwards meets users first. */
