@@ -31,6 +31,7 @@ target_sources(caif_objects PRIVATE
     loop/repeat.c
     loop/separate.c
     loop/slots.c
+    loop/split.c
     loop/stream.c
     loop/unroll.c
     loop/version.c

@@ -32,7 +32,6 @@ static inline struct outcome optimize_with(LLVMModuleRef module, caif_options *o
 {
     struct outcome outcome = {
         .module = module, .counts.size = sizeof outcome.counts, .before = ir_print(module)};
-    caif_options *options = options_with(name, value);
     ck_assert_int_eq(caif_optimizer_create(options, &outcome.optimizer), CAIF_OK);
     caif_options_destroy(options);
 
@@ -42,6 +41,20 @@ static inline struct outcome optimize_with(LLVMModuleRef module, caif_options *o
     outcome.after = ir_print(module);
     outcome.remarks = caif_optimizer_remarks(outcome.optimizer);
     return outcome;
+}
+
+static inline struct outcome optimize(LLVMModuleRef module, const char *name, const char *value)
+{
+    return optimize_with(module, options_with(name, value));
+}
+
+/* The same at level paper. */
+static inline struct outcome optimize_as_paper(LLVMModuleRef module, const char *name,
+                                               const char *value)
+{
+    caif_options *options = options_with("level", "paper");
+    ck_assert(!name || caif_options_set(options, name, value) == CAIF_OK);
+    return optimize_with(module, options);
 }
 
 static inline void outcome_release(struct outcome *outcome)

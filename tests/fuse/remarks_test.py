@@ -49,7 +49,7 @@ class RemarksTest(CommandTest):
 
     def test_pairs_misses_and_loops_have_their_place_and_reason(self):
         self.write("a: {b}.c", SOURCE)
-        self.output(CC, "-O2", "-c", "a: {b}.c", "-fcaif-remarks=remarks.yaml")
+        self.output(CC, "-O2", "-fcaif=paper", "-c", "a: {b}.c", "-fcaif-remarks=remarks.yaml")
         remarks = self.read_back()
 
         heading = r"(\w+)\nPass: +caif\nName: +(\w+)\nDebugLoc: +\{ File: 'a: \{b\}.c', Line: (\d+)"

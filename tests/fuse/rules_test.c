@@ -26,10 +26,10 @@ static const char fills[] = LOOP("store i64 %i, ptr %at");
 
 static struct outcome optimize_for(const char *rules, const char *function)
 {
-    return optimize(ir_parse_format("%s declare void @use(...) "
-                                    "attributes #0 = { \"target-features\"=\"+f,+d\" }",
-                                    function),
-                    "rules", rules);
+    return optimize_as_paper(ir_parse_format("%s declare void @use(...) "
+                                             "attributes #0 = { \"target-features\"=\"+f,+d\" }",
+                                             function),
+                             "rules", rules);
 }
 
 static const struct {

@@ -123,11 +123,11 @@ int main(void) {
     long (*const kernels[])(long *, long) = {
         branchy, switched, backwards, carried, pointers, columns};
     for (int kernel = 0; kernel < 6; kernel++) {
-        for (long n = 0; n < 10; n++) {
-            long a[48];
-            for (int i = 0; i < 48; i++) a[i] = i * i * 7 % 31 + n;
+        for (long n = 0; n < 19; n++) {
+            long a[80];
+            for (int i = 0; i < 80; i++) a[i] = i * i * 7 % 31 + n;
             unsigned long hash = kernels[kernel](a, n);
-            for (int i = 0; i < 48; i++) hash = hash * 33 + a[i];
+            for (int i = 0; i < 80; i++) hash = hash * 33 + a[i];
             printf("%lu %ld\\n", hash, sink);
         }
     }
@@ -160,44 +160,151 @@ void add(float *restrict sum, const float *restrict a, const float *restrict b, 
 """
 
 
+ENDLESS_LOOP = """
+declare void @visit()
+define void @walk(ptr %cell, i8 %bound) {
+entry:
+  br label %loop
+loop:
+  %i = phi i8 [0, %entry], [%next, %loop]
+  store i8 %i, ptr %cell
+  call void @visit()
+  %next = add i8 %i, 2
+  %more = icmp ne i8 %next, %bound
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+"""
+
+ENDLESS_MAIN = """
+#include <setjmp.h>
+#include <stdio.h>
+void walk(char *, char);
+static jmp_buf out;
+static int visits, bound;
+void visit(void) { if (++visits == 300) longjmp(out, 1); }
+int main(void) {
+    for (char cell; ++bound <= 10; visits = 0) {
+        if (!setjmp(out)) walk(&cell, bound);
+        printf("%d\\n", visits);
+    }
+}
+"""
+
+# Whole numbers add up exactly in any order. In `strict`, each 1 is lost unless it is reordered.
+SUMS = """
+#include <stdio.h>
+#define KERNEL __attribute__((noinline)) float
+KERNEL dot(const float *a, int n) {
+    _Pragma("clang fp reassociate(on)")
+    float sum = 7, less = 0;
+    for (int i = 0; i < n; i++) { sum += a[i] * a[i + 1]; less -= a[i]; }
+    return sum + less;
+}
+KERNEL running(const float *a, float *sums, int n) {
+    _Pragma("clang fp reassociate(on)")
+    float sum = 0;
+    for (int i = 0; i < n; i++) sums[i] = sum += a[i];
+    return sums[n / 2];
+}
+KERNEL strict(const float *a, int n) {
+    float sum = 16777216;
+    for (int i = 0; i < n; i++) sum += a[i];
+    return sum;
+}
+float counts[72], ones[72], sums[72];
+int main(void) {
+    for (int i = 0; i < 72; i++) counts[i] = i, ones[i] = 1;
+    for (int n = 1; n < 71; n++)
+        printf("%.0f %.0f %.0f\\n", dot(counts, n), running(ones, sums, n), strict(ones, n));
+}
+"""
+
+# The remainder is one iteration, then steps, then a loop.
+FACTORS = (("level=paper",), ("cost_model=off", "unroll_factor=8"),
+           ("cost_model=off", "unroll_factor=3", "remove_counters=off"))
+
+
 class UnrolledCodeTest(CommandTest):
+    def run_unrolled(self, module, loop_count, main, settings):
+        self.write("loops.ll", module)
+        self.output(CAIF, "opt", *(f"--set={setting}" for setting in settings),
+                    "--remarks", "remarks.yaml", "loops.ll", "-o", "loops.bc")
+        self.assertEqual(self.read("remarks.yaml").count(" Unrolled\n"), loop_count)
+        program = self.build(main, "-fcaif=off", "-O2", "-Xclang", "-disable-llvm-passes",
+                             "loops.bc")
+        return self.output(QEMU, program).splitlines()
+
     def test_every_kind_of_counter_runs_as_often_as_arithmetic_says(self):
         kinds = list(itertools.product(COUNTERS, (8, 32, 64), (True, False)))
         module, calls, expected = HEADER, [], []
         for number, (counter, bits, tests_next) in enumerate(kinds):
             module += counted_loop(number, counter, bits, tests_next)
             predicate, step, _ = counter
-            for start, gap in itertools.product((-5, 20, 125), (*range(-2, 13), 24, 36)):
+            for start, gap in itertools.product((-5, 125), (*range(-2, 19), 24, 36, 68)):
                 bound = start + (gap if step > 0 else -gap)
                 count = trips(predicate, step, bits, tests_next, start, bound)
                 if count:
                     calls.append(f"{{loop{number}, {start}, {bound}}}")
                     expected.append(f"{count} {fibonacci(count - 1)}")
 
-        self.write("loops.ll", module)
-        self.output(CAIF, "opt", "--level", "paper", "--remarks", "remarks.yaml", "loops.ll", "-o", "loops.bc")
-        self.assertEqual(self.read("remarks.yaml").count(" Unrolled\n"), len(kinds))
         declarations = "".join(f"loop loop{number};" for number in range(len(kinds)))
-        program = self.build(COUNTED_MAIN % (declarations, ",".join(calls)), "-fcaif=off", "-O2",
-                             "-Xclang", "-disable-llvm-passes", "loops.bc")
-        self.assertEqual(self.output(QEMU, program).splitlines(), expected)
+        main = COUNTED_MAIN % (declarations, ",".join(calls))
+        for settings in FACTORS:
+            with self.subTest(settings):
+                self.assertEqual(self.run_unrolled(module, len(kinds), main, settings), expected)
+
+    def test_every_constant_trip_count_around_the_factor_is_kept(self):
+        counts = range(2, 19)
+        loops = [counted_loop(count, ("ne", 1, "nsw"), 64, True) for count in counts]
+        module = HEADER + "".join(
+            loop.replace("[%start,", "[0,").replace("%bound = ", "%unused = ")
+            .replace("%bound", str(count)) for count, loop in zip(counts, loops))
+        main = COUNTED_MAIN % ("".join(f"loop loop{count};" for count in counts),
+                               ",".join(f"{{loop{count}}}" for count in counts))
+        for settings in FACTORS:
+            with self.subTest(settings):
+                self.assertEqual(self.run_unrolled(module, len(counts), main, settings),
+                                 [f"{count} {fibonacci(count - 1)}" for count in counts])
+
+    def test_a_counter_that_steps_over_its_bound_goes_on_until_a_call_leaves(self):
+        for settings in FACTORS:
+            with self.subTest(settings):
+                self.assertEqual(self.run_unrolled(HEADER + ENDLESS_LOOP, 1, ENDLESS_MAIN, settings),
+                                 [str(300 if bound % 2 else bound // 2) for bound in range(1, 11)])
 
     def test_loops_of_many_shapes_give_what_they_give_unoptimised(self):
-        reference = self.build(SHAPES, "-O0", name="reference")
-        program = self.build(SHAPES, "-O3", "-g", "-fcaif=paper", "-fcaif-remarks=remarks.yaml")
-        self.assertEqual(self.output(QEMU, program), self.output(QEMU, reference))
-        unrolled = re.findall(r" Unrolled\n.*\nFunction: +'(\w+)'", self.read("remarks.yaml"))
-        self.assertLessEqual({"branchy", "switched", "backwards", "carried", "pointers", "columns"},
-                             set(unrolled))
+        expected = self.output(QEMU, self.build(SHAPES, "-O0", name="reference"))
+        for settings in FACTORS:
+            flags = [f"-fcaif-set={setting}" for setting in settings]
+            program = self.build(SHAPES, "-O3", "-g", *flags, "-fcaif-remarks=remarks.yaml")
+            self.assertEqual(self.output(QEMU, program), expected)
+            unrolled = re.findall(r" Unrolled\n.*\nFunction: +'(\w+)'", self.read("remarks.yaml"))
+            self.assertLessEqual(
+                {"branchy", "switched", "backwards", "carried", "pointers", "columns"},
+                set(unrolled))
+
+    def test_only_a_sum_that_may_be_reordered_and_is_not_watched_is_split(self):
+        program = self.build(SUMS, "-O3")
+        self.assertEqual(self.output(QEMU, program).splitlines(),
+                         [f"{7 + sum(i * i for i in range(n))} {n // 2 + 1} {2 ** 24}"
+                          for n in range(1, 71)])
+
+        self.write("sums.c", SUMS)
+        self.output(CC, "-O3", "-fcaif=off", "-S", "-emit-llvm", "sums.c")
+        functions = self.output(CAIF, "opt", "-S", "sums.ll").split("\ndefine ")[1:4]
+        self.assertEqual(["-0.0" in function for function in functions], [True, False, False])
 
     def test_a_store_that_reuses_memory_for_another_type_stays_after_the_old_type_is_done(self):
         for body, total in (("fresh[i] = 3; sum += old[i];", 55),
                             ("fresh[i] = x; sum += old[i + zeros[i]];", 55),
                             ("fresh[i] = x; old[i + zeros[i]] = i;", 0),
                             ("fresh[i] = x; old[i] = sum = sum * sum / x;", 0)):
-            with self.subTest(body):
-                program = self.build(REUSE % body, "-O3")
-                self.assertEqual(self.output(QEMU, program), str(total) + " 3" * 10)
+            for level in ("paper", "full"):
+                with self.subTest(body, level=level):
+                    program = self.build(REUSE % body, "-O3", f"-fcaif={level}")
+                    self.assertEqual(self.output(QEMU, program), str(total) + " 3" * 10)
 
     def test_a_doubled_loop_has_only_its_work_a_step_for_each_array_and_a_branch(self):
         for index, flags in itertools.product(("int", "unsigned long"), ((), ("-g",))):
@@ -210,3 +317,11 @@ class UnrolledCodeTest(CommandTest):
             self.assertEqual(sorted(mnemonics[:11]),
                              ["addi"] * 3 + ["fadd.s"] * 2 + ["flw"] * 4 + ["fsw"] * 2)
             self.assertIn(mnemonics[11], ("bne", "beq"))
+
+    def test_a_long_round_has_one_base_register_and_one_step_for_each_array(self):
+        self.write("add.c", ADD % (("int",) * 4))
+        assembly = self.output(CC, "-O3", "-fcaif-set=jam=off", "-S", "add.c", "-o", "-")
+        loop = max(re.split(r"(?m)^\.LBB|^\tb(?:ne|eq)\t", assembly), key=lambda b: b.count("fsw"))
+        self.assertEqual(len(set(re.findall(r"(?m)^\tf[ls]w\t.*\((\w+)\)", loop))), 3)
+        self.assertEqual(loop.count("caif.pair") * 2, loop.count("flw") + loop.count("fsw"))
+        self.assertEqual(re.findall(r"(?m)^\t([^f.#\s]\w*)\t", loop), ["addi"] * 3)

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "fuse/loop/growth.h"
+#include "fuse/loop/split.h"
 
 enum {
     LARGEST_FACTOR = 32,
@@ -16,7 +17,7 @@ enum {
     ENTRY_INSTRUCTIONS = 8, /* To split a trip count that is known only at run time. */
     ENTRY_REGISTERS = 2,    /* For the end of the rounds, and for the remainder. */
     STEP_SLOTS = 2,         /* To test for a part of the remainder. */
-    FEWEST_TRIPS = 4, /* Unless they are a constant. */
+    FEWEST_TRIPS = 4,       /* Unless they are a constant. */
     MOST_SUMMED_LOADS = 16,
 };
 
@@ -212,4 +213,11 @@ caif_reason factor_choose(const struct prospect *prospect, struct repetition *re
     repetition->factor = min_u64(factor, prospect->most_trips);
     repetition->loops_over_rest = !is_power_of_two(repetition->factor);
     return refusal_to_grow(prospect, *repetition);
+}
+
+/* Half of the spare registers are left for pairs. */
+unsigned factor_lanes(const struct prospect *prospect)
+{
+    int spare = registers_available(REGISTERS_FLOAT) - prospect->demand.peak[REGISTERS_FLOAT];
+    return spare > 0 ? min_u64(spare / 2, SPLIT_MOST_LANES) : 0;
 }

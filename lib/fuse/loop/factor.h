@@ -24,4 +24,7 @@ caif_reason factor_choose(const struct prospect *prospect, struct repetition *re
 /* What the repetition takes from the budget of fuse/loop/growth.h. */
 uint64_t factor_growth(const struct prospect *prospect, struct repetition repetition);
 
+/* How many registers the sums of the unrolled loop may be split over (fuse/loop/split.h). */
+unsigned factor_lanes(const struct prospect *prospect);
+
 #endif

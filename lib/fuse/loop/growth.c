@@ -1,6 +1,7 @@
 /*
  * Without a profile, only the shape of the code says where time goes. Numeric code is mostly
- * *tight* loops, which are one block that counts and calls nothing, and other programs hardly have any.
+ * *tight* loops, which are one block that counts and calls nothing, and other programs hardly have
+ * any.
  */
 #include "fuse/loop/growth.h"
 

@@ -16,8 +16,8 @@ struct slots {
     unsigned steps;        /* Of pointers and counters: once a round, like the back branch. */
     unsigned chain; /* The operations that could issue while an integer recurrence takes a step. */
     unsigned integer_loads;
-    bool carries_integer; /* One that is no counter, such as a sum. */
-    bool has_barrier;     /* A call, or a volatile or atomic access. */
+    bool carries_integer;           /* One that is no counter, such as a sum. */
+    bool has_barrier;               /* A call, or a volatile or atomic access. */
     bool may_pair[STREAMS_MOST][2]; /* A stream's loads, and its stores, across iterations. */
 };
 

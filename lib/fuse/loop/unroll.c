@@ -4,6 +4,7 @@
 #include "fuse/fusible.h"
 #include "fuse/loop/factor.h"
 #include "fuse/loop/growth.h"
+#include "fuse/loop/split.h"
 #include "ir/copy.h"
 #include "ir/isolate.h"
 #include "ir/walk.h"
@@ -26,6 +27,7 @@ struct unroller {
 struct decision {
     caif_reason reason;
     struct repetition repetition;
+    unsigned lanes; /* For split_sums; none at level paper. */
 };
 
 static bool is_paper(const struct job *job)
@@ -132,6 +134,7 @@ static bool weigh(struct unroller *unroller, const struct loop *loop, const stru
     }
     if (succeeded && decision->reason == CAIF_REASON_NONE) {
         growth_spend(job, factor_growth(&prospect, decision->repetition));
+        decision->lanes = factor_lanes(&prospect);
     }
     dependences_close(&dependences);
     return succeeded;
@@ -188,7 +191,7 @@ static bool remove_counter(struct unroller *unroller, LLVMBuilderRef builder,
 }
 
 static bool rewrite(struct unroller *unroller, struct unrolling *unrolling, const struct loop *loop,
-                    struct repetition repetition)
+                    const struct decision *decision)
 {
     const struct job *job = unroller->job;
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(job->ir->context);
@@ -201,7 +204,10 @@ static bool rewrite(struct unroller *unroller, struct unrolling *unrolling, cons
     bool succeeded =
         VECTOR_PUSH(unroller->arena, &unrolling->runs, (struct run){loop->latch, isolated.exit}) &&
         (!job->settings->remove_counters || remove_counter(unroller, builder, &isolated)) &&
-        repeat_loop(job->ir, &arena, builder, &isolated, repetition);
+        repeat_loop(job->ir, &arena, builder, &isolated, decision->repetition);
+    if (succeeded && loop->blocks.count == 1) {
+        split_sums(builder, loop->header, decision->lanes);
+    }
     arena_release(&arena);
     LLVMDisposeBuilder(builder);
     return succeeded;
@@ -222,7 +228,7 @@ static bool unroll_all(struct unroller *unroller, struct unrolling *unrolling)
     for (size_t index = 0; succeeded && index < count; index++) {
         report_loop(unroller->job, loops[index], &decisions[index]);
         succeeded = decisions[index].reason != CAIF_REASON_NONE ||
-                    rewrite(unroller, unrolling, loops[index], decisions[index].repetition);
+                    rewrite(unroller, unrolling, loops[index], &decisions[index]);
     }
     return succeeded;
 }
