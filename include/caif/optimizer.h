@@ -32,7 +32,7 @@ typedef struct caif_optimizer caif_optimizer;
 /** What a run did, counted in the code and not in its execution. */
 typedef struct caif_counts {
     size_t size;              /**< Set by the caller to `sizeof(caif_counts)`. */
-    uint64_t loops_unrolled;  /**< Loops whose body was doubled. */
+    uint64_t loops_unrolled;  /**< Loops that were unrolled. */
     uint64_t pairs_packed;    /**< Pairs that became one pseudo-instruction. */
     uint64_t pairs_clustered; /**< Pairs made neighbours, which the back end may part again. */
     uint64_t pairs_missed;    /**< Pairs found and left apart. */

@@ -24,8 +24,8 @@ static void assert_counts(const caif_optimizer *optimizer, uint64_t loops, uint6
 
 START_TEST(a_module_run_covers_every_function_and_repeats_exactly)
 {
-    struct outcome outcome = optimize(ir_parse(source), NULL, NULL);
-    struct outcome again = optimize(ir_parse(source), NULL, NULL);
+    struct outcome outcome = optimize(ir_parse(source), "unroll_factor", "2");
+    struct outcome again = optimize(ir_parse(source), "unroll_factor", "2");
     assert_counts(outcome.optimizer, 2, 4);
     ck_assert(strcmp(outcome.after, again.after) == 0 &&
               strcmp(outcome.remarks, again.remarks) == 0);
@@ -38,7 +38,10 @@ START_TEST(a_function_run_leaves_the_others_as_they_were)
     LLVMModuleRef module = ir_parse(source);
     char *before = LLVMPrintValueToString(ir_find(module, "second"));
     caif_optimizer *optimizer;
-    ck_assert_int_eq(caif_optimizer_create(NULL, &optimizer), CAIF_OK);
+    caif_options *options = options_with("unroll_factor", "2");
+    ck_assert_int_eq(caif_options_set(options, "remarks", "off"), CAIF_OK);
+    ck_assert_int_eq(caif_optimizer_create(options, &optimizer), CAIF_OK);
+    caif_options_destroy(options);
 
     ck_assert_int_eq(caif_optimizer_run_function(optimizer, ir_find(module, "first")), CAIF_OK);
     assert_counts(optimizer, 1, 2);

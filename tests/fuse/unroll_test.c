@@ -194,7 +194,7 @@ static unsigned count_in(const char *text, const char *part)
     return count;
 }
 
-/* `%q` stands for an address that may be anywhere, but whose own accesses are not counted. */
+/* Only the accesses of the cell at `%p` have the type i32. */
 #define UPDATE "%v = load i32, ptr %p  %w = mul i32 %v, 3  store i32 %w, ptr %p "
 #define ANYWHERE "%q = inttoptr i64 %n to ptr "
 
@@ -218,6 +218,7 @@ START_TEST(copies_hand_on_a_cell_in_a_register_unless_something_may_see_or_chang
     ck_assert_int_eq(caif_options_set(options, "cost_model", "off"), CAIF_OK);
     ck_assert_int_eq(caif_options_set(options, "version", "off"), CAIF_OK);
     ck_assert_int_eq(caif_options_set(options, "lift", "off"), CAIF_OK);
+    ck_assert_int_eq(caif_options_set(options, "pack", "off"), CAIF_OK);
 
     struct outcome outcome = optimize_with(parse(&shape), options);
     ck_assert_uint_eq(count_in(outcome.after, "load i32"), updates[_i].loads);
