@@ -1,7 +1,7 @@
 /*
  * Loop nests for jam_test.py. Each has `n` outer and `m` inner iterations, or thereabouts, and
- * stays within 160 cells of `out` and 320 of `a` and 260 of `b`. A name that starts with `never_` has no
- * loop to jam.
+ * stays within 160 cells of `out` and 320 of `a` and 260 of `b`. A name that starts with `never_`
+ * has no loop to jam.
  */
 #include <math.h>
 #include <stddef.h>
@@ -127,6 +127,18 @@ KERNEL(window_alone, float)
     for (int x = 0; x < n; x++) {
         out[x] = a[x] * b[0] + a[x + 1] * b[1] + a[x + 2] * b[2] + a[x + m] * b[3] +
                  a[x + m + 1] * b[4] + a[x + m + 2] * b[5];
+    }
+    return 0;
+}
+
+KERNEL(long_chain, float)
+{
+    for (int i = 0; i < n; i++) {
+        float sum = (float)m;
+        for (int k = 0; k < 12; k++) {
+            sum += a[12 * i + k] * b[k];
+        }
+        out[i] = sum;
     }
     return 0;
 }

@@ -19,15 +19,42 @@ REFUSALS = {
 }
 
 PRODUCT = """
-float in[64], weights[64][%(columns)d], out[%(columns)d];
-%(attributes)s void product(void) {
-    for (int j = 0; j < %(columns)d; j++) {
+%(attributes)s void nest(int n, float *%(restrict)s out, const float *in, const float *weights) {
+    for (int j = 0; j < %(columns)s; j++) {
         float sum = 0;
-        for (int k = 0; k < 64; k++) sum += in[k] * weights[k][j];
+        for (int k = 0; k < 300; k++) sum += in[k] * weights[k * 200 + j];
         out[j] = sum;
     }
 }
 """
+
+# No chain to overlap and no load to share.
+ELEMENTWISE = """
+void nest(float (*restrict out)[500], const float (*in)[500], const float *scale) {
+    for (int row = 0; row < 64; row++)
+        for (int k = 0; k < 500; k++) out[row][k] = in[row][k] * scale[row];
+}
+"""
+
+CONVOLUTION = """
+void nest(float *restrict out, const float *in, const float *weights) {
+    for (int x = 0; x < 120; x++) {
+        float sum = 0;
+        for (int channel = 0; channel < 100; channel++)
+            for (int tap = 0; tap < 3; tap++)
+                sum += in[channel * 122 + x + tap] * weights[channel * 3 + tap];
+        out[x] = sum;
+    }
+}
+"""
+
+
+def product(columns="200", attributes="", restrict="restrict"):
+    return PRODUCT % {"columns": columns, "attributes": attributes, "restrict": restrict}
+
+
+def is_jammed(outcomes):
+    return any(outcome.isdigit() for outcome in outcomes)
 
 
 class JamTest(CommandTest):
@@ -47,9 +74,12 @@ class JamTest(CommandTest):
         self.succeed(CC, "kernels.o", "main.o", "-lm", "-o", "program")
         return self.output(QEMU, "program").splitlines()
 
-    def product(self, *flags, columns=64, attributes=""):
-        source = self.write("product.c", PRODUCT % {"columns": columns, "attributes": attributes})
-        return self.compile(source, *flags).get("product", set())
+    def outcomes(self, source, *flags):
+        return self.compile(self.write("nest.c", source), *flags).get("nest", set())
+
+    def assembly(self, source, *flags):
+        return self.output(CC, "-O3", "-S", "-o", "-", self.write("nest.c", source), "-fcaif=full",
+                           "-fcaif-set=unroll=off", *flags)
 
     def test_jammed_nests_agree_with_stock_bit_for_bit(self):
         runs = " ".join(f"RUN({name}, {type})" for name, type in TYPES.items())
@@ -57,13 +87,46 @@ class JamTest(CommandTest):
         self.succeed(CC, "-fcaif=off", "-O3", "-c", KERNELS, "-o", "kernels.o")
         expected = self.results()
 
-        for factor in (3, 6):
+        for factor, flags in (3, ()), (6, ("-g",)):
             with self.subTest(factor=factor):
                 outcomes = self.compile(KERNELS, "-fcaif-set=cost_model=off",
-                                        f"-fcaif-set=jam_factor={factor}")
+                                        f"-fcaif-set=jam_factor={factor}", *flags)
                 self.assertEqual(self.results(), expected)
-                jammed = {name for name in outcomes if any(map(str.isdigit, outcomes[name]))}
+                jammed = {name for name in outcomes if is_jammed(outcomes[name])}
                 self.assertEqual(jammed, set(TYPES) - set(REFUSALS))
                 for name, reason in REFUSALS.items():
                     self.assertIn(reason, outcomes[name], name)
                 self.assertIn(str(min(factor, 5)), outcomes["far_dependence"])
+
+        with self.subTest("chosen factors"):
+            self.assertTrue(any(map(is_jammed, self.compile(KERNELS).values())))
+            self.assertEqual(self.results(), expected)
+
+    def test_a_chain_of_additions_is_jammed_unless_that_is_switched_off(self):
+        self.assertTrue(is_jammed(self.outcomes(product())))
+        self.assertEqual(self.outcomes(product(), "-fcaif-set=jam=off"), set())
+        self.assertEqual(self.outcomes(product(), "-fcaif=paper"), set())
+
+    def test_arrays_that_may_overlap_need_the_run_time_check(self):
+        source = product(columns="n", restrict="")
+        self.assertTrue(is_jammed(self.outcomes(source)))
+        self.assertEqual(self.outcomes(source, "-fcaif-set=version=off"), {"loop-dependence"})
+
+    def test_nothing_is_jammed_for_size(self):
+        self.assertEqual(self.outcomes(product(), "-Os", "-fcaif-set=cost_model=off"), {"optsize"})
+        self.assertEqual(self.outcomes(product(attributes="__attribute__((minsize))")), {"optsize"})
+
+    def test_a_nest_that_gains_nothing_is_left_to_the_unroller(self):
+        self.assertEqual(self.outcomes(ELEMENTWISE), {"loop-no-gain"})
+
+    def test_lanes_share_the_loads_of_a_sliding_window(self):
+        assembly = self.assembly(CONVOLUTION, "-fcaif-set=jam_factor=6")
+        # Six windows of three cover eight inputs. No iteration remains for the original loop.
+        self.assertEqual(assembly.count("\tflw\t") + assembly.count("\tflw "), 8 + 3)
+        self.assertEqual(assembly.count("fmadd.s"), 6 * 3)
+
+    def test_the_chosen_factor_spills_nothing(self):
+        for source in product(), CONVOLUTION:
+            assembly = self.assembly(source)
+            self.assertGreaterEqual(assembly.count("fmadd.s"), 4)
+            self.assertNotRegex(assembly, r"f[ls]w\s.*\(sp\)")

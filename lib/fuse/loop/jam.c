@@ -5,7 +5,7 @@
 #include "fuse/loop/jam_walkers.h"
 
 enum {
-    LARGEST_NEST = 600, /* Instructions. Its accesses are compared in pairs. */
+    LARGEST_NEST = 1000, /* Instructions. Its accesses are compared in pairs. */
     MOST_TESTS = 32,
 };
 

@@ -4,7 +4,8 @@
 #include "fuse/loop/jam_estimate.h"
 
 enum {
-    MOST_STEPS = 1200,
+    MOST_STEPS = 2000,
+    LONG_PATH_CYCLES = 64,   /* A core can hardly overlap iterations with such a chain by itself. */
     SETUP_INSTRUCTIONS = 12, /* For each stage. */
     TEST_INSTRUCTIONS = 10,
 };
@@ -21,7 +22,7 @@ static const double cycles_per_instruction = 0.3;
 
 struct option {
     const struct jam_order *order; /* NULL if there is no good one with so many lanes. */
-    double cycles;
+    struct jam_estimate estimate;
 };
 
 struct chooser {
@@ -55,15 +56,21 @@ static struct option try_order(const struct chooser *chooser, unsigned lanes, bo
         return (struct option){0};
     }
     bool is_bad = estimate.spills && lanes > 1 && weighs_costs(chooser->job);
-    return (struct option){is_bad ? NULL : order, estimate.cycles};
+    return (struct option){is_bad ? NULL : order, estimate};
 }
 
-/* Merged loads wait in registers, so a wide window may have to load its elements again. */
+/*
+ * An innermost loop is the unroller's, unless it slides a window over the same loads or has a long
+ * chain. Merged loads wait in registers, so a wide window may have to load its elements again.
+ */
 static struct option find_option(const struct chooser *chooser, unsigned lanes)
 {
     struct option option = try_order(chooser, lanes, true);
-    bool is_outer = chooser->body->root->children.count > 0;
-    return !option.order && is_outer ? try_order(chooser, lanes, false) : option;
+    if (chooser->body->root->children.count == 0 &&
+        chooser->options[1].estimate.path_cycles < LONG_PATH_CYCLES) {
+        return option.order && option.order->twin_count > 0 ? option : (struct option){0};
+    }
+    return option.order ? option : try_order(chooser, lanes, false);
 }
 
 /* Programs like sizes that are multiples of small powers of two. */
@@ -113,10 +120,10 @@ static double cycles_for(const struct chooser *chooser, const struct jam_plan *p
     for (size_t index = 0; index < plan->stage_count; index++) {
         unsigned lanes = plan->stages[index]->lanes;
         uint64_t groups = trips / lanes;
-        cycles += (double)groups * chooser->options[lanes].cycles;
+        cycles += (double)groups * chooser->options[lanes].estimate.cycles;
         trips %= lanes;
     }
-    return cycles + (double)trips * chooser->options[1].cycles;
+    return cycles + (double)trips * chooser->options[1].estimate.cycles;
 }
 
 /* An inexact count stands for those around it, whose remainders differ. */
@@ -130,19 +137,13 @@ static double expected_cycles(const struct chooser *chooser, const struct jam_pl
     return cycles / (double)(2 * spread + 1);
 }
 
-/* An innermost loop is the unroller's, unless it is a window that slides over the same loads. */
-static bool is_eligible(const struct jam_body *body, const struct jam_order *order)
-{
-    return order && (body->root->children.count > 0 || order->twin_count > 0);
-}
-
 static caif_reason choose_plan(const struct chooser *chooser, struct jam_plan *best)
 {
     const struct job *job = chooser->job;
     caif_reason reason = CAIF_REASON_LOOP_SPILLS;
     double best_price = 0;
     for (unsigned lanes = 2; lanes <= JAM_MOST_LANES; lanes++) {
-        if (!is_eligible(chooser->body, chooser->options[lanes].order)) {
+        if (!chooser->options[lanes].order) {
             continue;
         }
         struct jam_plan plan = plan_for(chooser, lanes);

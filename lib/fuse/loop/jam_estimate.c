@@ -425,17 +425,17 @@ static double chain_cycles(struct estimator *estimator, const struct loop *loop)
 }
 
 /* By itself the core overlaps as many runs of the body as its window holds. */
-static double latency_bound(struct estimator *estimator)
+static double latency_bound(struct estimator *estimator, unsigned path_cycles)
 {
     const struct loop *root = estimator->body->root;
     double overlap = 1 + WINDOW_SLOTS / larger(1, estimator->uses[RESOURCE_SLOTS]);
-    double chains = longest_path(estimator, root, NULL) + chain_cycles(estimator, root);
+    double chains = path_cycles + chain_cycles(estimator, root);
     return larger(chains / overlap, recurrence_cycles(estimator, root) * estimator->order->lanes);
 }
 
-static double total_cycles(struct estimator *estimator)
+static double total_cycles(struct estimator *estimator, unsigned path_cycles)
 {
-    double tightest = latency_bound(estimator);
+    double tightest = latency_bound(estimator, path_cycles);
     double sum = tightest;
     for (int resource = 0; resource < RESOURCE_COUNT; resource++) {
         double bound = estimator->uses[resource] * cycles_per_use[resource];
@@ -454,7 +454,9 @@ bool jam_estimate(struct jam_estimate *estimate, const struct jam_order *order,
     estimator.ready_cycle = ARENA_NEW(&estimator.arena, unsigned, order->body->operations.count);
     if (!estimator.arena.exhausted) {
         count_blocks(&estimator);
-        *estimate = (struct jam_estimate){total_cycles(&estimator), estimator.spills};
+        estimate->path_cycles = longest_path(&estimator, order->body->root, NULL);
+        estimate->cycles = total_cycles(&estimator, estimate->path_cycles);
+        estimate->spills = estimator.spills;
     }
 
     bool succeeded = !estimator.arena.exhausted;

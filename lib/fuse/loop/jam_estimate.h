@@ -7,7 +7,8 @@
 #include "ir/frequency.h"
 
 struct jam_estimate {
-    double cycles; /* For one run of the body, with all its lanes and inner loops. */
+    double cycles;        /* For one run of the body, with all its lanes and inner loops. */
+    unsigned path_cycles; /* Of the longest chain outside the inner loops. */
     bool spills;
 };
 
