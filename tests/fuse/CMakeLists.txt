@@ -4,6 +4,9 @@ target_link_options(fuse_lift_test PRIVATE LINKER:--wrap=calloc)
 caif_add_suites(hoist_legality hoist_memory hoist_rewrite pairs LINK ir_harness caif_internal)
 target_link_options(fuse_hoist_memory_test PRIVATE LINKER:--wrap=calloc)
 
+caif_add_suites(jam LINK ir_harness caif_internal)
+target_link_options(fuse_jam_test PRIVATE LINKER:--wrap=calloc)
+
 caif_add_suites(optimizer options pack plan prune rules unroll LINK ir_harness caif_internal)
 target_link_options(fuse_optimizer_test PRIVATE LINKER:--wrap=calloc)
-caif_add_scripts(jam remarks unrolled_code versioned_code)
+caif_add_scripts(jammed_code remarks unrolled_code versioned_code)

@@ -1,7 +1,7 @@
 /*
- * Loop nests for jam_test.py. Each has `n` outer and `m` inner iterations, or thereabouts, and
- * stays within 160 cells of `out` and 320 of `a` and 260 of `b`. A name that starts with `never_`
- * has no loop to jam.
+ * Loop nests for jammed_code_test.py. Each has `n` outer and `m` inner iterations, or thereabouts,
+ * and stays within 160 cells of `out` and 320 of `a` and 260 of `b`. A name that starts with
+ * `never_` has no loop to jam.
  */
 #include <math.h>
 #include <stddef.h>
@@ -261,6 +261,52 @@ KERNEL(nearest, float)
         }
     }
     return where;
+}
+
+/* Two values that trade places, and a switch that each lane takes its own way. */
+KERNEL(swaps, float)
+{
+    long older = 1;
+    long newer = 2;
+    for (int i = 0; i < n; i++) {
+        float sum = 0;
+        for (int k = 0; k < m; k++) {
+            sum += a[i + k] * b[k];
+        }
+        long next = older + newer;
+        switch ((long)(sum * 1000) & 7) {
+        case 0:
+        case 3:
+            out[i] = sum;
+            break;
+        case 1:
+            next /= i + 1;
+            break;
+        case 6:
+            out[i] += (float)older;
+            next += 7;
+            break;
+        default:
+            break;
+        }
+        older = newer;
+        newer = next;
+    }
+    return older;
+}
+
+/* The outer counter goes round its type, and the index with it. */
+KERNEL(wrapping_counter, float)
+{
+    float total = 0;
+    for (uint8_t i = 250; i != (uint8_t)(250 + n); i++) {
+        float sum = 0;
+        for (int k = 0; k < m; k++) {
+            sum += a[i + k] * b[k];
+        }
+        total = total / 2 + sum;
+    }
+    return (long)(total * 1e6f + out[0]);
 }
 
 KERNEL(last_value, float)

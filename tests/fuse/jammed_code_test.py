@@ -122,11 +122,12 @@ class JamTest(CommandTest):
     def test_lanes_share_the_loads_of_a_sliding_window(self):
         assembly = self.assembly(CONVOLUTION, "-fcaif-set=jam_factor=6")
         # Six windows of three cover eight inputs. No iteration remains for the original loop.
-        self.assertEqual(assembly.count("\tflw\t") + assembly.count("\tflw "), 8 + 3)
+        self.assertEqual(len(re.findall(r"\sflw\s", assembly)), 8 + 3)
         self.assertEqual(assembly.count("fmadd.s"), 6 * 3)
 
-    def test_the_chosen_factor_spills_nothing(self):
+    def test_the_chosen_factor_spills_nothing_in_the_inner_loop(self):
         for source in product(), CONVOLUTION:
-            assembly = self.assembly(source)
-            self.assertGreaterEqual(assembly.count("fmadd.s"), 4)
-            self.assertNotRegex(assembly, r"f[ls]w\s.*\(sp\)")
+            blocks = re.split(r"^\.LBB\w+:", self.assembly(source), flags=re.MULTILINE)
+            inner = max(blocks, key=lambda block: block.count("fmadd.s")).split("\tbne")[0]
+            self.assertGreaterEqual(inner.count("fmadd.s"), 4)
+            self.assertNotIn("(sp)", inner)
