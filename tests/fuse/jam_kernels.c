@@ -295,20 +295,6 @@ KERNEL(swaps, float)
     return older;
 }
 
-/* The outer counter goes round its type, and the index with it. */
-KERNEL(wrapping_counter, float)
-{
-    float total = 0;
-    for (uint8_t i = 250; i != (uint8_t)(250 + n); i++) {
-        float sum = 0;
-        for (int k = 0; k < m; k++) {
-            sum += a[i + k] * b[k];
-        }
-        total = total / 2 + sum;
-    }
-    return (long)(total * 1e6f + out[0]);
-}
-
 KERNEL(last_value, float)
 {
     float sum = 0;
@@ -405,6 +391,20 @@ KERNEL(never_one_chain, float)
         out[i] = sum;
     }
     return 0;
+}
+
+/* The outer counter goes round its type, and the index with it. */
+KERNEL(never_wrapping, float)
+{
+    float total = 0;
+    for (uint8_t i = 250; i != (uint8_t)(250 + n); i++) {
+        float sum = 0;
+        for (int k = 0; k < m; k++) {
+            sum += a[i + k] * b[k];
+        }
+        total = total / 2 + sum;
+    }
+    return (long)(total * 1e6f + out[0]);
 }
 
 KERNEL(never_triangle, float)

@@ -12,6 +12,7 @@ REFUSALS = {
     "never_skewed": "loop-dependence",
     "never_feedback": "loop-diverges",
     "never_one_chain": "loop-diverges",
+    "never_wrapping": "loop-diverges",
     "never_triangle": "loop-diverges",
     "never_early_exit": "loop-not-counted",
     "never_volatile": "loop-effects",
