@@ -34,6 +34,7 @@ target_sources(caif_objects PRIVATE
     loop/split.c
     loop/stream.c
     loop/unroll.c
+    loop/unwrap.c
     loop/version.c
     loop/widen.c
     matched.c

@@ -10,7 +10,7 @@
 
 enum {
     DEEPEST_FIXED = 4,     /* How many operations inside the nest may lead to a fixed value. */
-    NARROWEST_INDEX = 16, /* A narrower one is more likely masked so that it does wrap. */
+    NARROWEST_INDEX = 32, /* A narrower one is more likely masked so that it does wrap. */
 };
 
 struct nest nest_open(const struct ir_module *ir, const struct loops *loops,

@@ -74,3 +74,14 @@ bool trips_constant(const struct trips *trips, uint64_t *back_edges)
     return trips->gap.term_count == 0 && !trips->may_miss_bound &&
            trips->gap.constant < UINT32_MAX;
 }
+
+bool trips_are_known(struct nest *nest, const struct evolution *evolution)
+{
+    bool are_known = true;
+    for (unsigned level = 0; are_known && level < evolution->depth; level++) {
+        struct trips trips;
+        are_known = polynomial_is_zero(&evolution->strides[level]) ||
+                    trips_describe(nest, evolution_loop(evolution, level), &trips);
+    }
+    return are_known;
+}

@@ -27,4 +27,7 @@ bool trips_describe(struct nest *nest, const struct loop *loop, struct trips *tr
 /* Whether the bound on the back edges is a constant below 2^32, and which. */
 bool trips_constant(const struct trips *trips, uint64_t *back_edges);
 
+/* Whether trips_describe succeeds for each loop that moves an evolution. */
+bool trips_are_known(struct nest *nest, const struct evolution *evolution);
+
 #endif

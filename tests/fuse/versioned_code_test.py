@@ -64,6 +64,11 @@ KERNELS = {
     "rising_rows": Kernel("for (int y = 0; y < three; y++) for (int x = 0; x < n; x++)"
                           "out[y * n + x] = in[y * n * minus_two + x] + y;",
                           rows(lambda n: n), rows(lambda n: -2 * n), in_place=False),
+    "unsigned_rows": Kernel("for (unsigned y = 0; y < three; y++) for (unsigned x = 0; x < n; x++)"
+                            "out[y * n + x + zero] = in[y * n + x + zero] + y;",
+                            rows(lambda n: n), rows(lambda n: n)),
+    "signed_bound": Kernel("for (unsigned i = zero; i < (long)n * three / 3; i++)"
+                           "out[i] = in[i] + 1;"),
     "looking_ahead": Kernel("for (unsigned long i = 0; i + 2 <= (unsigned long)n; i += 2)"
                             "{ out[i] = in[i] + 1; out[i + 1] = in[i + 1] * 2; }",
                             lambda n: range(n & ~1), lambda n: range(n & ~1)),
@@ -211,7 +216,7 @@ class VersionedCodeTest(CommandTest):
                           "bcdefghij -10 0", "cdefghijk -9 0", "defghijkl -8 1"])
 
     def test_the_fast_version_pairs_and_lifts_and_its_check_leaves_the_nest(self):
-        module, remarks = self.optimize(LAYER, "unroll_factor=4")
+        module, remarks = self.optimize(LAYER, "unroll_factor=4", "pack=always")
         self.assertEqual(remarks.count(" Lifted\n"), 1)
         self.assertEqual(remarks.count(" Unrolled\n"), 1)
         # Two pairs of each kind in a round of four, and one in the rest.

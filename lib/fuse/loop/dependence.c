@@ -26,10 +26,8 @@ static LLVMBasicBlockRef block_of(const struct reference *reference)
 
 static bool is_without_effect(const struct ir_module *ir, LLVMValueRef instruction)
 {
-    return LLVMIsAPHINode(instruction) || LLVMIsABranchInst(instruction) ||
-           LLVMIsASwitchInst(instruction) || LLVMIsADbgInfoIntrinsic(instruction) ||
-           ir_intrinsic(ir, instruction) == INTRINSIC_ASSUME ||
-           effects_is_computation(ir, instruction);
+    return (effects_is_inert(ir, instruction) && !LLVMIsAAllocaInst(instruction)) ||
+           LLVMIsADbgInfoIntrinsic(instruction) || ir_intrinsic(ir, instruction) == INTRINSIC_ASSUME;
 }
 
 static bool list_instruction(struct dependences *dependences, LLVMValueRef instruction)
@@ -70,17 +68,6 @@ static bool list_references(struct dependences *dependences, struct alias_analys
     return true;
 }
 
-static bool has_known_trips(struct nest *nest, const struct evolution *evolution)
-{
-    bool are_known = true;
-    for (unsigned level = 0; are_known && level < evolution->depth; level++) {
-        struct trips trips;
-        are_known = polynomial_is_zero(&evolution->strides[level]) ||
-                    trips_describe(nest, evolution_loop(evolution, level), &trips);
-    }
-    return are_known;
-}
-
 /* The most that a term can be, if it is a narrow unsigned index times a small size; else zero. */
 static uint64_t index_reach(const struct symbols *symbols, const struct term *term)
 {
@@ -116,7 +103,7 @@ static bool describe_references(struct dependences *dependences)
                                                     block_of(reference), &reference->evolution);
         reference->reach_bytes = reference->access.size_bytes;
         reference->has_range = (reference->is_affine || describe_table(nest, reference)) &&
-                               has_known_trips(nest, &reference->evolution);
+                               trips_are_known(nest, &reference->evolution);
     }
     return !dependences_exhausted(dependences);
 }
@@ -124,23 +111,23 @@ static bool describe_references(struct dependences *dependences)
 bool dependences_open(struct dependences *dependences, struct alias_analysis *alias,
                       const struct loops *loops, const struct loop *root)
 {
-    return dependences_open_part(dependences, alias, loops, root, root);
+    return list_references(dependences, alias, loops, root, root) &&
+           describe_references(dependences);
 }
 
 bool dependences_open_part(struct dependences *dependences, struct alias_analysis *alias,
                            const struct loops *loops, const struct loop *root,
                            const struct loop *part)
 {
-    return list_references(dependences, alias, loops, root, part) &&
-           describe_references(dependences);
+    bool is_listed = list_references(dependences, alias, loops, root, part);
+    dependences->nest.hopes_for_no_wrap = true;
+    return is_listed && describe_references(dependences);
 }
 
 bool dependences_open_unwrapped(struct dependences *dependences, struct alias_analysis *alias,
                                 const struct loops *loops, const struct loop *root)
 {
-    bool is_listed = list_references(dependences, alias, loops, root, root);
-    dependences->nest.hopes_for_no_wrap = true;
-    return is_listed && describe_references(dependences);
+    return dependences_open_part(dependences, alias, loops, root, root);
 }
 
 static bool is_stored_to(const struct dependences *dependences, LLVMValueRef pointer)

@@ -46,17 +46,17 @@ static inline bool reference_writes(const struct reference *reference)
 bool dependences_open(struct dependences *dependences, struct alias_analysis *alias,
                       const struct loops *loops, const struct loop *root);
 
-/* The same, but lists only those of a loop inside `root`. */
-bool dependences_open_part(struct dependences *dependences, struct alias_analysis *alias,
-                           const struct loops *loops, const struct loop *root,
-                           const struct loop *part);
-
 /*
  * As dependences_open, but on the hope that no narrow index wraps. If the nest then has any
  * `narrow_indices`, all answers hold only after overlap_build's check, even one without tests.
  */
 bool dependences_open_unwrapped(struct dependences *dependences, struct alias_analysis *alias,
                                 const struct loops *loops, const struct loop *root);
+
+/* The same, but lists only those of a loop inside `root`. */
+bool dependences_open_part(struct dependences *dependences, struct alias_analysis *alias,
+                           const struct loops *loops, const struct loop *root,
+                           const struct loop *part);
 
 /*
  * Describes the accesses of an innermost loop that can be isolated (ir/isolate.h) on two hopes: that

@@ -163,6 +163,16 @@ static unsigned gain_of(const struct survey *survey, size_t position)
     return is_freed(reference, between) ? GAIN_PAIRED : 0;
 }
 
+/* Whether a check can tell how far each narrow index goes. */
+static bool have_ranges(struct nest *nest)
+{
+    bool have = true;
+    for (size_t index = 0; have && index < nest->narrow_indices.count; index++) {
+        have = trips_are_known(nest, &nest->narrow_indices.items[index]->evolution);
+    }
+    return have;
+}
+
 /* Completes a survey whose dependences are open. */
 static bool take_survey(struct survey *survey)
 {
@@ -184,11 +194,8 @@ static bool take_survey(struct survey *survey)
         survey->gain += survey->gains[position];
     }
 
-    struct trips trips;
-    bool may_wrap = dependences->nest.narrow_indices.count > 0;
-    survey->is_in_doubt |= may_wrap;
-    survey->is_unfounded |=
-        may_wrap && !trips_describe(&dependences->nest, dependences->nest.root, &trips);
+    survey->is_in_doubt |= dependences->nest.narrow_indices.count > 0;
+    survey->is_unfounded |= !have_ranges(&dependences->nest);
     return true;
 }
 
@@ -232,6 +239,18 @@ static bool can_test_in(const struct survey *survey, const struct dependences *w
     return true;
 }
 
+static bool can_rule_out_wrapping(const struct survey *survey, struct dependences *wider)
+{
+    for (size_t position = 0; position < survey->count; position++) {
+        const struct reference *reference = reference_at(survey, position);
+        if (reference->is_affine && reference->evolution.needs_no_wrap &&
+            !wider->references.items[position]->is_affine) {
+            return false;
+        }
+    }
+    return have_ranges(&wider->nest);
+}
+
 static bool decides_alike_throughout(const struct loop *loop, LLVMBasicBlockRef block)
 {
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
@@ -268,7 +287,7 @@ static bool widen_view(struct proposal *proposal, const struct survey *survey)
         struct dependences wider;
         bool succeeded = dependences_open_part(&wider, proposer->alias, proposer->loops,
                                                root->parent, proposal->loop);
-        if (!succeeded || !can_test_in(survey, &wider)) {
+        if (!succeeded || !can_test_in(survey, &wider) || !can_rule_out_wrapping(survey, &wider)) {
             dependences_close(&wider);
             return succeeded;
         }
@@ -296,10 +315,9 @@ static bool collect_tests(struct overlap_check *check, const struct survey *surv
 static bool adopt(struct proposal *proposal, struct survey *survey)
 {
     proposal->gain = survey->gain;
-    const struct nest *nest = &survey->dependences.nest;
-    bool has_hopes = nest->steady_loads.count > 0 || nest->narrow_indices.count > 0;
+    bool loads_early = survey->dependences.nest.steady_loads.count > 0;
     bool may_pay = survey->gain > 0 || !survey->proposer->job->settings->cost_model;
-    if (!has_hopes && may_pay && !widen_view(proposal, survey)) {
+    if (!loads_early && may_pay && !widen_view(proposal, survey)) {
         return false;
     }
 

@@ -9,9 +9,9 @@
 
 #include "fuse/loop/growth.h"
 #include "fuse/loop/proposal.h"
+#include "fuse/loop/unwrap.h"
 #include "ir/copy.h"
 #include "ir/counter.h"
-#include "ir/edit.h"
 #include "ir/isolate.h"
 #include "ir/walk.h"
 #include "ir/weights.h"
@@ -32,20 +32,11 @@ enum {
 /* LLVM's own mark for a loop that has been versioned. */
 static const char versioned_hint[] = "llvm.loop.licm_versioning.disable";
 
-/* The address of an access whose narrow index does not wrap, in 64-bit arithmetic. */
-struct wide_address {
-    const struct reference *reference;
-    const struct wide_address *leader; /* The first that it moves together with, maybe itself. */
-    LLVMValueRef start, stride;        /* Of a leader. */
-    LLVMValueRef phi;
-};
-
 struct candidate {
     struct proposal proposal;
     LLVMValueRef passes;
     struct map steady_values; /* Steady phi -> its one value. */
-    struct wide_address *wide_addresses;
-    size_t wide_count;
+    struct unwrapping unwrapping;
 };
 
 struct versioner {
@@ -210,69 +201,20 @@ static bool consider(struct versioner *versioner, const struct loop *loop)
     return true;
 }
 
-static void add_wide_address(struct candidate *candidate, struct expander *expander,
-                             const struct reference *reference)
-{
-    struct wide_address *address = &candidate->wide_addresses[candidate->wide_count++];
-    address->reference = reference;
-    address->leader = candidate->wide_addresses;
-    while (!dependence_move_together(address->leader->reference, reference)) {
-        address->leader++;
-    }
-    if (address->leader != address) {
-        return;
-    }
-
-    const struct evolution *evolution = &reference->evolution;
-    LLVMValueRef base = expander_build_value(expander, evolution->base);
-    address->start = edit_build_advance(expander->builder, base,
-                                        expander_build(expander, &evolution->start));
-    address->stride = expander_build(expander, &evolution->strides[0]);
-}
-
 static bool build_check(struct versioner *versioner, struct candidate *candidate)
 {
-    struct dependences *dependences = &candidate->proposal.dependences;
-    candidate->wide_addresses =
-        ARENA_NEW(&versioner->arena, struct wide_address, dependences->references.count);
-    if (!candidate->wide_addresses) {
-        return false;
-    }
-
+    struct proposal *proposal = &candidate->proposal;
+    struct nest *nest = &proposal->dependences.nest;
     LLVMBuilderRef builder = versioner->builder;
-    LLVMBasicBlockRef preheader = isolate_preheader(builder, dependences->nest.root, "check");
+    LLVMBasicBlockRef preheader = isolate_preheader(builder, nest->root, "check");
     LLVMPositionBuilderBefore(builder, LLVMGetBasicBlockTerminator(preheader));
-    struct expander expander = {.nest = &dependences->nest, .builder = builder};
-    for (size_t index = 0; index < dependences->references.count; index++) {
-        const struct reference *reference = dependences->references.items[index];
-        if (reference->is_affine && reference->evolution.needs_no_wrap) {
-            add_wide_address(candidate, &expander, reference);
-        }
-    }
-    candidate->passes = overlap_build_with(&candidate->proposal.check, &expander);
+
+    struct expander expander = {.nest = nest, .builder = builder};
+    candidate->passes = overlap_build_with(&proposal->check, &expander);
+    bool succeeded = candidate->passes &&
+                     unwrap_prepare(&candidate->unwrapping, &proposal->dependences, &expander);
     candidate->steady_values = expander.values;
-    return candidate->passes != NULL;
-}
-
-/* Shows the unroller and the planner the distances that the narrow arithmetic hid. */
-static void use_wide_address(LLVMBuilderRef builder, const struct loop *loop,
-                             LLVMBasicBlockRef preheader, struct wide_address *address)
-{
-    if (address->leader == address) {
-        LLVMPositionBuilderBefore(builder, LLVMGetFirstInstruction(loop->header));
-        address->phi = LLVMBuildPhi(builder, LLVMTypeOf(address->start), "wide");
-        LLVMPositionBuilderBefore(builder, LLVMGetBasicBlockTerminator(loop->latch));
-        LLVMValueRef next = edit_build_advance(builder, address->phi, address->stride);
-        edit_add_incoming(address->phi, address->start, preheader);
-        edit_add_incoming(address->phi, next, loop->latch);
-    }
-
-    LLVMValueRef access = address->reference->access.instruction;
-    uint64_t offset_bytes = address->reference->evolution.start.constant -
-                            address->leader->reference->evolution.start.constant;
-    LLVMPositionBuilderBefore(builder, access);
-    LLVMSetOperand(access, access_pointer_index(access),
-                   edit_build_offset(builder, address->leader->phi, (int64_t)offset_bytes));
+    return succeeded;
 }
 
 /* Makes `guard`, which jumped to the loop's preheader, choose between that and a copy of the loop. */
@@ -315,9 +257,7 @@ static bool split(struct versioner *versioner, struct candidate *candidate)
         return false;
     }
 
-    for (size_t index = 0; index < candidate->wide_count; index++) {
-        use_wide_address(builder, loop, preheader, &candidate->wide_addresses[index]);
-    }
+    unwrap_apply(&candidate->unwrapping, builder, loop, preheader);
     const struct nest *nest = &proposal->dependences.nest;
     for (size_t index = 0; index < nest->steady_phis.count; index++) {
         LLVMValueRef phi = nest->steady_phis.items[index];

@@ -55,12 +55,13 @@ static LLVMValueRef find_wide_start(const struct loop *loop, const struct compar
     LLVMBasicBlockRef entering = loop_entering_block(loop);
     LLVMBasicBlockRef earlier = only_predecessor(entering);
     struct comparison guard;
-    bool is_guarded =
-        find_test(entering, loop->header, &guard) || (earlier && find_test(earlier, entering, &guard));
-    return is_guarded && guard.predicate == test->predicate && guard.right == test->right &&
-                   LLVMGetOperand(guard.left, 0) == start
-               ? guard.left
-               : NULL;
+    if (!find_test(entering, loop->header, &guard) &&
+        !(earlier && find_test(earlier, entering, &guard))) {
+        return NULL;
+    }
+    bool is_as_strong = guard.predicate == test->predicate || guard.predicate == LLVMIntSLT;
+    bool is_same = guard.right == test->right && LLVMGetOperand(guard.left, 0) == start;
+    return is_as_strong && is_same ? guard.left : NULL;
 }
 
 /* LLVM has often made a phi of the extended values already. */
