@@ -110,7 +110,8 @@ class LinkTime(CommandTest):
                 self.assertEqual(result.returncode, code, result.stderr)
 
     def test_a_shared_library_keeps_its_exports(self):
-        self.output(*LTO, "-fPIC", "-shared", "kernel.c", "-o", "libkernel.so")
+        self.output(*LTO, "-fPIC", "-shared", "kernel.c", "-o", "libkernel.so",
+                    env={**self.environment, "CAIF_PROCESSES": "1"})
         self.assert_loads_pair("libkernel.so")
         self.output(*LTO, "main.c", "./libkernel.so")
         self.assertEqual(self.output(QEMU, "-L", "/usr/riscv64-linux-gnu", "a.out"), "42\n")

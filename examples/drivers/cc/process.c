@@ -50,7 +50,8 @@ static int spawn(pid_t *child, char *const *words, const char *log)
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     if (log) {
-        posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, log, O_WRONLY | O_CREAT, 0600);
+        posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, log, O_WRONLY | O_CREAT | O_TRUNC,
+                                         0600);
         posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
     }
 
