@@ -107,6 +107,14 @@ class AnalysisTest(ModuleTest):
         self.assertFalse(verdict)
         self.assertIn("tail", caif.explain(verdict.reason))
 
+    def test_a_head_can_sink_instead(self):
+        hoist = caif.Hoist(self.module)
+        self.assertTrue(hoist.apply(self.apart["head"], self.apart["tail"], sink=True))
+        names = [each.name for each in self.apart.instructions]
+        self.assertEqual(names[names.index("head") + 1], "tail")
+        verdict = hoist.check(self.blocked["head"], self.blocked["tail"], sink=True)
+        self.assertEqual(verdict.reason, "dependent-conflict")
+
     def test_a_plan_can_be_edited(self):
         plan = caif.Plan(self.apart, remarks=True)
         self.assertEqual([step.tail for step in plan.steps], [self.apart["tail"]])
