@@ -218,7 +218,7 @@ static caif_status examine(caif_plan *plan, LLVMValueRef head, LLVMValueRef tail
     struct move move;
     struct hoist_request request = {.head = head, .tail = tail};
     *step = step_examine(&job, &hoister, request, &move);
-    if (step_is_worth_sinking(&job, step)) {
+    if (step_may_turn(&job, step)) {
         request.sinks = true;
         struct step sunk = step_examine(&job, &hoister, request, &move);
         *step = sunk.reason == CAIF_REASON_NONE ? sunk : *step;

@@ -3,6 +3,12 @@
 #include "fuse/cost.h"
 #include "fuse/fusible.h"
 
+enum {
+    /* Instructions. A store that rises takes all the work for its value along; one that sinks takes
+     * nothing, so beyond this distance that is tried first. */
+    FARTHEST_STORE_RISE = 16
+};
+
 bool chooser_is_available(const struct chooser *chooser, const struct scanned_access *scanned,
                           caif_mod_ref effect)
 {
@@ -47,16 +53,19 @@ struct step chooser_consider(struct chooser *chooser, const struct scanned_acces
                                     .tail = order[max_u64(one, other)],
                                     .assumed_order = order + min_u64(one, other)};
 
-    struct step risen = consider_move(chooser, request);
-    if (risen.action != CAIF_ACTION_LEAVE || !step_is_worth_sinking(chooser->job, &risen)) {
-        return risen;
+    request.sinks = step_may_sink(chooser->job) && first->access.effect == CAIF_MOD_REF_WRITE &&
+                    max_u64(one, other) - min_u64(one, other) > FARTHEST_STORE_RISE;
+    struct step step = consider_move(chooser, request);
+    if (step.action != CAIF_ACTION_LEAVE || !step_may_turn(chooser->job, &step)) {
+        return step;
     }
-    request.sinks = true;
-    struct step sunk = consider_move(chooser, request);
+
+    request.sinks = !request.sinks;
+    struct step turned = consider_move(chooser, request);
     bool is_better =
-        sunk.action != CAIF_ACTION_LEAVE ||
-        (sunk.clustering.reason == CAIF_REASON_NONE && risen.clustering.reason != CAIF_REASON_NONE);
-    return is_better ? sunk : risen;
+        turned.action != CAIF_ACTION_LEAVE || (turned.clustering.reason == CAIF_REASON_NONE &&
+                                               step.clustering.reason != CAIF_REASON_NONE);
+    return is_better ? turned : step;
 }
 
 bool chooser_accept(struct chooser *chooser, const struct step *step)

@@ -39,18 +39,20 @@ struct step step_examine(const struct job *job, struct hoister *hoister,
 }
 
 /* Other refusals hold in both directions. */
-bool step_is_worth_sinking(const struct job *job, const struct step *step)
+bool step_may_turn(const struct job *job, const struct step *step)
 {
     switch (step->reason) {
     case CAIF_REASON_IMMOVABLE:
     case CAIF_REASON_TAIL_CONFLICT:
     case CAIF_REASON_CHAIN_CONFLICT:
     case CAIF_REASON_HEAD_CONFLICT:
+    case CAIF_REASON_SINK_CONFLICT:
+    case CAIF_REASON_DEPENDENT_CONFLICT:
     case CAIF_REASON_SYNCHRONIZES:
     case CAIF_REASON_SCOPE:
     case CAIF_REASON_PRESSURE:
     case CAIF_REASON_LIVE_ACROSS_CALL:
-        return job->settings->level == LEVEL_FULL && job->settings->sink;
+        return step_may_sink(job);
     default:
         return false;
     }

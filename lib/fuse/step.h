@@ -33,8 +33,13 @@ struct step {
 struct step step_examine(const struct job *job, struct hoister *hoister,
                          struct hoist_request request, struct move *move);
 
-/* Whether to try sinking the head of a step whose tail does not rise. */
-bool step_is_worth_sinking(const struct job *job, const struct step *step);
+static inline bool step_may_sink(const struct job *job)
+{
+    return job->settings->level == LEVEL_FULL && job->settings->sink;
+}
+
+/* Whether a step that does nothing might fare better if the other access moved. */
+bool step_may_turn(const struct job *job, const struct step *step);
 
 /* What forbids an action, as of the step's examination. */
 caif_reason step_refusal(const struct step *step, caif_action action);
