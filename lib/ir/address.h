@@ -30,9 +30,9 @@ struct address {
 struct addresses {
     const struct ir_module *ir;
     const struct loop *scope; /* If set, the counters of loops outside it are opaque. */
-    struct symbols symbols; /* Its arena also holds the caches. */
-    struct map pointers;    /* Value -> struct address. */
-    struct map integers;    /* Value and reading -> struct polynomial. */
+    struct symbols symbols;   /* Its arena also holds the caches. */
+    struct map pointers;      /* Value -> struct address. */
+    struct map integers;      /* Value and reading -> struct polynomial. */
     unsigned depth;
 };
 

@@ -106,16 +106,16 @@ int64_t counter_step(const struct ir_module *ir, const struct loop *loop, LLVMVa
 static bool match_phi(const struct ir_module *ir, const struct loop *loop, LLVMValueRef tested,
                       struct counter *counter)
 {
-    counter->tests_next = unit_of(ir, tested) != 0;
-    counter->phi = counter->tests_next ? LLVMGetOperand(tested, 0) : tested;
+    bool tests_next = unit_of(ir, tested) != 0;
+    counter->phi = tests_next ? LLVMGetOperand(tested, 0) : tested;
     if (!LLVMIsAPHINode(counter->phi) || LLVMGetInstructionParent(counter->phi) != loop->header ||
-        (counter->tests_next && loop_next_value(loop, counter->phi) != tested)) {
+        (tests_next && loop_next_value(loop, counter->phi) != tested)) {
         return false;
     }
 
     counter->start = loop_first_value(loop, counter->phi);
     counter->step = counter_step(ir, loop, counter->phi);
-    counter->lead = counter->tests_next ? counter->step : 0;
+    counter->lead = tests_next ? counter->step : 0;
     return counter->step != 0 && fits_twice(counter->step, arithmetic_type(ir, counter->bound));
 }
 
@@ -200,7 +200,8 @@ static bool stops_before_wrapping(const struct ir_module *ir, const struct loop 
 
     LLVMValueRef next = loop_next_value(loop, counter->phi);
     bool flags_apply = relation->is_signed || counter->step > 0 || ir_is_pointer(next);
-    if (flags_apply && keeps_order(relation, next) && (!derived || keeps_order(relation, derived))) {
+    if (flags_apply && keeps_order(relation, next) &&
+        (!derived || keeps_order(relation, derived))) {
         return true;
     }
     /* Having wrapped, such a step would only meet the same values again, for ever. */
@@ -250,13 +251,15 @@ bool comparison_read(LLVMBasicBlockRef from, LLVMBasicBlockRef to, unsigned side
 static bool latch_leaves(const struct loop *loop)
 {
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(loop->latch);
-    return !loop_contains(loop, LLVMGetSuccessor(branch, LLVMGetSuccessor(branch, 0) == loop->header));
+    return !loop_contains(loop,
+                          LLVMGetSuccessor(branch, LLVMGetSuccessor(branch, 0) == loop->header));
 }
 
 bool counter_match(const struct ir_module *ir, const struct loop *loop, struct counter *counter)
 {
     struct comparison test;
-    for (unsigned side = 0; side < 2 && comparison_read(loop->latch, loop->header, side, &test); side++) {
+    for (unsigned side = 0; side < 2 && comparison_read(loop->latch, loop->header, side, &test);
+         side++) {
         counter->continues = test.predicate;
         counter->bound = test.right;
         if (latch_leaves(loop) && match_tested(ir, loop, test.left, counter)) {
@@ -340,8 +343,7 @@ LLVMValueRef counter_build_back_edges(const struct ir_module *ir, LLVMBuilderRef
 {
     LLVMTypeRef type = arithmetic_type(ir, counter->bound);
     LLVMValueRef bound = build_integer(builder, counter->bound, type);
-    LLVMValueRef first =
-        build_offset(builder, build_integer(builder, start, type), counter->lead);
+    LLVMValueRef first = build_offset(builder, build_integer(builder, start, type), counter->lead);
     LLVMValueRef count =
         counter->continues == LLVMIntNE
             ? build_steps_until_equal(builder, build_gap(builder, counter, first, bound),
@@ -407,8 +409,9 @@ uint64_t counter_most_trips(const struct ir_module *ir, const struct counter *co
     LLVMValueRef near = counter->step > 0 ? counter->start : counter->bound;
     LLVMValueRef far = counter->step > 0 ? counter->bound : counter->start;
     uint64_t step = magnitude(counter->step);
-    bool is_direct = !counter->may_wrap && (counter->lead == 0 || (counter->lead > 0) == (counter->step > 0)) && far && is_small_constant(near) &&
-                     LLVMConstIntGetSExtValue(near) >= 0;
+    bool is_direct = !counter->may_wrap &&
+                     (counter->lead == 0 || (counter->lead > 0) == (counter->step > 0)) && far &&
+                     is_small_constant(near) && LLVMConstIntGetSExtValue(near) >= 0;
     uint64_t steps = is_direct ? min_u64(any, largest_value(far, 0)) / step : any;
 
     /* One more trip if the test lags behind, and one if it lets the counter pass the bound. */

@@ -11,9 +11,8 @@
 struct counter {
     LLVMValueRef phi;
     LLVMValueRef start; /* NULL if it depends on the way into the loop. */
-    int64_t step;    /* In bytes, for a pointer. */
-    bool tests_next; /* The latch tests the counter after its step. */
-    int64_t lead;    /* From the phi to the tested value. Only an ordering may add to the step. */
+    int64_t step;       /* In bytes, for a pointer. */
+    int64_t lead;       /* From the phi to the tested value. Under `!=` it is zero or the step. */
     LLVMValueRef bound;
     LLVMIntPredicate continues; /* The loop goes on while `counter continues bound`. */
     bool may_wrap;              /* It may go round its type before it equals the bound. */

@@ -9,7 +9,7 @@
 #include "ir/effects.h"
 
 enum {
-    DEEPEST_FIXED = 4,     /* How many operations inside the nest may lead to a fixed value. */
+    DEEPEST_FIXED = 4,    /* How many operations inside the nest may lead to a fixed value. */
     NARROWEST_INDEX = 32, /* A narrower one is more likely masked so that it does wrap. */
 };
 
@@ -163,7 +163,8 @@ static bool widen(struct nest *nest, const struct symbol *symbol, struct evoluti
     motion->start = symbols_extend(symbols, motion->start, symbol->bits, is_signed);
     motion->start.constant += constant;
     for (unsigned level = 0; level < motion->depth; level++) {
-        motion->strides[level] = symbols_extend(symbols, motion->strides[level], symbol->bits, true);
+        motion->strides[level] =
+            symbols_extend(symbols, motion->strides[level], symbol->bits, true);
     }
     motion->needs_no_wrap = true;
 
@@ -175,7 +176,8 @@ static bool widen(struct nest *nest, const struct symbol *symbol, struct evoluti
     return VECTOR_PUSH(&symbols->arena, &nest->narrow_indices, index);
 }
 
-static bool describe_motion(struct nest *nest, const struct symbol *symbol, struct evolution *motion)
+static bool describe_motion(struct nest *nest, const struct symbol *symbol,
+                            struct evolution *motion)
 {
     struct polynomial itself = polynomial_variable(symbol->number);
     if (symbol->kind == SYMBOL_VALUE) {
@@ -197,7 +199,8 @@ static bool describe_motion(struct nest *nest, const struct symbol *symbol, stru
                                        symbol->kind == SYMBOL_SIGN_EXTENDED);
         return true;
     }
-    return nest->hopes_for_no_wrap && symbol->bits >= NARROWEST_INDEX && widen(nest, symbol, motion);
+    return nest->hopes_for_no_wrap && symbol->bits >= NARROWEST_INDEX &&
+           widen(nest, symbol, motion);
 }
 
 /* NULL unless the variable is affine. */

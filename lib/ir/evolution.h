@@ -24,8 +24,9 @@ struct nest {
 
     /* What the user takes on trust, and will have checked at run time. */
     struct map steady_loads; /* They always yield what they would before the nest. */
-    VECTOR(LLVMValueRef) steady_phis; /* Also in that map: they start with what such a load yields. */
-    bool hopes_for_no_wrap;  /* Narrow indices that may wrap are taken not to. */
+    VECTOR(LLVMValueRef)
+    steady_phis;            /* Also in that map: they start with what such a load yields. */
+    bool hopes_for_no_wrap; /* Narrow indices that may wrap are taken not to. */
     VECTOR(struct narrow_index *) narrow_indices;
 };
 

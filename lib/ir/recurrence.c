@@ -49,13 +49,15 @@ static bool steps_between(LLVMValueRef increment, LLVMValueRef from, LLVMValueRe
     }
 
     /* At 64 bits nothing rests on the increment's flags, which say nothing of the first step. */
-    if (opcode != LLVMAdd || LLVMTypeOf(step) != LLVMInt64TypeInContext(LLVMGetTypeContext(LLVMTypeOf(step)))) {
+    if (opcode != LLVMAdd ||
+        LLVMTypeOf(step) != LLVMInt64TypeInContext(LLVMGetTypeContext(LLVMTypeOf(step)))) {
         return false;
     }
     if (LLVMIsAConstantInt(from)) {
         return to == LLVMConstAdd(from, step);
     }
-    return ir_opcode(to) == LLVMAdd && LLVMGetOperand(to, 0) == from && LLVMGetOperand(to, 1) == step;
+    return ir_opcode(to) == LLVMAdd && LLVMGetOperand(to, 0) == from &&
+           LLVMGetOperand(to, 1) == step;
 }
 
 /* For `i + 4 <= n` LLVM counts with i + 4, and `i` is a phi that follows one step behind. */
@@ -68,7 +70,8 @@ static bool match_follower(LLVMValueRef phi, unsigned back_edge, struct recurren
 
     LLVMValueRef start = LLVMGetIncomingValue(phi, 1 - back_edge);
     unsigned leader_edge = LLVMGetIncomingBlock(leader, 0) != LLVMGetIncomingBlock(phi, back_edge);
-    bool follows = match_cycle(leader, leader_edge, recurrence) && recurrence->increment_count == 1 &&
+    bool follows = match_cycle(leader, leader_edge, recurrence) &&
+                   recurrence->increment_count == 1 &&
                    steps_between(recurrence->increments[0].instruction, start, recurrence->start);
     recurrence->start = start;
     return follows;

@@ -71,8 +71,7 @@ bool trips_describe(struct nest *nest, const struct loop *loop, struct trips *tr
 bool trips_constant(const struct trips *trips, uint64_t *back_edges)
 {
     *back_edges = (trips->gap.constant + trips->slack) / trips->step;
-    return trips->gap.term_count == 0 && !trips->may_miss_bound &&
-           trips->gap.constant < UINT32_MAX;
+    return trips->gap.term_count == 0 && !trips->may_miss_bound && trips->gap.constant < UINT32_MAX;
 }
 
 bool trips_are_known(struct nest *nest, const struct evolution *evolution)

@@ -2,8 +2,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "fuse/loop/overlap.h"
 #include "fuse/job.h"
+#include "fuse/loop/overlap.h"
 #include "harness/ir.h"
 #include "harness/suite.h"
 
@@ -74,12 +74,12 @@ static struct spelling spell(int number)
 static struct spelling spell_address(const struct pattern *pattern, char name)
 {
     struct spelling spelling;
-    (void)snprintf(spelling.text, sizeof spelling.text,
-                   "%%%c1 = mul i64 %%i, %.9s %%%c2 = mul i64 %%j, %.9s %%%c3 = add i64 %%%c1, %%%c2 "
-                   "%%%c4 = add i64 %%%c3, %.9s %%%c = getelementptr i8, ptr %s, i64 %%%c4 ",
-                   name, spell(pattern->row_stride).text, name, spell(pattern->column_stride).text,
-                   name, name, name, name, name, spell(pattern->offset).text, name,
-                   parameter_names[pattern->base], name);
+    (void)snprintf(
+        spelling.text, sizeof spelling.text,
+        "%%%c1 = mul i64 %%i, %.9s %%%c2 = mul i64 %%j, %.9s %%%c3 = add i64 %%%c1, %%%c2 "
+        "%%%c4 = add i64 %%%c3, %.9s %%%c = getelementptr i8, ptr %s, i64 %%%c4 ",
+        name, spell(pattern->row_stride).text, name, spell(pattern->column_stride).text, name, name,
+        name, name, name, spell(pattern->offset).text, name, parameter_names[pattern->base], name);
     return spelling;
 }
 
@@ -113,15 +113,17 @@ static uint64_t address_at(const struct pattern *pattern, const uint64_t *argume
            column * value_of(pattern->column_stride, arguments);
 }
 
-/* Whether the two meet in different rows of one window; if `unaligned`, in different columns too. */
+/* Whether the two meet in different rows of one window; if `unaligned`, in different columns too.
+ */
 static bool do_meet(const struct nest_case *nest, const uint64_t *arguments, bool unaligned)
 {
     uint64_t columns = value_of(nest->columns, arguments);
     uint64_t count = arguments[ROWS] * columns;
     for (uint64_t first = 0; first < count; first++) {
         for (uint64_t second = 0; second < count; second++) {
-            uint64_t distance = address_at(&nest->store, arguments, first / columns, first % columns) -
-                                address_at(&nest->load, arguments, second / columns, second % columns);
+            uint64_t distance =
+                address_at(&nest->store, arguments, first / columns, first % columns) -
+                address_at(&nest->load, arguments, second / columns, second % columns);
             int64_t lead = llabs((int64_t)(first / columns - second / columns));
             if (distance + 3 < 7 && lead > 0 && lead < WINDOW &&
                 (!unaligned || first % columns != second % columns)) {
@@ -191,14 +193,16 @@ START_TEST(no_answer_and_no_check_hides_a_dependence)
     struct reference **references = dependences.references.items;
     enum dependence answer = dependence_between(&dependences, references[0], references[1], WINDOW);
     ck_assert_int_eq(answer, nest->expected);
-    ck_assert_int_eq(dependence_between(&dependences, references[1], references[0], WINDOW), answer);
+    ck_assert_int_eq(dependence_between(&dependences, references[1], references[0], WINDOW),
+                     answer);
 
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(alias.ir.context);
     LLVMPositionBuilderBefore(builder, LLVMGetBasicBlockTerminator(loops.cfg.nodes[0]->block));
     struct overlap_check check = {.dependences = &dependences};
     ck_assert(answer != DEPENDENCE_CHECKABLE ||
               overlap_require(&check, references[0], references[1], WINDOW));
-    LLVMValueRef passes = overlap_build(&check, builder);
+    struct expander expander = {.nest = &dependences.nest, .builder = builder};
+    LLVMValueRef passes = overlap_build_with(&check, &expander);
     ir_verify(module);
     LLVMClearInsertionPosition(builder);
 
@@ -209,7 +213,8 @@ START_TEST(no_answer_and_no_check_hides_a_dependence)
         uint64_t arguments[PARAMETER_COUNT];
         draw_arguments(&state, arguments);
         bool meet = do_meet(nest, arguments, answer == DEPENDENCE_ALIGNED);
-        bool is_cleared = answer != DEPENDENCE_POSSIBLE && !LLVMIsNull(fold(builder, passes, arguments));
+        bool is_cleared =
+            answer != DEPENDENCE_POSSIBLE && !LLVMIsNull(fold(builder, passes, arguments));
         if (meet && is_cleared) {
             ck_abort_msg("sample %zu", sample);
         }

@@ -35,8 +35,10 @@ static const struct {
     {"", "%v = load i32, ptr %more store i32 %v, ptr %foreign", 0},
     {"", "%v = load volatile i32, ptr %cell store i32 %v, ptr %element", 0},
     {"", "call void @may_exit() %v = load i32, ptr %cell store i32 %v, ptr %element", 0},
-    {"", "br i1 %c, label %then, label %latch then: %v = load i32, ptr %cell "
-         "store i32 %v, ptr %element", 0},
+    {"",
+     "br i1 %c, label %then, label %latch then: %v = load i32, ptr %cell "
+     "store i32 %v, ptr %element",
+     0},
     {"", "%p = load ptr, ptr %cell %v = load i32, ptr %p store i32 %v, ptr %element", 2},
     {DECLARE_SCOPE, SCOPED_COPY, 1},
     {"", DECLARE_SCOPE SCOPED_COPY, 0},
@@ -58,7 +60,8 @@ static size_t count_in(const char *text, const char *part)
 
 START_TEST(only_what_always_runs_and_meets_nothing_is_lifted)
 {
-    struct outcome outcome = optimize(parse_loop(cases[_i].before, cases[_i].body), "version", "off");
+    struct outcome outcome =
+        optimize(parse_loop(cases[_i].before, cases[_i].body), "version", "off");
     ck_assert_uint_eq(count_in(outcome.remarks, " Lifted\n"), cases[_i].lifted);
     outcome_release(&outcome);
 }

@@ -11,12 +11,12 @@ static const struct kind {
     int step;
     bool is_counted; /* Whatever the bound. */
 } kinds[] = {
-    {"ne", "", 1, true},       {"ne", "", -1, true},     {"ne", "", 3, true},
-    {"ne", "", -6, true},      {"ne", "nuw", 4, true},   {"ult", "", 1, true},
-    {"ugt", "", -1, true},     {"slt", "", 1, true},     {"slt", "nsw", 5, true},
-    {"sle", "nsw", 1, true},   {"sge", "nsw", -3, true}, {"ule", "nuw", 2, true},
-    {"ult", "", 3, false},     {"ugt", "", -4, false},   {"sle", "", 1, false},
-    {"sgt", "", -7, false},    {"uge", "", -1, false},
+    {"ne", "", 1, true},     {"ne", "", -1, true},     {"ne", "", 3, true},
+    {"ne", "", -6, true},    {"ne", "nuw", 4, true},   {"ult", "", 1, true},
+    {"ugt", "", -1, true},   {"slt", "", 1, true},     {"slt", "nsw", 5, true},
+    {"sle", "nsw", 1, true}, {"sge", "nsw", -3, true}, {"ule", "nuw", 2, true},
+    {"ult", "", 3, false},   {"ugt", "", -4, false},   {"sle", "", 1, false},
+    {"sgt", "", -7, false},  {"uge", "", -1, false},
 };
 
 static const int values[] = {0, 1, 2, 3, 12, 100, 125, 127, 128, 130, 252, 254, 255};

@@ -9,6 +9,7 @@
 #include "ir/walk.h"
 
 enum {
+    MOST_LISTED = 1024, /* Further accesses count as other effects, to bound time and memory. */
     WIDEST_TABLE_INDEX = 12, /* In bits. A wider one would overstate most tables. */
     LARGEST_TABLE_ENTRY_BYTES = 64,
     LARGEST_CONSTANT = 1 << 28, /* Of strides, trips and distances, so that no sum overflows. */
@@ -27,7 +28,8 @@ static LLVMBasicBlockRef block_of(const struct reference *reference)
 static bool is_without_effect(const struct ir_module *ir, LLVMValueRef instruction)
 {
     return (effects_is_inert(ir, instruction) && !LLVMIsAAllocaInst(instruction)) ||
-           LLVMIsADbgInfoIntrinsic(instruction) || ir_intrinsic(ir, instruction) == INTRINSIC_ASSUME;
+           LLVMIsADbgInfoIntrinsic(instruction) ||
+           ir_intrinsic(ir, instruction) == INTRINSIC_ASSUME;
 }
 
 static bool list_instruction(struct dependences *dependences, LLVMValueRef instruction)
@@ -39,7 +41,8 @@ static bool list_instruction(struct dependences *dependences, LLVMValueRef instr
 
     struct access access;
     if (!access_describe(ir, instruction, &access) || !access_is_plain(&access) ||
-        access.size_bytes == 0 || access.size_bytes >= LARGEST_CONSTANT) {
+        access.size_bytes == 0 || access.size_bytes >= LARGEST_CONSTANT ||
+        dependences->references.count == MOST_LISTED) {
         dependences->has_other_effects |= !is_without_effect(ir, instruction);
         return true;
     }
@@ -175,11 +178,13 @@ static bool find_steady_loads(struct dependences *dependences)
 static bool find_steady_phis(struct dependences *dependences)
 {
     struct nest *nest = &dependences->nest;
-    FOR_EACH_PHI (phi, nest->root->header) {
+    FOR_EACH_PHI(phi, nest->root->header)
+    {
         LLVMValueRef next = loop_next_value(nest->root, phi);
-        bool is_word = ir_is_pointer(phi) ? LLVMGetPointerAddressSpace(LLVMTypeOf(phi)) == 0
-                                          : LLVMGetTypeKind(LLVMTypeOf(phi)) == LLVMIntegerTypeKind &&
-                                                integer_width(phi) <= 64;
+        bool is_word = ir_is_pointer(phi)
+                           ? LLVMGetPointerAddressSpace(LLVMTypeOf(phi)) == 0
+                           : LLVMGetTypeKind(LLVMTypeOf(phi)) == LLVMIntegerTypeKind &&
+                                 integer_width(phi) <= 64;
         if (is_word && loop_defines(nest->root, next) && nest_is_fixed(nest, next) &&
             loop_first_value(nest->root, phi) &&
             !(VECTOR_PUSH(&dependences->arena, &nest->steady_phis, phi) &&
@@ -384,7 +389,8 @@ static bool differ_in_type(struct dependences *dependences, const struct access 
 {
     struct addresses *addresses = &dependences->alias->addresses;
     return tbaa_is_disjoint(ir_of(dependences), first->instruction, second->instruction) &&
-           address_of(addresses, first->pointer).base != address_of(addresses, second->pointer).base;
+           address_of(addresses, first->pointer).base !=
+               address_of(addresses, second->pointer).base;
 }
 
 bool dependence_orders(struct dependences *dependences, const struct reference *first,

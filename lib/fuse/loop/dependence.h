@@ -59,9 +59,9 @@ bool dependences_open_part(struct dependences *dependences, struct alias_analysi
                            const struct loop *part);
 
 /*
- * Describes the accesses of an innermost loop that can be isolated (ir/isolate.h) on two hopes: that
- * no store changes the sizes and pointers that it keeps reloading, and that no narrow index wraps.
- * The caller must have the nest's `steady_loads` checked against every store.
+ * Describes the accesses of an innermost loop that can be isolated (ir/isolate.h) on two hopes:
+ * that no store changes the sizes and pointers that it keeps reloading, and that no narrow index
+ * wraps. The caller must have the nest's `steady_loads` checked against every store.
  */
 bool dependences_open_hopefully(struct dependences *dependences, struct alias_analysis *alias,
                                 const struct loops *loops, const struct loop *loop);
@@ -80,8 +80,8 @@ bool dependence_never_meet(struct dependences *dependences, const struct referen
                            const struct reference *second);
 
 /*
- * Whether two accesses keep loads from rising and stores from sinking, within an iteration or across.
- * Only for such moves does `!tbaa` count.
+ * Whether two accesses keep loads from rising and stores from sinking, within an iteration or
+ * across. Only for such moves does `!tbaa` count.
  */
 bool dependence_orders(struct dependences *dependences, const struct reference *first,
                        const struct reference *second);

@@ -92,9 +92,9 @@ static bool add_cell(struct lifter *lifter, struct lifting *lifting,
 
     for (size_t index = 0; succeeded && !cell.is_written && index < cell.accesses.count; index++) {
         LLVMValueRef load = cell.accesses.items[index];
-        succeeded = map_put(&lifter->arena, &lifting->loads, pointer_key(load), load) &&
-                    map_put(&dependences->arena, &dependences->nest.steady_loads, pointer_key(load),
-                            load);
+        succeeded =
+            map_put(&lifter->arena, &lifting->loads, pointer_key(load), load) &&
+            map_put(&dependences->arena, &dependences->nest.steady_loads, pointer_key(load), load);
     }
     return succeeded && VECTOR_PUSH(&lifter->arena, &lifting->cells, cell);
 }

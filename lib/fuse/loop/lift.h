@@ -1,6 +1,6 @@
 /*
- * Takes accesses to fixed addresses out of innermost loops. LLVM has done so where it could, so what
- * is left was freed by a run-time check or by our alias analysis.
+ * Takes accesses to fixed addresses out of innermost loops. LLVM has done so where it could, so
+ * what is left was freed by a run-time check or by our alias analysis.
  */
 #ifndef FUSE_LOOP_LIFT_H
 #define FUSE_LOOP_LIFT_H

@@ -38,7 +38,8 @@ static struct overlap_group *find_group(struct overlap_check *check,
     if (!group || !VECTOR_PUSH(arena_of(check), &check->groups, group)) {
         return NULL;
     }
-    *group = (struct overlap_group){.origin = origin, .low_bytes = INT64_MAX, .high_bytes = INT64_MIN};
+    *group =
+        (struct overlap_group){.origin = origin, .low_bytes = INT64_MAX, .high_bytes = INT64_MIN};
     return group;
 }
 
@@ -111,8 +112,7 @@ bool overlap_meet_in_place(const struct overlap_group *first_group, const struct
                            const struct overlap_group *second_group, const struct reference *second)
 {
     int64_t distance = overlap_offset(second_group, second) - overlap_offset(first_group, first);
-    return distance < (int64_t)first->reach_bytes &&
-           -distance < (int64_t)second->reach_bytes;
+    return distance < (int64_t)first->reach_bytes && -distance < (int64_t)second->reach_bytes;
 }
 
 /* Whether the groups step alike through their loop, each iteration on ground of its own. */

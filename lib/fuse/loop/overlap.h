@@ -63,15 +63,14 @@ void overlap_allow_in_place(struct overlap_check *check);
 
 /* Whether members of two groups share a byte when the origins are equal. */
 bool overlap_meet_in_place(const struct overlap_group *first_group, const struct reference *first,
-                           const struct overlap_group *second_group, const struct reference *second);
+                           const struct overlap_group *second_group,
+                           const struct reference *second);
 
 /*
- * Builds the check as an i1, where the root is about to be entered. It includes that the nest's
- * steady phis start as they go on, and that its narrow indices do not wrap, which fails if a loop that moves one has unknown trips.
+ * Builds the check as an i1, with an expander that stands where the root is about to be entered. It
+ * includes that the nest's steady phis start as they go on, and that its narrow indices do not
+ * wrap. The latter fails if a loop that moves one has unknown trips.
  */
-LLVMValueRef overlap_build(struct overlap_check *check, LLVMBuilderRef builder);
-
-/* The same, sharing the work of an expander for the check's nest. */
 LLVMValueRef overlap_build_with(struct overlap_check *check, struct expander *expander);
 
 /*

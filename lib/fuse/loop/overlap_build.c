@@ -48,7 +48,8 @@ static LLVMValueRef shift_right(const struct emitter *emitter, LLVMValueRef valu
 
 static void demand_small(struct emitter *emitter, LLVMValueRef value)
 {
-    bool is_known = LLVMIsAConstantInt(value) && !(LLVMConstIntGetZExtValue(value) >> MAGNITUDE_BITS);
+    bool is_known =
+        LLVMIsAConstantInt(value) && !(LLVMConstIntGetZExtValue(value) >> MAGNITUDE_BITS);
     if (!is_known) {
         emitter->magnitudes = combine(emitter, LLVMOr, emitter->magnitudes, value);
     }
@@ -243,7 +244,8 @@ static void demand_no_wrap(struct emitter *emitter, const struct narrow_index *i
     sweep(emitter, &index->evolution, 0, &range);
 
     LLVMValueRef high = combine(emitter, LLVMAdd, range.low, range.length);
-    demand_zero(emitter, shift_right(emitter, combine(emitter, LLVMOr, range.low, high), index->bits));
+    demand_zero(emitter,
+                shift_right(emitter, combine(emitter, LLVMOr, range.low, high), index->bits));
 }
 
 static void demand_no_change(struct emitter *emitter, LLVMValueRef phi)
@@ -277,10 +279,4 @@ LLVMValueRef overlap_build_with(struct overlap_check *check, struct expander *ex
     demand_zero(&emitter, shift_right(&emitter, emitter.magnitudes, MAGNITUDE_BITS));
     passes = combine(&emitter, LLVMAnd, passes, compare(&emitter, LLVMIntEQ, emitter.faults, zero));
     return dependences_exhausted(check->dependences) ? NULL : passes;
-}
-
-LLVMValueRef overlap_build(struct overlap_check *check, LLVMBuilderRef builder)
-{
-    struct expander expander = {.nest = &check->dependences->nest, .builder = builder};
-    return overlap_build_with(check, &expander);
 }

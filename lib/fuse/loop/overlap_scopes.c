@@ -158,7 +158,8 @@ bool overlap_mark_iteration(const struct ir_module *ir, struct arena *arena,
     LLVMMetadataRef domain = LLVMValueAsMetadata(LLVMGetOperand(note, 0));
     LLVMMetadataRef scope = is_empty(ir, domain) ? NULL : scope_of_copy(ir, domain, copy);
     return metadata_append(ir, arena, instruction, METADATA_ALIAS_SCOPE, &scope, scope != NULL) &&
-           metadata_append(ir, arena, instruction, METADATA_NOALIAS, excluded.items, excluded.count);
+           metadata_append(ir, arena, instruction, METADATA_NOALIAS, excluded.items,
+                           excluded.count);
 }
 
 void overlap_remove_notes(const struct ir_module *ir, LLVMValueRef function)

@@ -258,7 +258,8 @@ static bool decides_alike_throughout(const struct loop *loop, LLVMBasicBlockRef 
            (!LLVMIsConditional(branch) || !loop_defines(loop, LLVMGetCondition(branch)));
 }
 
-/* Whether a loop runs in all iterations of its parent or in none, so that no range is overstated. */
+/* Whether a loop runs in all iterations of its parent or in none, so that no range is overstated.
+ */
 static bool runs_regularly(const struct cfg *cfg, const struct loop *loop)
 {
     const struct cfg_node *latch = cfg_node_of(cfg, loop->parent->latch);

@@ -1,4 +1,5 @@
-/* What versioning an innermost loop would check, where it would check it, and what that would gain. */
+/* What versioning an innermost loop would check, where it would check it, and what that would gain.
+ */
 #ifndef FUSE_LOOP_PROPOSAL_H
 #define FUSE_LOOP_PROPOSAL_H
 
@@ -17,9 +18,9 @@ struct proposal {
     const struct loop *loop;
     struct dependences dependences; /* Of `loop`. The check stands before their root. */
     struct overlap_check check;
-    bool is_in_doubt; /* Some accesses may meet, or some index may wrap, for all that is known. */
+    bool is_in_doubt;  /* Some accesses may meet, or some index may wrap, for all that is known. */
     bool is_checkable; /* A check could settle some of that. */
-    unsigned gain;    /* In half accesses an iteration: one for each that pairs, two if it goes. */
+    unsigned gain;     /* In half accesses an iteration: one for each that pairs, two if it goes. */
 };
 
 /* How many conditions the check has. Without any there is nothing to version on. */

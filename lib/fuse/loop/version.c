@@ -22,7 +22,7 @@ enum {
     CHECK_INSTRUCTIONS = 6, /* For the trip count and the branch. */
     TEST_INSTRUCTIONS = 6,
     FEWEST_TRIPS = 4,
-    ORDINARY_TRIPS = 8, /* Outside kernels, most loops of unknown length are short. */
+    ORDINARY_TRIPS = 8,         /* Outside kernels, most loops of unknown length are short. */
     INSTRUCTIONS_PER_GAIN = 16, /* A larger loop would not feel one pair. */
     PAYBACK = 2,                /* How many times over a run of the loop must repay its check. */
     ROOM_FOR_COPIES = 2,
@@ -217,7 +217,8 @@ static bool build_check(struct versioner *versioner, struct candidate *candidate
     return succeeded;
 }
 
-/* Makes `guard`, which jumped to the loop's preheader, choose between that and a copy of the loop. */
+/* Makes `guard`, which jumped to the loop's preheader, choose between that and a copy of the loop.
+ */
 static bool add_fallback(struct versioner *versioner, const struct candidate *candidate,
                          LLVMBasicBlockRef guard, LLVMBasicBlockRef preheader)
 {

@@ -6,7 +6,8 @@
 
 /*
  * Versions the innermost loops where that lets pairs form. The original blocks become the fast
- * version; the copy is marked so that nothing unrolls it. False, with valid IR, when memory runs out.
+ * version; the copy is marked so that nothing unrolls it. False, with valid IR, when memory runs
+ * out.
  */
 bool version_loops(const struct job *job);
 

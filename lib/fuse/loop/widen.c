@@ -24,7 +24,8 @@ static bool find_test(LLVMBasicBlockRef from, LLVMBasicBlockRef to, struct compa
 static LLVMValueRef find_narrow_phi(const struct ir_module *ir, const struct loop *loop,
                                     LLVMValueRef next)
 {
-    FOR_EACH_PHI (phi, loop->header) {
+    FOR_EACH_PHI(phi, loop->header)
+    {
         if (loop_next_value(loop, phi) == next && counter_step(ir, loop, phi) == 1) {
             return phi;
         }
@@ -48,8 +49,9 @@ static LLVMValueRef find_wide_start(const struct loop *loop, const struct compar
 {
     if (LLVMIsAConstantInt(start)) {
         bool has_room = LLVMConstIntGetSExtValue(start) >= 0;
-        return has_room ? LLVMConstInt(LLVMTypeOf(test->left), LLVMConstIntGetZExtValue(start), false)
-                        : NULL;
+        return has_room
+                   ? LLVMConstInt(LLVMTypeOf(test->left), LLVMConstIntGetZExtValue(start), false)
+                   : NULL;
     }
 
     LLVMBasicBlockRef entering = loop_entering_block(loop);
@@ -68,7 +70,8 @@ static LLVMValueRef find_wide_start(const struct loop *loop, const struct compar
 static LLVMValueRef wide_phi(LLVMBuilderRef builder, const struct loop *loop,
                              LLVMValueRef extension, LLVMValueRef start)
 {
-    FOR_EACH_PHI (phi, loop->header) {
+    FOR_EACH_PHI(phi, loop->header)
+    {
         if (loop_next_value(loop, phi) == extension && loop_first_value(loop, phi) == start) {
             return phi;
         }
@@ -83,13 +86,15 @@ static LLVMValueRef wide_phi(LLVMBuilderRef builder, const struct loop *loop,
 static void widen(const struct ir_module *ir, LLVMBuilderRef builder, const struct loop *loop)
 {
     struct comparison test;
-    if (!loop->latch || !loop_entering_block(loop) || !find_test(loop->latch, loop->header, &test) ||
-        loop_defines(loop, test.right) || !loop_defines(loop, test.left)) {
+    if (!loop->latch || !loop_entering_block(loop) ||
+        !find_test(loop->latch, loop->header, &test) || loop_defines(loop, test.right) ||
+        !loop_defines(loop, test.left)) {
         return;
     }
     LLVMValueRef next = LLVMGetOperand(test.left, 0);
     LLVMValueRef narrow = find_narrow_phi(ir, loop, next);
-    LLVMValueRef start = narrow ? find_wide_start(loop, &test, loop_first_value(loop, narrow)) : NULL;
+    LLVMValueRef start =
+        narrow ? find_wide_start(loop, &test, loop_first_value(loop, narrow)) : NULL;
     if (!start || !counter_must_end_loop(ir, loop)) {
         return;
     }
