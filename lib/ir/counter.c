@@ -408,7 +408,7 @@ uint64_t counter_most_trips(const struct ir_module *ir, const struct counter *co
     uint64_t any = low_bits(LLVMGetIntTypeWidth(LLVMTypeOf(counter->bound)));
     LLVMValueRef near = counter->step > 0 ? counter->start : counter->bound;
     LLVMValueRef far = counter->step > 0 ? counter->bound : counter->start;
-    uint64_t step = magnitude(counter->step);
+    uint64_t step = max_u64(1, magnitude(counter->step));
     bool is_direct = !counter->may_wrap &&
                      (counter->lead == 0 || (counter->lead > 0) == (counter->step > 0)) && far &&
                      is_small_constant(near) && LLVMConstIntGetSExtValue(near) >= 0;

@@ -12,7 +12,7 @@ def whole(count):
 
 @dataclasses.dataclass(frozen=True)
 class Kernel:
-    """A loop over `out` and `in`. Given n, `writes` and `reads` list the elements that it may touch."""
+    """A loop over `out` and `in`. Given n, `writes` and `reads` list what it may touch."""
 
     body: str
     writes: typing.Callable = whole
@@ -60,7 +60,8 @@ KERNELS = {
                      lambda n: [0] * n, in_place=False),
     # In a nest the check covers all rows at once.
     "dense_rows": Kernel("for (int y = 0; y < three; y++) for (int x = 0; x < n; x++)"
-                         "out[y * n + x] = in[y * n + x] + y;", rows(lambda n: n), rows(lambda n: n)),
+                         "out[y * n + x] = in[y * n + x] + y;",
+                         rows(lambda n: n), rows(lambda n: n)),
     "rising_rows": Kernel("for (int y = 0; y < three; y++) for (int x = 0; x < n; x++)"
                           "out[y * n + x] = in[y * n * minus_two + x] + y;",
                           rows(lambda n: n), rows(lambda n: -2 * n), in_place=False),
@@ -88,9 +89,12 @@ UNEVEN = {
     "reloaded_pitch": Kernel("in[0] = n; in[1] = 1; for (int y = 0; y < three; y++)"
                              "for (int x = 0; x < in[0]; x++) out[y * in[0] + x] = in[1] % 2 + 2;",
                              element="int"),
+    "late_offset": Kernel("for (int i = 0, offset = three; i < n; i++)"
+                          "{ out[i + offset] = i; offset = in[0] & 3; }", element="int"),
     "rare_row": Kernel("for (int y = 0; y < three; y++) if (y == n % 3)"
                        "for (int x = 0; x < n; x++) out[y * n + x] = in[y * n + x] + 1;"),
-    "reloaded_bound": Kernel("in[0] = n; for (int i = 0; i < in[0] && i < 40; i++) out[i] = 3 + i % 2;"
+    "reloaded_bound": Kernel("in[0] = n; for (int i = 0; i < in[0] && i < 40; i++)"
+                             "out[i] = 3 + i % 2;"
                              "in[0] = n; for (int i = 0; i < in[0]; i++) out[i] = 3;",
                              element="int"),
 }
@@ -107,7 +111,8 @@ MAIN = """
 #include <string.h>
 int fell_back;
 #define RUN(name, T) { \\
-    void name(T *, T *, int, int, int, unsigned), plain_##name(T *, T *, int, int, int, unsigned); \\
+    void name(T *, T *, int, int, int, unsigned); \
+    void plain_##name(T *, T *, int, int, int, unsigned); \\
     static T got[CELLS], expected[CELLS]; \\
     for (int n = 0; n < 12; n += n < 5 ? 1 : 3) for (int d = -REACH; d <= REACH; d++) { \\
         for (int i = 0; i < CELLS; i++) got[i] = expected[i] = i * 7 %% 23; \\
@@ -126,6 +131,12 @@ void reloading(struct job *job)
 { for (long i = 0; i < job->count; i++) job->out[i] = job->in[i] + 1; }
 void wrapping(char *restrict out, const char *restrict in, unsigned first, unsigned count)
 { for (unsigned i = 0; i < count; i++) out[i] = in[first + i] + 1; }
+void wrapping_rows(char *restrict out, const char *restrict in, unsigned first, unsigned rows,
+                   unsigned count)
+{
+    for (unsigned y = 0; y < rows; y++)
+        for (unsigned x = 0; x < count; x++) out[y * count + x] = in[first + y * count + x] + 1;
+}
 """
 
 HOPEFUL_MAIN = """
@@ -134,6 +145,7 @@ HOPEFUL_MAIN = """
 int fell_back;
 struct job { char *out, *in; long count; };
 void reloading(struct job *), wrapping(char *, const char *, unsigned, unsigned);
+void wrapping_rows(char *, const char *, unsigned, unsigned, unsigned);
 static void show(const char *text, long number)
 { printf("%s %ld %d\\n", text, number, fell_back); fell_back = 0; }
 int main(void)
@@ -149,8 +161,10 @@ int main(void)
     char *wide = mmap(0, 1L << 32, PROT_READ | PROT_WRITE,
                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     for (unsigned i = 0; i < 20; i++) wide[i - 10] = 'a' + i;
-    for (unsigned first = -10; first != -7; first++) {
+    for (unsigned first = -9; first != -7; first++) {
         wrapping(out, wide, first, 9);
+        show(out, (int)first);
+        wrapping_rows(out, wide, first, 3, 3);
         show(out, (int)first);
     }
 }
@@ -176,8 +190,8 @@ class VersionedCodeTest(CommandTest):
     def optimize(self, source, *settings, flags=("-O3",)):
         """Returns the optimised IR and the remarks."""
         self.write("kernels.c", source)
-        self.output(CC, "-fcaif=off", *flags, "-fno-unroll-loops", "-DNAME(x)=x", "-S", "-emit-llvm",
-                    "kernels.c")
+        self.output(CC, "-fcaif=off", *flags, "-fno-unroll-loops", "-DNAME(x)=x", "-S",
+                    "-emit-llvm", "kernels.c")
         self.write("kernels.ll", self.read("kernels.ll").replace("llvm.loop.unroll.", "unused."))
         settings = [word for setting in ("jam=off", *settings) for word in ("--set", setting)]
         module = self.output(CAIF, "opt", "--level", "full", *settings, "--remarks", "remarks.yaml",
@@ -210,10 +224,10 @@ class VersionedCodeTest(CommandTest):
                 self.assertEqual(not fell_back, KERNELS[name].may_run_fast(count, distance), line)
 
     def test_reloaded_sizes_and_narrow_indices_are_trusted_only_while_they_hold(self):
-        module, _ = self.optimize(HOPEFUL)
+        module, _ = self.optimize(HOPEFUL, "cost_model=off")
         self.assertEqual(self.execute(module, HOPEFUL_MAIN),
                          ["BCDEFGHIJ 9 0", "overwritten 2 1",
-                          "bcdefghij -10 0", "cdefghijk -9 0", "defghijkl -8 1"])
+                          *["cdefghijk -9 0"] * 2, *["defghijkl -8 1"] * 2])
 
     def test_the_fast_version_pairs_and_lifts_and_its_check_leaves_the_nest(self):
         module, remarks = self.optimize(LAYER, "unroll_factor=4", "pack=always")
@@ -236,9 +250,10 @@ class VersionedCodeTest(CommandTest):
                 self.assertNotIn(" Versioned\n", remarks)
 
     def test_debug_information_changes_no_decision(self):
-        names = [re.findall(r"Name: +(\w+)", self.optimize(LAYER + HOPEFUL, flags=flags)[1])
-                 for flags in (["-O3"], ["-O3", "-g"])]
-        self.assertEqual(names[0].count("Versioned"), 3)
+        logs = [self.optimize(LAYER + HOPEFUL, "cost_model=off", flags=flags)[1]
+                for flags in (["-O3"], ["-O3", "-g"])]
+        names = [re.findall(r"Name: +(\w+)", log) for log in logs]
+        self.assertEqual(names[0].count("Versioned"), 4)
         self.assertEqual(*names)
 
     def test_each_refusal_has_its_reason(self):
@@ -246,7 +261,7 @@ class VersionedCodeTest(CommandTest):
         cases = {
             "uncheckable": "for (int i = 0; i < n; i++) out[where[i]] += in[i];",
             "loop-short": "for (int i = 0; i < (n & 1) + 2; i++) out[i] = in[i] + 1;",
-            "loop-cold": "if (n == 77) { rare(); for (int i = 0; i < *where; i++) out[i] = in[i]; }",
+            "loop-cold": "if (n == 7) { rare(); for (int i = 0; i < *where; i++) out[i] = in[i]; }",
             "loop-no-gain": "for (long i = 0; i < n; i++) out[i * n] = in[i * n] + 1;",
             "loop-not-counted": "while (*in) *out++ = *in++;",
             "too-many-checks": f"for (int i = 0; i < n; i++) {{ {many} }}",

@@ -174,25 +174,29 @@ static bool find_steady_loads(struct dependences *dependences)
     return true;
 }
 
+static bool fits_word(LLVMValueRef value)
+{
+    LLVMTypeRef type = LLVMTypeOf(value);
+    return ir_is_pointer(value)
+               ? LLVMGetPointerAddressSpace(type) == 0
+               : LLVMGetTypeKind(type) == LLVMIntegerTypeKind && integer_width(value) <= 64;
+}
+
 /* LLVM moves a reload to the end of the iteration before, and hands it on through a phi. */
 static bool find_steady_phis(struct dependences *dependences)
 {
     struct nest *nest = &dependences->nest;
+    bool succeeded = true;
     FOR_EACH_PHI(phi, nest->root->header)
     {
         LLVMValueRef next = loop_next_value(nest->root, phi);
-        bool is_word = ir_is_pointer(phi)
-                           ? LLVMGetPointerAddressSpace(LLVMTypeOf(phi)) == 0
-                           : LLVMGetTypeKind(LLVMTypeOf(phi)) == LLVMIntegerTypeKind &&
-                                 integer_width(phi) <= 64;
-        if (is_word && loop_defines(nest->root, next) && nest_is_fixed(nest, next) &&
-            loop_first_value(nest->root, phi) &&
-            !(VECTOR_PUSH(&dependences->arena, &nest->steady_phis, phi) &&
-              map_put(&dependences->arena, &nest->steady_loads, pointer_key(phi), phi))) {
-            return false;
+        if (succeeded && fits_word(phi) && loop_first_value(nest->root, phi) &&
+            loop_defines(nest->root, next) && nest_is_fixed(nest, next)) {
+            succeeded = VECTOR_PUSH(&dependences->arena, &nest->steady_phis, phi) &&
+                        map_put(&dependences->arena, &nest->steady_loads, pointer_key(phi), phi);
         }
     }
-    return true;
+    return succeeded;
 }
 
 /* Such a phi may hold the address of a further load. */

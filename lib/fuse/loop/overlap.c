@@ -35,7 +35,8 @@ static struct overlap_group *find_group(struct overlap_check *check,
     }
 
     struct overlap_group *group = ARENA_NEW(arena_of(check), struct overlap_group, 1);
-    if (!group || !VECTOR_PUSH(arena_of(check), &check->groups, group)) {
+    bool is_added = group && VECTOR_PUSH(arena_of(check), &check->groups, group);
+    if (!is_added) {
         return NULL;
     }
     *group =

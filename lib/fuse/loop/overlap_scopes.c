@@ -149,7 +149,9 @@ bool overlap_mark_iteration(const struct ir_module *ir, struct arena *arena,
     for (int index = 1; index < LLVMGetNumOperands(note); index++) {
         LLVMMetadataRef domain = LLVMValueAsMetadata(LLVMGetOperand(note, index));
         for (unsigned other = 0; other < copies; other++) {
-            if (other != copy && !VECTOR_PUSH(arena, &excluded, scope_of_copy(ir, domain, other))) {
+            bool is_listed =
+                other == copy || VECTOR_PUSH(arena, &excluded, scope_of_copy(ir, domain, other));
+            if (!is_listed) {
                 return false;
             }
         }

@@ -182,8 +182,8 @@ static bool take_survey(struct survey *survey)
         return true;
     }
     survey->count = dependences->references.count;
-    survey->conflicts = ARENA_NEW(&dependences->arena, uint8_t, survey->count * survey->count + 1);
-    survey->gains = ARENA_NEW(&dependences->arena, uint8_t, survey->count + 1);
+    survey->conflicts = ARENA_NEW(&dependences->arena, uint8_t, survey->count * survey->count);
+    survey->gains = ARENA_NEW(&dependences->arena, uint8_t, survey->count);
     if (!survey->conflicts || !survey->gains) {
         return false;
     }

@@ -64,7 +64,10 @@ bool unwrap_prepare(struct unwrapping *unwrapping, struct dependences *dependenc
     size_t capacity = dependences->references.count;
     *unwrapping = (struct unwrapping){
         .addresses = ARENA_NEW(&dependences->arena, struct wide_address, capacity)};
-    for (size_t index = 0; unwrapping->addresses && index < capacity; index++) {
+    if (!unwrapping->addresses) {
+        return false;
+    }
+    for (size_t index = 0; index < capacity; index++) {
         const struct reference *reference = dependences->references.items[index];
         if (reference->is_affine && reference->evolution.needs_no_wrap) {
             add_address(unwrapping, expander, reference);

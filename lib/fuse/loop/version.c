@@ -179,7 +179,8 @@ static bool consider(struct versioner *versioner, const struct loop *loop)
     }
 
     struct candidate *candidate = ARENA_NEW(&versioner->arena, struct candidate, 1);
-    if (!candidate || !VECTOR_PUSH(&versioner->arena, &versioner->candidates, candidate)) {
+    bool is_added = candidate && VECTOR_PUSH(&versioner->arena, &versioner->candidates, candidate);
+    if (!is_added) {
         return false;
     }
     struct proposal *proposal = &candidate->proposal;
