@@ -7,6 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): `type` is one. */
 #define KERNEL(name, type) long name(int n, int m, type *out, const type *a, const type *b)
 
 KERNEL(dense, float)
@@ -226,7 +227,7 @@ static float dot(const float *restrict left, const float *restrict right, int co
 KERNEL(inlined, float)
 {
     for (int i = 0; i < n; i++) {
-        out[i] = dot(a + i * m, b, m);
+        out[i] = dot(a + (ptrdiff_t)i * m, b, m);
     }
     return 0;
 }
@@ -363,7 +364,7 @@ KERNEL(never_skewed, float)
     for (int i = 0; i < n; i++) {
 #pragma nounroll
         for (int k = 0; k < 5; k++) {
-            out[(i + 1) * 6 + k] = out[i * 6 + k + 1] * 0.5f + (float)m;
+            out[(i + 1) * 6 + k] = out[i * 6 + k + 1] * a[m] + b[k];
         }
     }
     return 0;

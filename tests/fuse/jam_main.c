@@ -30,6 +30,7 @@ static uint64_t mix(uint64_t hash, const void *memory, size_t bytes)
     return hash;
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `type` is one. */
 /* Sums of these fractions round, so that adding them in another order shows. */
 #define RUN(name, type)                                                                 \
     {                                                                                   \
@@ -53,6 +54,12 @@ static uint64_t mix(uint64_t hash, const void *memory, size_t bytes)
             printf("%s %d %016llx\n", #name, layout, (unsigned long long)hash);         \
         }                                                                               \
     }
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* The test lists them all. */
+#ifndef KERNELS
+#define KERNELS RUN(dense, float)
+#endif
 
 int main(void)
 {

@@ -54,7 +54,13 @@ static caif_reason early_refusal(const struct jammer *jammer, const struct loop 
     if (loop->blocks.count > LARGEST_NEST || growth_size(loop) > LARGEST_NEST) {
         return CAIF_REASON_LOOP_TOO_LARGE;
     }
-    return growth_refusal(jammer->job, &jammer->frequencies, loop, growth_size(loop));
+
+    caif_reason reason = growth_refusal(jammer->job, &jammer->frequencies, loop, growth_size(loop));
+    if (reason != CAIF_REASON_NONE || !jam_weighs_costs(jammer->job)) {
+        return reason;
+    }
+    return growth_is_kernel(jammer->job, &jammer->frequencies, loop) ? CAIF_REASON_NONE
+                                                                     : CAIF_REASON_LOOP_NO_GAIN;
 }
 
 /* Two accesses of the serial part keep their order anyway. */

@@ -35,11 +35,6 @@ struct chooser {
     struct option options[JAM_MOST_LANES + 1]; /* By the number of lanes. */
 };
 
-static bool weighs_costs(const struct job *job)
-{
-    return job->settings->cost_model && job->settings->jam_factor == 0;
-}
-
 static struct option try_order(const struct chooser *chooser, unsigned lanes, bool merges_loads)
 {
     struct arena *arena = &chooser->body->dependences.arena;
@@ -55,7 +50,7 @@ static struct option try_order(const struct chooser *chooser, unsigned lanes, bo
         arena->exhausted = true;
         return (struct option){0};
     }
-    bool is_bad = estimate.spills && lanes > 1 && weighs_costs(chooser->job);
+    bool is_bad = estimate.spills && lanes > 1 && jam_weighs_costs(chooser->job);
     return (struct option){is_bad ? NULL : order, estimate};
 }
 
@@ -79,7 +74,8 @@ static void find_options(struct chooser *chooser)
     const struct jam_body *body = chooser->body;
     uint64_t factor = chooser->job->settings->jam_factor;
     uint64_t most = min_u64(body->most_lanes, factor ? factor : JAM_MOST_LANES);
-    most = chooser->is_exact || weighs_costs(chooser->job) ? min_u64(most, chooser->trips) : most;
+    most =
+        chooser->is_exact || jam_weighs_costs(chooser->job) ? min_u64(most, chooser->trips) : most;
 
     chooser->options[1] = try_order(chooser, 1, false);
     for (unsigned lanes = 2; lanes <= most; lanes++) {
@@ -175,7 +171,7 @@ caif_reason jam_choose(struct jam_plan *plan, const struct job *job,
         .trips = constant ? constant : (expected < UINT32_MAX ? (uint64_t)expected : UINT32_MAX),
         .is_exact = constant > 0,
     };
-    if (chooser.trips < 2 && (chooser.is_exact || weighs_costs(job))) {
+    if (chooser.trips < 2 && (chooser.is_exact || jam_weighs_costs(job))) {
         return CAIF_REASON_LOOP_SHORT;
     }
 
@@ -189,5 +185,5 @@ caif_reason jam_choose(struct jam_plan *plan, const struct job *job,
 
     double unjammed = expected_cycles(&chooser, &(struct jam_plan){0});
     bool gains = expected_cycles(&chooser, plan) <= unjammed * (1 - least_gain);
-    return gains || !weighs_costs(job) ? CAIF_REASON_NONE : CAIF_REASON_LOOP_NO_GAIN;
+    return gains || !jam_weighs_costs(job) ? CAIF_REASON_NONE : CAIF_REASON_LOOP_NO_GAIN;
 }

@@ -21,6 +21,11 @@ struct jam_plan {
     uint64_t measured_trips; /* Zero without a profile. */
 };
 
+static inline bool jam_weighs_costs(const struct job *job)
+{
+    return job->settings->cost_model && job->settings->jam_factor == 0;
+}
+
 /*
  * Fills the plan, in the body's arena, or says why the loop is better left alone. `test_count` is
  * the length of the run-time check.
