@@ -1,6 +1,7 @@
 target_sources(caif_objects PRIVATE
     alias.c
     capture.c
+    linkage.c
     module.c
     oracle.c
     origins.c

@@ -1,8 +1,7 @@
 #include "alias/origins.h"
 
-#include <string.h>
-
 #include "alias/capture.h"
+#include "alias/linkage.h"
 #include "ir/effects.h"
 
 enum {
@@ -42,19 +41,6 @@ static bool follow_operands(struct trace *trace, LLVMValueRef user, int first)
     return true;
 }
 
-/* Whether a value is a global alias that neither the linker nor the loader can point elsewhere. */
-static bool is_fixed_alias(const struct ir_module *ir, LLVMValueRef value)
-{
-    static const char flag[] = "SemanticInterposition";
-
-    if (!LLVMIsAGlobalAlias(value)) {
-        return false;
-    }
-    LLVMLinkage linkage = LLVMGetLinkage(value);
-    return linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage ||
-           (linkage == LLVMExternalLinkage && !LLVMGetModuleFlag(ir->module, flag, strlen(flag)));
-}
-
 static enum origin_kind classify(const struct ir_module *ir, LLVMValueRef value)
 {
     if (LLVMIsAAllocaInst(value)) {
@@ -81,7 +67,8 @@ static bool step_back(struct trace *trace, LLVMValueRef pointer, struct origins 
 {
     const struct ir_module *ir = &trace->alias->ir;
     LLVMOpcode opcode = ir_opcode(pointer);
-    if (opcode == LLVMGetElementPtr || is_fixed_alias(ir, pointer)) {
+    bool is_fixed_alias = LLVMIsAGlobalAlias(pointer) && linkage_is_final(ir, pointer);
+    if (opcode == LLVMGetElementPtr || is_fixed_alias) {
         return follow(trace, LLVMGetOperand(pointer, 0));
     }
     if (opcode == LLVMPHI || opcode == LLVMSelect) {

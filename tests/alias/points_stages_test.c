@@ -66,6 +66,9 @@ static const struct {
     {"a masked index at its end", MAY, "",
      FIELD("24") "%i = and i64 %n, 3  %a = getelementptr i64, ptr @x, i64 %i"},
     {"an index that only rises", ANDERSEN, "",
+     FIELD("0") "%p = getelementptr i8, ptr @x, i64 8  %u = trunc i64 %n to i32 "
+                "%i = zext i32 %u to i64  %a = getelementptr inbounds i64, ptr %p, i64 %i"},
+    {"an unsigned index that wraps backwards", MAY, "",
      FIELD("0") "%p = getelementptr i8, ptr @x, i64 8  %a = getelementptr inbounds nuw i64, ptr "
                 "%p, i64 %n"},
     {"an index that may fall", MAY, "",
@@ -279,6 +282,20 @@ START_TEST(a_call_is_summarized_with_all_that_it_calls)
 }
 END_TEST
 
+START_TEST(a_call_may_write_the_copy_of_a_constant)
+{
+    struct rig rig =
+        rig_solve(rig_parse("@k = internal constant i64 1"
+                            "define internal i8 @set(ptr %p) { store i64 2, ptr %p  ret i8 0 }"
+                            "define internal void @g(ptr byval(i64) %word) { "
+                            "%call = call i8 @set(ptr %word)  ret void }",
+                            "call void @g(ptr byval(i64) @k)"),
+                  EVERY_STAGE);
+    ck_assert_uint_eq(describe_call(rig), HARMLESS | WRITES);
+    rig_close(rig);
+}
+END_TEST
+
 START_TEST(each_later_stage_has_its_own_switch)
 {
     struct points_options options = {_i & 1, _i & 2, 500};
@@ -306,6 +323,7 @@ void add_tests(TCase *tests)
 {
     add_table_test(tests, the_first_stage_that_can_separates_two_pointers, pairs);
     add_table_test(tests, a_call_is_summarized_with_all_that_it_calls, calls);
+    tcase_add_test(tests, a_call_may_write_the_copy_of_a_constant);
     tcase_add_loop_test(tests, each_later_stage_has_its_own_switch, 0, 4);
     tcase_add_test(tests, an_unknown_size_reaches_both_ways);
 }

@@ -16,6 +16,7 @@ struct scene {
 #define CYCLE                                                       \
     "br label %loop  loop: %p = phi ptr [@x, %entry], [%q, %loop] " \
     "%q = select i1 %c, ptr %p, ptr @y  br i1 %c, label %loop, label %end  end:"
+#define SHARED " !llvm.module.flags = !{!0}  !0 = !{i32 8, !\"PIC Level\", i32 2}"
 #define TAKES "define internal void @takes(ptr %a) { ret void }\n"
 #define CALLS_TAKES "call void @takes(ptr @y)  %b = freeze ptr @x  call ptr @outside(ptr @x)\n"
 
@@ -52,6 +53,14 @@ static const struct scene escapes[] = {
     {"given to an interposable definition", true,
      "define void @g(ptr %p) { ret void }  !llvm.module.flags = !{!0}"
      "!0 = !{i32 1, !\"SemanticInterposition\", i32 1}",
+     "call void @g(ptr @x)"},
+    {"given to what a shared library exports", true, "define void @g(ptr %p) { ret void }" SHARED,
+     "call void @g(ptr @x)"},
+    {"given to what it hides", false, "define hidden void @g(ptr %p) { ret void }" SHARED,
+     "call void @g(ptr @x)"},
+    {"given to what a movable program exports", false,
+     "define void @g(ptr %p) { ret void }  !llvm.module.flags = !{!1}"
+     "!1 = !{i32 7, !\"PIE Level\", i32 2}" SHARED,
      "call void @g(ptr @x)"},
     {"given to a naked function", true, "define internal void @g(ptr) naked { unreachable }",
      "call void @g(ptr @x)"},
@@ -145,6 +154,20 @@ static const struct scene meetings[] = {
     {"an integer and what escaped", true, "",
      "%i = ptrtoint ptr @x to i64  %a = inttoptr i64 %n to ptr  %b = freeze ptr @x"},
     {"an integer and what did not", false, "", "%a = inttoptr i64 %n to ptr  %b = freeze ptr @x"},
+    {"a pointer moved by the distance to another object", true, "",
+     "%b = freeze ptr @y  %p = freeze ptr @x  %to = ptrtoint ptr %b to i64 "
+     "%from = ptrtoint ptr %p to i64  %d = sub i64 %to, %from "
+     "%a = getelementptr i8, ptr @x, i64 %d"},
+    {"a pointer moved by a constant distance", true, "",
+     "%b = freeze ptr @y  %a = getelementptr i8, ptr @x, "
+     "i64 sub (i64 ptrtoint (ptr @y to i64), i64 ptrtoint (ptr @x to i64))"},
+    {"a pointer moved by a length in another object", false, "",
+     "%b = freeze ptr @y  %end = getelementptr i8, ptr @y, i64 %n  %to = ptrtoint ptr %end to i64 "
+     "%d = sub i64 %to, ptrtoint (ptr @y to i64)  %a = getelementptr i8, ptr @x, i64 %d"},
+    {"what is stored in the copy of a constant", true,
+     "@k = internal constant ptr @y  define internal void @g(ptr byval(ptr) %p) { "
+     "%q = freeze ptr %p  store ptr @x, ptr %q  %a = load ptr, ptr %p  ret void }",
+     "call void @g(ptr byval(ptr) @k)  %b = freeze ptr @x"},
     {"an offset from null", true, "",
      "%i = ptrtoint ptr @x to i64  %p = getelementptr i8, ptr null, i64 %i "
      "%a = select i1 %c, ptr %p, ptr @y  %b = freeze ptr @x"},

@@ -5,7 +5,7 @@
  *
  * Only plain pointers have nodes of their own. Any other value, and all code outside the module, is
  * NODE_WORLD: what flows into it escapes, and what flows out of it may be anything that has
- * escaped. So a pointer that is read as bytes, cast to an integer or put in a vector needs no rule.
+ * escaped. So a pointer that is read as bytes or put in a vector needs no rule.
  */
 #ifndef ALIAS_POINTS_CONSTRAINTS_H
 #define ALIAS_POINTS_CONSTRAINTS_H
@@ -38,6 +38,7 @@ enum constraint_kind {
     CONSTRAINT_STORE,      /* The converse. */
     CONSTRAINT_INITIALIZE, /* A store that even a constant takes. */
     CONSTRAINT_CALL,       /* Call site number `value` calls `subject`. */
+    CONSTRAINT_EXPOSE,     /* `subject` is cast to an integer. */
     CONSTRAINT_WITHDRAWN,
 };
 
@@ -61,6 +62,7 @@ struct object {
     LLVMValueRef function; /* Or NULL. Only functions whose bodies are final are objects. */
     struct signature signature;
     bool is_constant;
+    node_id origin; /* The node from which every pointer to it comes. */
 };
 
 struct constraints {

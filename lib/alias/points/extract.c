@@ -69,6 +69,7 @@ void extract_add(struct extractor *extractor, struct constraint constraint)
 uint32_t extract_object(struct extractor *extractor, node_id pointer, struct object object)
 {
     uint32_t number = extractor->constraints->objects.count;
+    object.origin = pointer;
     (void)VECTOR_PUSH(extractor->arena, &extractor->constraints->objects, object);
     extract_add(extractor, (struct constraint){CONSTRAINT_ADDRESS, number, .value = pointer});
     return number;
@@ -179,6 +180,21 @@ static void extract_return(struct extractor *extractor, LLVMValueRef instruction
                      constraints->objects.items[object].signature.result);
 }
 
+/* Recognized by its types, since LLVM has come to have two opcodes for it. */
+static bool is_address_cast(LLVMValueRef value)
+{
+    return (LLVMIsACastInst(value) || LLVMIsAConstantExpr(value)) &&
+           LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMIntegerTypeKind &&
+           is_plain_pointer(LLVMGetOperand(value, 0));
+}
+
+static void extract_address_cast(struct extractor *extractor, LLVMValueRef cast)
+{
+    node_id pointer = extract_node(extractor, LLVMGetOperand(cast, 0));
+    extract_copy(extractor, pointer, NODE_WORLD);
+    extract_add(extractor, (struct constraint){CONSTRAINT_EXPOSE, .subject = pointer});
+}
+
 /* For an instruction or a constant. */
 static void extract_operation(struct extractor *extractor, LLVMValueRef value)
 {
@@ -197,6 +213,8 @@ static void extract_operation(struct extractor *extractor, LLVMValueRef value)
         visit_operands(extractor, value);
     } else if (opcode == LLVMRet) {
         extract_return(extractor, value);
+    } else if (is_address_cast(value)) {
+        extract_address_cast(extractor, value);
     } else {
         extract_operands(extractor, value, 0, NODE_WORLD);
         extract_copy(extractor, NODE_WORLD, result);

@@ -6,6 +6,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "alias/linkage.h"
 #include "alias/points/extract.h"
 #include "alias/points/library.h"
 #include "ir/target.h"
@@ -16,23 +17,10 @@ enum {
     DEEPEST_INITIALIZER = 16,
 };
 
-static bool is_local(LLVMValueRef global)
-{
-    LLVMLinkage linkage = LLVMGetLinkage(global);
-    return linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage;
-}
-
-/* Whether the definition that the module shows is the one that the program will have. */
+/* Whether a global may have a node of its own. */
 static bool is_final(const struct ir_module *ir, LLVMValueRef global)
 {
-    static const char flag[] = "SemanticInterposition";
-
-    if (LLVMIsDeclaration(global) || !is_plain_pointer(global)) {
-        return false;
-    }
-    return is_local(global) || (LLVMGetLinkage(global) == LLVMExternalLinkage &&
-                                (LLVMGetVisibility(global) != LLVMDefaultVisibility ||
-                                 !LLVMGetModuleFlag(ir->module, flag, strlen(flag))));
+    return is_plain_pointer(global) && linkage_is_final(ir, global);
 }
 
 static bool has_section(LLVMValueRef global)
@@ -75,6 +63,11 @@ static struct signature signature_of(struct extractor *extractor, LLVMValueRef f
     signature.arguments = ARENA_NEW(extractor->arena, node_id, LLVMCountParams(function));
     while (signature.arguments && signature.argument_count < LLVMCountParams(function)) {
         LLVMValueRef parameter = LLVMGetParam(function, signature.argument_count);
+        /* It leads to a copy, which takes stores even if the original is a constant. */
+        if (LLVMGetEnumAttributeAtIndex(function, signature.argument_count + 1,
+                                        extractor->ir->attribute_kinds[ATTRIBUTE_BYVAL])) {
+            extract_bind(extractor, parameter, NODE_WORLD);
+        }
         signature.arguments[signature.argument_count++] = extract_node(extractor, parameter);
     }
     return signature;
@@ -177,14 +170,14 @@ static void define_variable(struct extractor *extractor, LLVMValueRef variable)
     } else if (!is_constant_data(variable)) {
         initialize(extractor, node, span_at(0), LLVMGetInitializer(variable), 0);
     }
-    if (!is_local(variable) || LLVMIsExternallyInitialized(variable)) {
+    if (!linkage_is_local(variable) || LLVMIsExternallyInitialized(variable)) {
         extract_escape(extractor, variable);
     }
 }
 
 static void define_function(struct extractor *extractor, LLVMValueRef function)
 {
-    if (!is_local(function) || has_section(function)) {
+    if (!linkage_is_local(function) || has_section(function)) {
         extract_escape(extractor, function);
     }
     /* Its personality, prefix and prologue. */
@@ -246,7 +239,7 @@ void extract_define_globals(struct extractor *extractor)
     FOR_EACH_ALIAS (alias, module) {
         extract_copy(extractor, extract_node(extractor, LLVMAliasGetAliasee(alias)),
                      extract_node(extractor, alias));
-        if (!is_local(alias)) {
+        if (!linkage_is_local(alias)) {
             extract_escape(extractor, alias);
         }
     }

@@ -1,6 +1,7 @@
 /*
  * An index is bounded only by its own arithmetic, never by the length of the array that it indexes:
- * LLVM lets it run on into the next field, and programs do.
+ * LLVM lets it run on into the next field, and programs do. Nor is `nuw` believed: clang puts it on
+ * every unsigned index, and programs reach backwards with `p[-length]` all the same.
  */
 #include "alias/points/offsets.h"
 
@@ -71,17 +72,12 @@ static struct span offsets_of_index(const struct ir_module *ir, LLVMValueRef ste
     }
 
     struct span offsets = span_scale(values_of_index(index), (int64_t)scale);
-    if (span_is_bounded(offsets)) {
+    if (span_is_bounded(offsets) || (LLVMGEPGetNoWrapFlags(step) & LLVMGEPFlagNUSW)) {
         return offsets;
     }
 
     /* Only a stride that is a power of two survives wrapping. */
-    LLVMGEPNoWrapFlags flags = LLVMGEPGetNoWrapFlags(step);
-    if (!(flags & LLVMGEPFlagNUSW)) {
-        return span_between(-SPAN_FAR, SPAN_FAR, offsets.stride & -offsets.stride, offsets.phase);
-    }
-    bool only_rises = (flags & LLVMGEPFlagNUW) && offsets.low < 0;
-    return only_rises ? span_between(0, SPAN_FAR, offsets.stride, offsets.phase) : offsets;
+    return span_between(-SPAN_FAR, SPAN_FAR, offsets.stride & -offsets.stride, offsets.phase);
 }
 
 struct span offsets_of_step(const struct ir_module *ir, LLVMValueRef step)

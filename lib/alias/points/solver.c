@@ -141,6 +141,18 @@ static void apply_call(struct solver *solver, const struct signature *site, uint
     budget_spend(solver->sets->budget, site->argument_count);
 }
 
+/*
+ * Programs move a pointer to another object by adding the difference of two addresses. C forbids
+ * that, but it works with other compilers, so a pointer to such an object may be anything escaped.
+ */
+static void apply_exposure(struct solver *solver, uint32_t number)
+{
+    const struct object *object = &solver->constraints->objects.items[number];
+    if (!object->function) {
+        connect(solver, NODE_WORLD, object->origin);
+    }
+}
+
 static void apply(struct solver *solver, const struct constraint *constraint,
                   struct target_span target)
 {
@@ -148,6 +160,8 @@ static void apply(struct solver *solver, const struct constraint *constraint,
     if (constraint->kind == CONSTRAINT_CALL) {
         apply_call(solver, &solver->constraints->call_sites.items[constraint->value],
                    target.object);
+    } else if (constraint->kind == CONSTRAINT_EXPOSE) {
+        apply_exposure(solver, target.object);
     } else if (constraint->kind == CONSTRAINT_LOAD) {
         connect(solver, cell_at(solver, target, constraint->where)->read, constraint->value);
     } else if (constraint->kind == CONSTRAINT_INITIALIZE ||
