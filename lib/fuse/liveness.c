@@ -79,8 +79,10 @@ static struct traveller *find_traveller(struct solver *solver, LLVMValueRef valu
         return traveller;
     }
     traveller = ARENA_NEW(solver->arena, struct traveller, 1);
-    if (!traveller || !map_put(solver->arena, &solver->travellers, pointer_key(value), traveller) ||
-        !VECTOR_PUSH(solver->arena, &solver->order, traveller)) {
+    bool succeeded = traveller &&
+                     map_put(solver->arena, &solver->travellers, pointer_key(value), traveller) &&
+                     VECTOR_PUSH(solver->arena, &solver->order, traveller);
+    if (!succeeded) {
         return NULL;
     }
     traveller->value = value;

@@ -42,7 +42,8 @@ static bool add_edges(struct graph *graph, const struct scanned_access *head)
         if (count == 0) {
             graph->heads[edge.ends[0]].first_tail = edge.ends[1];
         }
-        if (!VECTOR_PUSH(&chooser->arena, &graph->edges, edge)) {
+        bool is_added = VECTOR_PUSH(&chooser->arena, &graph->edges, edge);
+        if (!is_added) {
             return false;
         }
     }
