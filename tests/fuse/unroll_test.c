@@ -120,7 +120,7 @@ START_TEST(a_constant_multiple_of_the_factor_needs_no_remainder)
 static const struct shape factors[] = {
     /* A round moves two lines. */
     {"", FILL("float"), UNTIL_N, NO_HINT, "'32'"},
-    /* A round stays under 126 instructions, and each iteration here has five. */
+    /* A round stays under 136 instructions, and each iteration here has five. */
     {"",
      "%v = load double, ptr %at  %w = fmul double %v, %v  %x = fmul double %w, %v "
      "%y = fadd double %x, %w  store double %y, ptr %at",

@@ -1,5 +1,5 @@
 /*
- * Each factor is tried on paper. Its gain is the speed-up of one visit to the loop, counted in
+ * Each factor is tried in turn. Its gain is the speed-up of one visit to the loop, counted in
  * operations with entry and remainder included, and its price is the code that it adds.
  */
 #include "fuse/loop/factor.h"
@@ -13,7 +13,9 @@ enum {
     LARGEST_FACTOR = 32,
     FACTOR_WITHOUT_MODEL = 4,
     LINE_BYTES = 64,
-    LONGEST_ROUND = 126,    /* Instructions. Prefetchers tell accesses apart by low address bits. */
+    REACH_BYTES = 2 * LINE_BYTES,
+    GUESSES = 3,
+    LONGEST_ROUND = 136,    /* Instructions. Prefetchers tell accesses apart by low address bits. */
     ENTRY_INSTRUCTIONS = 8, /* To split a trip count that is known only at run time. */
     ENTRY_REGISTERS = 2,    /* For the end of the rounds, and for the remainder. */
     STEP_SLOTS = 2,         /* To test for a part of the remainder. */
@@ -26,9 +28,9 @@ static const double reach_gain = 0.12;
 
 /* What is assumed of a kind of loop. */
 struct outlook {
-    unsigned trips[3];  /* Equally likely, where the count is unknown. */
-    double entry_slots; /* Includes the risk that the new branches are mispredicted. */
-    double price;       /* The gain that one more instruction must bring. */
+    unsigned trips[GUESSES]; /* Equally likely, where the count is unknown. */
+    double entry_slots;      /* Includes the risk that the new branches are mispredicted. */
+    double price;            /* The gain that one more instruction must bring. */
 };
 
 static const struct outlook kernel_outlook = {{13, 100, 1000}, 5, 0.0001};
@@ -74,7 +76,7 @@ static double gain_by_reach(const struct prospect *prospect, unsigned factor, ui
     double lines = 0;
     for (size_t index = 0; index < streams->count; index++) {
         uint64_t stride_bytes = llabs(streams->items[index].stride_bytes);
-        uint64_t round_bytes = min_u64(max_u64(factor * stride_bytes, LINE_BYTES), 2 * LINE_BYTES);
+        uint64_t round_bytes = min_u64(max_u64(factor * stride_bytes, LINE_BYTES), REACH_BYTES);
         lines += stride_bytes < LINE_BYTES ? (double)round_bytes / LINE_BYTES - 1 : 0;
     }
     bool is_steady = trips % factor == 0 || trips >= 8 * (uint64_t)factor;
@@ -111,11 +113,11 @@ static double gain_of(const struct prospect *prospect, const struct outlook *out
         return gain_of_visit(prospect, outlook, repetition, known_trips(prospect));
     }
     double total = 0;
-    for (size_t index = 0; index < COUNT_OF(outlook->trips); index++) {
+    for (size_t index = 0; index < GUESSES; index++) {
         uint64_t trips = min_u64(outlook->trips[index], prospect->most_trips);
         total += gain_of_visit(prospect, outlook, repetition, trips);
     }
-    return total / COUNT_OF(outlook->trips);
+    return total / GUESSES;
 }
 
 /* The back end turns a chain of integer sums into a tree, and then holds all its loads at once. */
@@ -170,29 +172,41 @@ static const struct outlook *outlook_for(const struct prospect *prospect)
     return prospect->loop->parent ? &nested_outlook : &ordinary_outlook;
 }
 
-static caif_reason choose_best(const struct prospect *prospect, struct repetition *best)
+/* The best repetition so far; or if there is none, why not. */
+struct choice {
+    struct repetition repetition;
+    double profit;
+    caif_reason reason;
+};
+
+static void consider(const struct prospect *prospect, const struct outlook *outlook,
+                     struct repetition repetition, struct choice *best)
+{
+    double profit = gain_of(prospect, outlook, repetition) -
+                    outlook->price * (double)factor_growth(prospect, repetition);
+    if (profit <= best->profit) {
+        return;
+    }
+    caif_reason refusal = refusal_to_grow(prospect, repetition);
+    if (refusal == CAIF_REASON_NONE) {
+        *best = (struct choice){repetition, profit, CAIF_REASON_NONE};
+    } else if (best->reason != CAIF_REASON_NONE) {
+        best->reason = refusal;
+    }
+}
+
+static caif_reason choose_best(const struct prospect *prospect, struct repetition *repetition)
 {
     const struct outlook *outlook = outlook_for(prospect);
-    caif_reason reason = CAIF_REASON_LOOP_NO_GAIN;
-    double best_profit = 0;
-    for (unsigned choice = 2 * 2; choice <= 2 * LARGEST_FACTOR + 1; choice++) {
-        struct repetition repetition = {choice / 2, choice % 2};
-        if (!is_candidate(prospect, repetition.factor)) {
-            continue;
+    struct choice best = {.reason = CAIF_REASON_LOOP_NO_GAIN};
+    for (unsigned factor = 2; factor <= LARGEST_FACTOR; factor++) {
+        if (is_candidate(prospect, factor)) {
+            consider(prospect, outlook, (struct repetition){factor, false}, &best);
+            consider(prospect, outlook, (struct repetition){factor, true}, &best);
         }
-        double profit = gain_of(prospect, outlook, repetition) -
-                        outlook->price * (double)factor_growth(prospect, repetition);
-        if (profit <= best_profit) {
-            continue;
-        }
-        caif_reason refusal = refusal_to_grow(prospect, repetition);
-        if (refusal == CAIF_REASON_NONE) {
-            *best = repetition;
-            best_profit = profit;
-        }
-        reason = best_profit > 0 ? CAIF_REASON_NONE : refusal;
     }
-    return reason;
+    *repetition = best.repetition;
+    return best.reason;
 }
 
 caif_reason factor_choose(const struct prospect *prospect, struct repetition *repetition)

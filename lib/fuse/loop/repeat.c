@@ -46,10 +46,11 @@ struct repeater {
     LLVMBasicBlockRef end;         /* Of the code so far. It has no terminator. */
 };
 
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): the first argument is a name being declared. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name being declared. */
 #define FOR_EACH_CARRIED(each, repeater)                   \
     for (struct carried *each = (repeater)->carried.items; \
          each < (repeater)->carried.items + (repeater)->carried.count; each++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 uint64_t repeat_added_copies(struct repetition repetition, uint64_t trips)
 {
@@ -75,15 +76,15 @@ static bool list_export(struct repeater *repeater, struct arena *arena, LLVMValu
 
 static bool list_accesses(struct repeater *repeater, struct arena *arena)
 {
+    bool succeeded = true;
     for (size_t index = 0; index < repeater->loop->blocks.count; index++) {
         FOR_EACH_INSTRUCTION (instruction, repeater->loop->blocks.items[index]) {
-            if ((LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction)) &&
-                !VECTOR_PUSH(arena, &repeater->accesses, instruction)) {
-                return false;
+            if (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction)) {
+                succeeded = succeeded && VECTOR_PUSH(arena, &repeater->accesses, instruction);
             }
         }
     }
-    return true;
+    return succeeded;
 }
 
 /* Gets all the memory that the rewriting needs. */

@@ -88,7 +88,8 @@ static struct stream *open_stream(struct streams *streams, const struct loop *lo
 /* Lists the accesses that run in every iteration, or the others, which start no stream. */
 static bool list_members(struct streams *streams, struct dependences *dependences, bool are_sure)
 {
-    for (size_t index = 0; index < dependences->references.count; index++) {
+    bool succeeded = true;
+    for (size_t index = 0; succeeded && index < dependences->references.count; index++) {
         struct member member = {.reference = dependences->references.items[index]};
         if (dependence_always_runs(dependences, member.reference) != are_sure) {
             continue;
@@ -97,11 +98,9 @@ static bool list_members(struct streams *streams, struct dependences *dependence
         if (!stream && are_sure) {
             stream = open_stream(streams, dependences->nest.root, &member);
         }
-        if (stream && !VECTOR_PUSH(&dependences->arena, &stream->members, member)) {
-            return false;
-        }
+        succeeded = !stream || VECTOR_PUSH(&dependences->arena, &stream->members, member);
     }
-    return true;
+    return succeeded;
 }
 
 bool streams_find(struct streams *streams, struct dependences *dependences)
