@@ -55,16 +55,16 @@ static bool is_dispensable(LLVMValueRef instruction)
 
 static bool mark_operands(struct marker *marker, LLVMValueRef user)
 {
-    for (int index = 0; index < LLVMGetNumOperands(user); index++) {
+    bool succeeded = true;
+    for (int index = 0; succeeded && index < LLVMGetNumOperands(user); index++) {
         LLVMValueRef operand = LLVMIsAInstruction(LLVMGetOperand(user, index));
         if (operand && is_dispensable(operand) &&
-            !map_find(&marker->needed, pointer_key(operand)) &&
-            !(map_put(&marker->arena, &marker->needed, pointer_key(operand), operand) &&
-              VECTOR_PUSH(&marker->arena, &marker->pending, operand))) {
-            return false;
+            !map_find(&marker->needed, pointer_key(operand))) {
+            succeeded = map_put(&marker->arena, &marker->needed, pointer_key(operand), operand) &&
+                        VECTOR_PUSH(&marker->arena, &marker->pending, operand);
         }
     }
-    return true;
+    return succeeded;
 }
 
 static bool mark_needed(struct marker *marker, LLVMValueRef function)

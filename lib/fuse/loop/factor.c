@@ -140,6 +140,19 @@ static bool is_candidate(const struct prospect *prospect, unsigned factor)
                            fits_registers(prospect, factor));
 }
 
+/* Only a kernel runs long enough to pay for spilling what merely passes through it. */
+static bool would_spill(const struct prospect *prospect)
+{
+    const struct demand *demand = &prospect->demand;
+    int integers = demand->peak[REGISTERS_INTEGER];
+    integers += has_constant_trips(prospect) ? 0 : ENTRY_REGISTERS;
+    if (!growth_is_kernel(prospect->job, prospect->frequencies, prospect->loop)) {
+        integers += demand->passing[REGISTERS_INTEGER] + (int)prospect->slots.streams->count;
+    }
+    return integers > registers_available(REGISTERS_INTEGER) ||
+           demand->peak[REGISTERS_FLOAT] > registers_available(REGISTERS_FLOAT);
+}
+
 static caif_reason reason_against(const struct prospect *prospect)
 {
     uint64_t trips = known_trips(prospect);
@@ -151,11 +164,7 @@ static caif_reason reason_against(const struct prospect *prospect)
         return CAIF_REASON_LOOP_NO_GAIN;
     }
 
-    const int *peak = prospect->demand.peak;
-    int added = has_constant_trips(prospect) ? 0 : ENTRY_REGISTERS;
-    bool spills = peak[REGISTERS_INTEGER] + added > registers_available(REGISTERS_INTEGER) ||
-                  peak[REGISTERS_FLOAT] > registers_available(REGISTERS_FLOAT);
-    return spills ? CAIF_REASON_LOOP_SPILLS : CAIF_REASON_NONE;
+    return would_spill(prospect) ? CAIF_REASON_LOOP_SPILLS : CAIF_REASON_NONE;
 }
 
 static caif_reason refusal_to_grow(const struct prospect *prospect, struct repetition repetition)

@@ -131,12 +131,13 @@ void split_sums(LLVMBuilderRef builder, LLVMBasicBlockRef body, unsigned lanes)
     {
         float_phis += ir_is_float_or_double(LLVMTypeOf(phi));
     }
+    lanes /= max_u64(float_phis, 1);
 
     FOR_EACH_PHI(phi, body)
     {
         struct sum sum;
         if (ir_is_float_or_double(LLVMTypeOf(phi)) && find_sum(body, phi, &sum)) {
-            unsigned share = min_u64(lanes / float_phis, sum.count / FEWEST_TERMS);
+            unsigned share = min_u64(lanes, sum.count / FEWEST_TERMS);
             if (share > 1) {
                 split_sum(builder, body, &sum, share);
             }
