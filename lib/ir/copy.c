@@ -92,16 +92,14 @@ static struct image *add_image(struct copy *copy, LLVMValueRef value)
 
 static bool list_block(struct copy *copy, LLVMBasicBlockRef block)
 {
+    bool succeeded = true;
     FOR_EACH_INSTRUCTION (instruction, block) {
-        if (LLVMIsADbgInfoIntrinsic(instruction)) {
-            continue;
-        }
-        struct image *image = add_image(copy, instruction);
-        if (!image || !VECTOR_PUSH(copy->arena, &copy->instructions, image)) {
-            return false;
+        if (succeeded && !LLVMIsADbgInfoIntrinsic(instruction)) {
+            struct image *image = add_image(copy, instruction);
+            succeeded = image && VECTOR_PUSH(copy->arena, &copy->instructions, image);
         }
     }
-    struct image *image = add_image(copy, LLVMBasicBlockAsValue(block));
+    struct image *image = succeeded ? add_image(copy, LLVMBasicBlockAsValue(block)) : NULL;
     return image && VECTOR_PUSH(copy->arena, &copy->blocks, image);
 }
 
@@ -206,8 +204,7 @@ void copy_build(struct copy *copy, LLVMBuilderRef builder, LLVMBasicBlockRef pos
 
 static void join_exit(const struct copy *copy, LLVMBasicBlockRef source, LLVMBasicBlockRef exit)
 {
-    FOR_EACH_PHI(phi, exit)
-    {
+    FOR_EACH_PHI (phi, exit) {
         edit_add_incoming(phi, copy_of(copy, edit_incoming_from(phi, source)),
                           copy_of_block(copy, source));
     }

@@ -226,6 +226,34 @@ START_TEST(copies_hand_on_a_cell_in_a_register_unless_something_may_see_or_chang
     outcome_release(&outcome);
 }
 
+static const char *const ways_in[] = {
+    "%first = invoke i64 @g() to label %loop unwind label %pad "
+    "pad: landingpad i32 cleanup  ret i64 0 "
+    "loop: %i = phi i64 [%first, %before], [%next, %loop]",
+    "br label %loop  loop: %i = phi i64 [0, %before], [%next, %loop]",
+    "switch i64 %n, label %loop [i64 5, label %loop  i64 6, label %other] "
+    "other: br label %loop "
+    "loop: %i = phi i64 [0, %before], [0, %before], [1, %other], [%next, %loop]",
+};
+
+START_TEST(a_loop_is_unrolled_however_it_is_entered)
+{
+    LLVMModuleRef module = ir_parse_format(
+        "declare i64 @g() "
+        "define i64 @f(ptr %%p, i64 %%n, ptr %%target) personality ptr @g { "
+        "entry: store ptr blockaddress(@f, %%before), ptr %%p "
+        "  indirectbr ptr %%target, [label %%before, label %%exit] "
+        "before: %s  %%at = getelementptr i64, ptr %%p, i64 %%i  store i64 %%i, ptr %%at "
+        "  %%next = add i64 %%i, 1  %%more = icmp ne i64 %%next, %%n "
+        "  br i1 %%more, label %%loop, label %%exit "
+        "exit: %%last = phi i64 [0, %%entry], [%%i, %%loop]  ret i64 %%last }",
+        ways_in[_i]);
+    struct outcome outcome = optimize_as_paper(module, NULL, NULL);
+    ck_assert_uint_eq(outcome.counts.loops_unrolled, 1);
+    assert_contains(outcome.after, "blockaddress(@f, %before)");
+    outcome_release(&outcome);
+}
+
 /* The second load passes the first store by its type. The back end must not move a store so. */
 START_TEST(a_doubled_loop_uses_the_types_of_its_stores_and_then_drops_them)
 {
@@ -259,5 +287,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, no_new_address_is_promised_to_be_in_bounds);
     add_table_test(tests, copies_hand_on_a_cell_in_a_register_unless_something_may_see_or_change_it,
                    updates);
+    add_table_test(tests, a_loop_is_unrolled_however_it_is_entered, ways_in);
     tcase_add_test(tests, a_doubled_loop_uses_the_types_of_its_stores_and_then_drops_them);
 }

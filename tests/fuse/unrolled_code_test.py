@@ -271,7 +271,8 @@ class UnrolledCodeTest(CommandTest):
     def test_a_counter_that_steps_over_its_bound_goes_on_until_a_call_leaves(self):
         for settings in FACTORS:
             with self.subTest(settings):
-                self.assertEqual(self.run_unrolled(HEADER + ENDLESS_LOOP, 1, ENDLESS_MAIN, settings),
+                visits = self.run_unrolled(HEADER + ENDLESS_LOOP, 1, ENDLESS_MAIN, settings)
+                self.assertEqual(visits,
                                  [str(300 if bound % 2 else bound // 2) for bound in range(1, 11)])
 
     def test_loops_of_many_shapes_give_what_they_give_unoptimised(self):
@@ -321,7 +322,31 @@ class UnrolledCodeTest(CommandTest):
     def test_a_long_round_has_one_base_register_and_one_step_for_each_array(self):
         self.write("add.c", ADD % (("int",) * 4))
         assembly = self.output(CC, "-O3", "-fcaif-set=jam=off", "-S", "add.c", "-o", "-")
-        loop = max(re.split(r"(?m)^\.LBB|^\tb(?:ne|eq)\t", assembly), key=lambda b: b.count("fsw"))
+        blocks = re.split(r"(?m)^\.LBB|^\tb(?:ne|eq)\t", assembly)
+        loop = max(blocks, key=lambda block: block.count("fsw"))
         self.assertEqual(len(set(re.findall(r"(?m)^\tf[ls]w\t.*\((\w+)\)", loop))), 3)
         self.assertEqual(loop.count("caif.pair") * 2, loop.count("flw") + loop.count("fsw"))
         self.assertEqual(re.findall(r"(?m)^\t([^f.#\s]\w*)\t", loop), ["addi"] * 3)
+
+    def decisions(self, source):
+        self.write("loops.c", source)
+        self.output(CC, "-O2", "-c", "loops.c", "-fcaif-remarks=remarks.yaml")
+        remarks = [remark for remark in self.read("remarks.yaml").split("--- !")
+                   if "Unrolled\n" in remark]
+        return [re.search(r"(?:Factor|Reason): +'(.*)'", remark)[1] for remark in remarks]
+
+    def test_a_loop_that_uses_every_register_is_declined(self):
+        for count, decision in ((4, "8"), (30, "loop-spills")):
+            masks = [f"m{index}" for index in range(count)]
+            body = "".join(f"x = (x ^ {mask}) + 1;" for mask in masks)
+            source = (f"void f(long *a, long n, {', '.join('long ' + mask for mask in masks)}) {{"
+                      f"for (long i = 0; i < n; i++) {{ long x = a[i]; {body} a[i] = x; }} }}")
+            self.assertEqual(self.decisions(source), [decision])
+
+    def test_a_large_module_stops_growing_unless_its_loops_are_numeric(self):
+        kernel = "void f{0}({1} *a, int n) {{ for (int i = 0; i < n; i++) a[i] += {0}; }}"
+        for element, is_numeric in (("int", False), ("double", True)):
+            decisions = self.decisions("".join(kernel.format(number + 1, element)
+                                               for number in range(160)))
+            self.assertTrue(decisions[0].isdigit())
+            self.assertEqual(decisions[-1] == "growth", not is_numeric)

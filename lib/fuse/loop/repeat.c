@@ -62,8 +62,7 @@ uint64_t repeat_added_copies(struct repetition repetition, uint64_t trips)
 static bool list_export(struct repeater *repeater, struct arena *arena, LLVMValueRef exported)
 {
     LLVMValueRef next = LLVMGetIncomingValue(exported, 0);
-    FOR_EACH_CARRIED(carried, repeater)
-    {
+    FOR_EACH_CARRIED (carried, repeater) {
         if (carried->next == next) {
             carried->exported = exported;
             return true;
@@ -92,8 +91,7 @@ static bool prepare(struct repeater *repeater, struct arena *arena)
 {
     const struct loop *loop = repeater->loop;
     bool succeeded = true;
-    FOR_EACH_PHI(phi, loop->header)
-    {
+    FOR_EACH_PHI (phi, loop->header) {
         struct carried carried = {
             .phi = phi,
             .next = loop_next_value(loop, phi),
@@ -102,8 +100,7 @@ static bool prepare(struct repeater *repeater, struct arena *arena)
         };
         succeeded = succeeded && VECTOR_PUSH(arena, &repeater->carried, carried);
     }
-    FOR_EACH_PHI(phi, repeater->isolated->exit)
-    {
+    FOR_EACH_PHI (phi, repeater->isolated->exit) {
         succeeded = succeeded && list_export(repeater, arena, phi);
     }
     return succeeded && list_accesses(repeater, arena) &&
@@ -168,8 +165,7 @@ static struct option open_option(struct repeater *repeater, unsigned depth, LLVM
         return option;
     }
 
-    FOR_EACH_CARRIED(carried, repeater)
-    {
+    FOR_EACH_CARRIED (carried, repeater) {
         carried->skipped[depth] = carried->value;
     }
     inside = inside ? inside : new_block(repeater, "unroll.rest");
@@ -189,8 +185,7 @@ static void close_option(struct repeater *repeater, struct option option)
     LLVMMoveBasicBlockBefore(option.after, repeater->isolated->exit);
 
     continue_in(repeater, option.after);
-    FOR_EACH_CARRIED(carried, repeater)
-    {
+    FOR_EACH_CARRIED (carried, repeater) {
         LLVMValueRef phi = LLVMBuildPhi(repeater->builder, LLVMTypeOf(carried->next), "");
         edit_add_incoming(phi, carried->skipped[option.depth], option.before);
         edit_add_incoming(phi, carried->value, inside);
@@ -200,8 +195,7 @@ static void close_option(struct repeater *repeater, struct option option)
 
 static void drop_anchors(const struct repeater *repeater)
 {
-    FOR_EACH_CARRIED(carried, repeater)
-    {
+    FOR_EACH_CARRIED (carried, repeater) {
         carried->anchor = carried->value;
     }
 }
@@ -232,8 +226,7 @@ static void mark_iteration(const struct repeater *repeater, const struct copy *c
 static void append_iteration(struct repeater *repeater, unsigned number, unsigned count)
 {
     struct copy *copy = &repeater->copy;
-    FOR_EACH_CARRIED(carried, repeater)
-    {
+    FOR_EACH_CARRIED (carried, repeater) {
         if (carried->phi) {
             copy_substitute(copy, carried->phi, carried->value);
         }
@@ -244,8 +237,7 @@ static void append_iteration(struct repeater *repeater, unsigned number, unsigne
         mark_iteration(repeater, copy, number, count);
     }
 
-    FOR_EACH_CARRIED(carried, repeater)
-    {
+    FOR_EACH_CARRIED (carried, repeater) {
         carried->value = copy_of(copy, carried->next);
         if (carried->step != 0) {
             step_from_anchor(carried, number + 1);
@@ -269,8 +261,7 @@ static void build_back_branch(struct repeater *repeater, LLVMValueRef condition,
 
 static const struct carried *find_pacer(const struct repeater *repeater)
 {
-    FOR_EACH_CARRIED(carried, repeater)
-    {
+    FOR_EACH_CARRIED (carried, repeater) {
         if (carried->phi && carried->phi == repeater->isolated->pacer) {
             return carried;
         }
@@ -369,8 +360,7 @@ static LLVMValueRef build_test(const struct repeater *repeater, LLVMValueRef lim
 /* Gives the header's phis what a whole round hands on. They still name the original latch. */
 static void close_phis(const struct repeater *repeater)
 {
-    FOR_EACH_CARRIED(carried, repeater)
-    {
+    FOR_EACH_CARRIED (carried, repeater) {
         if (carried->phi) {
             unsigned entry = LLVMGetIncomingBlock(carried->phi, 0) != repeater->loop->latch;
             LLVMSetOperand(carried->phi, entry, carried->value);
@@ -381,8 +371,7 @@ static void close_phis(const struct repeater *repeater)
 /* An integer counter that only later code needs is computed there, and need not run in the loop. */
 static void recompute_counters(const struct repeater *repeater, const struct counts *counts)
 {
-    FOR_EACH_CARRIED(carried, repeater)
-    {
+    FOR_EACH_CARRIED (carried, repeater) {
         if (carried->step != 0 && !ir_is_pointer(carried->phi)) {
             LLVMValueRef start = loop_first_value(repeater->loop, carried->phi);
             carried->value = build_advanced(repeater, start, carried->step, counts->whole);
@@ -397,8 +386,7 @@ static LLVMBasicBlockRef build_rounds(struct repeater *repeater, const struct co
     LLVMValueRef limit = build_limit(repeater, counts);
     LLVMBuildBr(repeater->builder, repeater->loop->header);
 
-    FOR_EACH_CARRIED(carried, repeater)
-    {
+    FOR_EACH_CARRIED (carried, repeater) {
         carried->anchor = carried->phi;
         carried->value = carried->next;
     }
@@ -423,8 +411,7 @@ static void build_rest_as_loop(struct repeater *repeater)
     LLVMBuildBr(repeater->builder, header);
 
     continue_in(repeater, header);
-    FOR_EACH_CARRIED(carried, repeater)
-    {
+    FOR_EACH_CARRIED (carried, repeater) {
         LLVMValueRef phi = LLVMBuildPhi(repeater->builder, LLVMTypeOf(carried->next), "");
         edit_add_incoming(phi, carried->value, before);
         carried->value = phi;
@@ -432,8 +419,7 @@ static void build_rest_as_loop(struct repeater *repeater)
     drop_anchors(repeater);
     append_iteration(repeater, 0, 1);
 
-    FOR_EACH_CARRIED(carried, repeater)
-    {
+    FOR_EACH_CARRIED (carried, repeater) {
         edit_add_incoming(carried->anchor, carried->value, repeater->end);
     }
     LLVMValueRef test = copy_of(&repeater->copy, LLVMGetCondition(repeater->back_branch));
@@ -489,8 +475,7 @@ static void build_rest(struct repeater *repeater, LLVMValueRef rest, struct repe
 static void build_exit(const struct repeater *repeater)
 {
     LLVMBuildBr(repeater->builder, repeater->isolated->exit);
-    FOR_EACH_CARRIED(carried, repeater)
-    {
+    FOR_EACH_CARRIED (carried, repeater) {
         if (carried->exported) {
             LLVMReplaceAllUsesWith(carried->exported, carried->value);
             LLVMInstructionEraseFromParent(carried->exported);

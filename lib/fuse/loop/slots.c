@@ -164,8 +164,7 @@ static int cycles_from(const struct loop *loop, LLVMValueRef phi, LLVMValueRef v
 /* A sum in floating point is left out: its loop is often short, and overlaps its next visit. */
 static void find_chain(struct slots *slots, const struct loop *loop)
 {
-    FOR_EACH_PHI(phi, loop->header)
-    {
+    FOR_EACH_PHI (phi, loop->header) {
         int cycles = cycles_from(loop, phi, loop_next_value(loop, phi), 0);
         if (cycles > 1 && !ir_is_float_or_double(LLVMTypeOf(phi))) {
             slots->chain = max_u64(slots->chain, (uint64_t)cycles * ISSUE_WIDTH);

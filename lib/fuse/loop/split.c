@@ -127,14 +127,12 @@ static void split_sum(LLVMBuilderRef builder, LLVMBasicBlockRef body, const stru
 void split_sums(LLVMBuilderRef builder, LLVMBasicBlockRef body, unsigned lanes)
 {
     unsigned float_phis = 0;
-    FOR_EACH_PHI(phi, body)
-    {
+    FOR_EACH_PHI (phi, body) {
         float_phis += ir_is_float_or_double(LLVMTypeOf(phi));
     }
     lanes /= max_u64(float_phis, 1);
 
-    FOR_EACH_PHI(phi, body)
-    {
+    FOR_EACH_PHI (phi, body) {
         struct sum sum;
         if (ir_is_float_or_double(LLVMTypeOf(phi)) && find_sum(body, phi, &sum)) {
             unsigned share = min_u64(lanes, sum.count / FEWEST_TERMS);
