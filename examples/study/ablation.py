@@ -16,8 +16,9 @@ from summary import MAIN_MODE
 from tools import find_command, map_in_parallel, run_tool
 
 WHOLE = "whole"
-SWITCHES = ("points_to", "flow_sensitive", "mod_ref", "jam", "version", "lift", "unroll",
-            "remove_counters", "matching", "sink", "cost_model", "pack")
+SWITCHES = ("points_to", "flow_sensitive", "mod_ref", "separate_loops", "widen_counters", "jam",
+            "version", "lift", "unroll", "remove_counters", "split_sums", "expand_copies",
+            "matching", "sink", "cost_model", "keep_order", "pack")
 OMISSIONS = {**{switch: f"-fcaif-set={switch}=off" for switch in SWITCHES},
              "the scheduler": "-fcaif-no-schedule"}
 

@@ -54,9 +54,7 @@ bool anchor_function(const struct job *job, LLVMValueRef cause)
         return true;
     }
 
-    struct remark remark = {.name = "OrderKept",
-                            .summary = "scheduling for latency switched off, to spare registers",
-                            .subject = cause};
-    remarks_add(&job->report->remarks, &remark);
+    remarks_add_passed(&job->report->remarks, "OrderKept",
+                       "scheduling for latency switched off, to spare registers", cause);
     return target_add_feature(job->function, feature);
 }

@@ -88,9 +88,8 @@ static void expand(const struct job *job, LLVMBuilderRef builder, LLVMValueRef c
         offset_bytes += size_bytes;
     }
 
-    struct remark remark = {
-        .name = "CopyExpanded", .summary = "copy written as pairs of accesses", .subject = call};
-    remarks_add(&job->report->remarks, &remark);
+    remarks_add_passed(&job->report->remarks, "CopyExpanded", "copy written as pairs of accesses",
+                       call);
     LLVMInstructionEraseFromParent(call);
 }
 

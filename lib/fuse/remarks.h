@@ -33,6 +33,13 @@ struct remark {
 
 void remarks_add(struct remarks *remarks, const struct remark *remark);
 
+/* Notes a transformation about which there is no more to say than where it was done. */
+static inline void remarks_add_passed(struct remarks *remarks, const char *name,
+                                      const char *summary, LLVMValueRef subject)
+{
+    remarks_add(remarks, &(struct remark){.name = name, .summary = summary, .subject = subject});
+}
+
 /* All remarks so far; empty if memory ran out. Good until the log changes. */
 const char *remarks_text(const struct remarks *remarks);
 

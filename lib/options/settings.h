@@ -33,6 +33,8 @@ struct settings {
     uint64_t jam;
     uint64_t jam_factor;
     uint64_t remove_counters;
+    uint64_t widen_counters;
+    uint64_t split_sums;
     uint64_t version;
     uint64_t lift;
     uint64_t expand_copies;

@@ -11,4 +11,4 @@ caif_add_scripts(planned_code)
 
 caif_add_suites(optimizer options pack plan prune rules unroll LINK ir_harness caif_internal)
 target_link_options(fuse_optimizer_test PRIVATE LINKER:--wrap=calloc)
-caif_add_scripts(jammed_code remarks unrolled_code versioned_code)
+caif_add_scripts(jammed_code remarks switches unrolled_code versioned_code)

@@ -150,10 +150,9 @@ static void separate(const struct job *job, struct separation separation)
     edit_rename_predecessor(builder, separation.join, latch, NULL);
     LLVMDisposeBuilder(builder);
 
-    struct remark remark = {.name = "Separated",
-                            .summary = "loop separated from the one that restarts it",
-                            .subject = LLVMGetBasicBlockTerminator(latch)};
-    remarks_add(&job->report->remarks, &remark);
+    remarks_add_passed(&job->report->remarks, "Separated",
+                       "loop separated from the one that restarts it",
+                       LLVMGetBasicBlockTerminator(latch));
 }
 
 /* Outer loops come first, and separating one moves no block into or out of those inside it. */

@@ -124,7 +124,7 @@ static void split_sum(LLVMBuilderRef builder, LLVMBasicBlockRef body, const stru
     join_lanes(builder, body, LLVMGetUser(sum->links[sum->count - 1]), ends, lanes);
 }
 
-void split_sums(LLVMBuilderRef builder, LLVMBasicBlockRef body, unsigned lanes)
+bool split_sums(LLVMBuilderRef builder, LLVMBasicBlockRef body, unsigned lanes)
 {
     unsigned float_phis = 0;
     FOR_EACH_PHI (phi, body) {
@@ -132,13 +132,16 @@ void split_sums(LLVMBuilderRef builder, LLVMBasicBlockRef body, unsigned lanes)
     }
     lanes /= max_u64(float_phis, 1);
 
+    bool has_split = false;
     FOR_EACH_PHI (phi, body) {
         struct sum sum;
         if (ir_is_float_or_double(LLVMTypeOf(phi)) && find_sum(body, phi, &sum)) {
             unsigned share = min_u64(lanes, sum.count / FEWEST_TERMS);
             if (share > 1) {
                 split_sum(builder, body, &sum, share);
+                has_split = true;
             }
         }
     }
+    return has_split;
 }

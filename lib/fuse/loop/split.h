@@ -6,6 +6,7 @@
 #define FUSE_LOOP_SPLIT_H
 
 #include <llvm-c/Types.h>
+#include <stdbool.h>
 
 enum {
     SPLIT_MOST_LANES = 8
@@ -13,8 +14,8 @@ enum {
 
 /*
  * `body` is a whole loop, with one entry, and an exit that nothing else leads to and that has no
- * phis. Its sums share `lanes` registers.
+ * phis. Its sums share `lanes` registers. False if none was split.
  */
-void split_sums(LLVMBuilderRef builder, LLVMBasicBlockRef body, unsigned lanes);
+bool split_sums(LLVMBuilderRef builder, LLVMBasicBlockRef body, unsigned lanes);
 
 #endif

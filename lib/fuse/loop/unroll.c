@@ -187,6 +187,11 @@ static bool remove_counter(struct unroller *unroller, LLVMBuilderRef builder,
         streams_find(&streams, &dependences) &&
         streams_walk(&streams, &dependences, builder, isolated->preheader, &isolated->pacer);
     dependences_close(&dependences);
+    if (isolated->pacer) {
+        remarks_add_passed(&unroller->job->report->remarks, "CounterRemoved",
+                           "loop ends on an address instead of its counter",
+                           LLVMGetBasicBlockTerminator(isolated->loop->latch));
+    }
     return succeeded;
 }
 
@@ -205,8 +210,10 @@ static bool rewrite(struct unroller *unroller, struct unrolling *unrolling, cons
         VECTOR_PUSH(unroller->arena, &unrolling->runs, (struct run){loop->latch, isolated.exit}) &&
         (!job->settings->remove_counters || remove_counter(unroller, builder, &isolated)) &&
         repeat_loop(job->ir, &arena, builder, &isolated, decision->repetition);
-    if (succeeded && loop->blocks.count == 1) {
-        split_sums(builder, loop->header, decision->lanes);
+    if (succeeded && job->settings->split_sums && loop->blocks.count == 1 &&
+        split_sums(builder, loop->header, decision->lanes)) {
+        remarks_add_passed(&job->report->remarks, "SumSplit", "sum spread over several registers",
+                           LLVMGetBasicBlockTerminator(loop->header));
     }
     arena_release(&arena);
     LLVMDisposeBuilder(builder);

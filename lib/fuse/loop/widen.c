@@ -83,8 +83,9 @@ static LLVMValueRef wide_phi(LLVMBuilderRef builder, const struct loop *loop,
     return phi;
 }
 
-static void widen(const struct ir_module *ir, LLVMBuilderRef builder, const struct loop *loop)
+static void widen(const struct job *job, LLVMBuilderRef builder, const struct loop *loop)
 {
+    const struct ir_module *ir = job->ir;
     struct comparison test;
     if (!loop->latch || !loop_entering_block(loop) ||
         !find_test(loop->latch, loop->header, &test) || loop_defines(loop, test.right) ||
@@ -105,11 +106,13 @@ static void widen(const struct ir_module *ir, LLVMBuilderRef builder, const stru
     LLVMValueRef sum = LLVMBuildNUWAdd(builder, phi, LLVMConstInt(LLVMTypeOf(phi), 1, false), "");
     LLVMSetNSW(sum, true);
     edit_replace(test.left, sum);
+    remarks_add_passed(&job->report->remarks, "Widened", "counter widened to its bound's type",
+                       LLVMGetBasicBlockTerminator(loop->latch));
 }
 
 bool widen_counters(const struct job *job)
 {
-    if (job->settings->level != LEVEL_FULL) {
+    if (job->settings->level != LEVEL_FULL || !job->settings->widen_counters) {
         return true;
     }
 
@@ -118,7 +121,7 @@ bool widen_counters(const struct job *job)
     bool succeeded = loops_find(&loops, &arena, job->function);
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(job->ir->context);
     for (size_t index = 0; succeeded && index < loops.all.count; index++) {
-        widen(job->ir, builder, loops.all.items[index]);
+        widen(job, builder, loops.all.items[index]);
     }
     LLVMDisposeBuilder(builder);
     arena_release(&arena);
