@@ -55,7 +55,8 @@ class RemarksTest(CommandTest):
         heading = r"(\w+)\nPass: +caif\nName: +(\w+)\nDebugLoc: +\{ File: 'a: \{b\}.c', Line: (\d+)"
         self.assertEqual([re.match(heading, remark).groups() for remark in remarks],
                          [("Passed", "Packed", "2"), ("Missed", "NotPaired", "5"),
-                          ("Passed", "Unrolled", "10"), ("Passed", "Packed", "10")])
+                          ("Passed", "Unrolled", "10"), ("Passed", "CounterRemoved", "10"),
+                          ("Passed", "Packed", "10")])
         self.assertRegex(remarks[1], r"Function: +blocked\n")
         self.assertRegex(remarks[1], r"Tail: +load\n.*Line: 7,")
         self.assertRegex(remarks[1], r"Distance: +'8'\n")
