@@ -89,6 +89,30 @@ class LinkTime(CommandTest):
         self.output(*LTO, "user.o", "-Wl,--whole-archive", "c/libm2.a", "-Wl,--no-whole-archive")
         self.assertCountEqual(self.output(QEMU, "a.out").split(), names)
 
+    def test_constructors_and_destructors_run_in_the_order_of_lld(self):
+        for name in ("before", "bitcode", "after"):
+            self.write(f"{name}.c", "int puts(const char *);\n" + "".join(
+                f'__attribute__(({kind})) static void f{index}(void) {{ puts("{name} {kind}"); }}\n'
+                for index, kind in enumerate(("constructor", "constructor(200)", "constructor()",
+                                              "destructor", "destructor(200)", "destructor()"))))
+        self.output(CC, "-c", "before.c", "after.c", "main.c", "kernel.c")
+        self.output(*LTO, "-c", "bitcode.c")
+        printed = []
+        for option in ("-fcaif=off", "-fcaif=full"):
+            self.output(*LTO, option, "-Wl,--gc-sections", "before.o", "bitcode.o", "after.o",
+                        "main.o", "kernel.o")
+            printed.append(self.output(QEMU, "a.out").splitlines())
+        self.assertEqual(len(printed[0]), 3 * 6 + 1)
+        self.assertEqual(*printed)
+
+    def test_an_inline_variable_is_initialized_once_and_in_its_turn(self):
+        shared = 'extern "C" int puts(const char *);\ninline int shared = puts("shared");\n'
+        self.write("native.cpp", shared + 'int first = puts("native");')
+        self.write("user.cpp", shared + 'int last = puts("user");\nint main() { return !shared; }')
+        self.output(CXX, "-c", "native.cpp")
+        self.output(CXX, "-O2", "-flto", "native.o", "user.cpp")
+        self.assertEqual(self.output(QEMU, "a.out").split(), ["shared", "native", "user"])
+
     def test_thin_objects_get_caif_even_if_the_link_has_no_options(self):
         self.output(CC, "-O3", "-g", "-flto=thin", "-c", "main.c", "kernel.c")
         self.output(CC, "main.o", "kernel.o", "-u", "add")

@@ -2,7 +2,7 @@
  * Splits a link in two:
  *
  *     all inputs --lld, up to code generation--> one module --compile.c--> object
- *     that object and the native inputs --lld--> program
+ *     that object and the native inputs, then startup.c's object --lld--> program
  *
  * The first link decides which symbols native code can see, and makes the others internal. So the
  * module shows libcaif exactly how open its world is.
@@ -14,6 +14,7 @@
 #include "cc/job.h"
 #include "cc/merged.h"
 #include "cc/relink.h"
+#include "cc/startup.h"
 #include "common/message.h"
 #include "ir/module.h"
 
@@ -112,15 +113,19 @@ static bool compile_and_link(const struct workspace *workspace, const struct com
     merged_add_options(&clang, module, link);
 
     struct command job = {0};
+    struct command relink = {0};
+    command_extend(&relink, link);
     bool done = pipeline_start(&request->pipeline) &&
-                merged_plan(&job, workspace, &clang, job_value(link, "-o"), object.text);
+                merged_plan(&job, workspace, &clang, job_value(link, "-o"), object.text) &&
+                startup_split_off(workspace, &job, module, &relink);
     command_destroy(&clang);
 
     if (!done) {
         module_destroy(module);
     }
     done = done && compile_module(workspace, &job, request, module) &&
-           relink_run(workspace, link, object.text);
+           relink_run(workspace, &relink, object.text);
+    command_destroy(&relink);
     command_destroy(&job);
     return done;
 }
