@@ -87,6 +87,20 @@ class Failures(CommandTest):
                              (".", "Is a directory")):
             self.refuse(f"cannot write '{path}': {reason}", CC, "-O2", "-c", "kernel.c", "-o", path)
 
+    def test_remarks_never_replace_an_input(self):
+        profile = "caif-profile 1\nend\n"
+        self.write("counts", profile)
+        for name in ("kernel.c", "counts"):
+            self.refuse(f"overwrite the input '{name}'", CC, "-O2", "-c", "kernel.c",
+                        f"-fcaif-remarks=./{name}", "-fcaif-profile-use=counts")
+        self.assertEqual((self.read("kernel.c"), self.read("counts")), (KERNEL, profile))
+
+    def test_with_stderr_closed_messages_land_in_no_file(self):
+        self.write("noisy.c", "#warning noise\n" + KERNEL)
+        self.succeed(CC, "-O2", "-c", "noisy.c", "-fcaif-remarks=r.yaml",
+                     preexec_fn=lambda: os.close(2))
+        self.assertNotIn("noise", self.read("r.yaml"))
+
     def test_an_unusable_temporary_directory_is_reported(self):
         self.refuse("temporary directory in 'absent'", CC, "-c", "kernel.c", "-o", "out",
                     env={**self.environment, "TMPDIR": "absent"})

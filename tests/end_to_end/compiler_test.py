@@ -69,6 +69,11 @@ class Stages(CommandTest):
         self.environment["LD_PRELOAD"] = ""
         self.assertEqual(self.output(*command), "\n")
 
+    def test_other_programs_can_still_die_of_a_closed_pipe(self):
+        self.write("linker", "#!/bin/sh\nkill -PIPE $$\n").chmod(0o755)
+        self.refuse("died: Broken pipe", CC, "-O2", "kernel.c",
+                    f"--ld-path={self.directory}/linker")
+
     def contents(self, name):
         """An object's code with its relocations, its flags, sections and non-local symbols."""
         code = self.output(LLVM / "llvm-objdump", "-dr", name).partition("file format")[2]

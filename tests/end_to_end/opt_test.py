@@ -36,6 +36,7 @@ class Commands(CommandTest):
                               ("'fast'", "opt --level fast in.ll"),
                               ("'none.rules'", "opt --rules none.rules in.ll"),
                               ("unroll_limit", "opt --set unroll_limit=99999 in.ll"),
+                              ("overwrite the input", "opt --remarks in.ll in.ll"),
                               ("cannot both go to '-'", "opt --remarks - in.ll")):
             with self.subTest(line):
                 self.assertEqual(self.refuse(pattern, CAIF, *line.split()).stdout, "")

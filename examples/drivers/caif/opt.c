@@ -117,6 +117,7 @@ static bool optimize(struct request *request, const char *path)
     LLVMModuleRef module = module_read(path);
 
     bool done = module && check_target(module, name) && check_outputs(request) &&
+                output_spares(request->pipeline.remarks_path, path) &&
                 pipeline_start(&request->pipeline) &&
                 pipeline_run(&request->pipeline, module, name) &&
                 module_write(module, request->format, request->output_path) &&

@@ -3,8 +3,10 @@
 #include "cc/build.h"
 #include "cc/launch.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static const char help[] =
     "usage: %s [OPTION...] CLANG_ARG...\n"
@@ -55,8 +57,21 @@ bool driver_is_launched(int count, char **words)
     return count >= LAUNCH_WORD_COUNT && strcmp(words[LAUNCH_WORD_MARK], LAUNCH_MARK) == 0;
 }
 
+/* Or the next file to be opened would get its number, and with it the messages. */
+static void occupy_closed_streams(void)
+{
+    for (int number = STDIN_FILENO; number <= STDERR_FILENO; number++) {
+        if (fcntl(number, F_GETFD) < 0) {
+            /* Writing a result to a closed stdout must still fail. */
+            (void)open("/dev/null", number == STDERR_FILENO ? O_WRONLY : O_RDONLY);
+        }
+    }
+}
+
 int driver_run(char **words, process_shortcut *shortcut)
 {
+    occupy_closed_streams();
+
     struct request request = {0};
     bool done = request_parse(&request, words[LAUNCH_WORD_CLANG], words + LAUNCH_WORD_COUNT) &&
                 serve(words, shortcut, &request);

@@ -100,8 +100,7 @@ static bool call_clang(const struct command *command)
         command_remove_all(&tidy, "-disable-free", 1);
     }
 
-    /* No sooner: LLVM's signal handlers pass on to ours, but ours give way to any that they find.
-     */
+    /* Only now that our signal handlers are in place: LLVM's pass on to those that they find. */
     LLVMEnablePrettyStackTrace();
     fflush(NULL);
     int code =

@@ -1,5 +1,4 @@
-/* Recognises jobs by their words, and gives them a draft to write: clang deletes what it fails on.
- */
+/* Recognises jobs by their words, and has them write a draft: clang deletes what it fails on. */
 #include "cc/job.h"
 
 #include "common/message.h"

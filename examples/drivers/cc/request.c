@@ -114,6 +114,17 @@ static bool sort_words(struct request *request, struct overrides *overrides, str
     return true;
 }
 
+static bool remarks_spare_inputs(const struct request *request)
+{
+    bool spares = true;
+    for (size_t position = 0; spares && position < request->words.count; position++) {
+        const char *word = request->words.words[position];
+        const char *profile = profile_path(word, "-fcaif-profile-use");
+        spares = output_spares(request->pipeline.remarks_path, profile ? profile : word);
+    }
+    return spares;
+}
+
 /* Clang would ask this of its own stderr, which is a file while it plans. */
 static bool stderr_shows_colour(void)
 {
@@ -151,7 +162,7 @@ bool request_parse(struct request *request, const char *clang, char **arguments)
 
     struct overrides overrides = {0};
     struct command rest = {0};
-    bool parsed = sort_words(request, &overrides, &rest);
+    bool parsed = sort_words(request, &overrides, &rest) && remarks_spare_inputs(request);
 
     command_append(&request->clang, clang);
     append_defaults(&request->clang, &overrides);
