@@ -13,6 +13,13 @@ void edit_locate_at(LLVMBuilderRef builder, LLVMValueRef instruction)
     LLVMSetCurrentDebugLocation2(builder, LLVMInstructionGetDebugLoc(instruction));
 }
 
+LLVMValueRef edit_build_phi(LLVMBuilderRef builder, LLVMBasicBlockRef block, LLVMTypeRef type,
+                            const char *name)
+{
+    LLVMPositionBuilderBeforeInstrAndDbgRecords(builder, LLVMGetFirstInstruction(block));
+    return LLVMBuildPhi(builder, type, name);
+}
+
 LLVMValueRef edit_build_copy(LLVMBuilderRef builder, LLVMValueRef instruction)
 {
     edit_locate_at(builder, instruction);

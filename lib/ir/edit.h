@@ -8,6 +8,10 @@
  */
 void edit_locate_at(LLVMBuilderRef builder, LLVMValueRef instruction);
 
+/* Builds an empty phi at the top of a block. It goes before the debug records, as a phi must. */
+LLVMValueRef edit_build_phi(LLVMBuilderRef builder, LLVMBasicBlockRef block, LLVMTypeRef type,
+                            const char *name);
+
 /* Builds a nameless copy of an instruction. The copy of a phi has no incoming values. */
 LLVMValueRef edit_build_copy(LLVMBuilderRef builder, LLVMValueRef instruction);
 

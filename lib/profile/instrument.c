@@ -135,8 +135,8 @@ static void add_edge_phis(const struct instrumenter *self, const struct outline 
         size_t target = outline_successor(outline, source, edge);
         if (!self->edge_phis[target]) {
             LLVMBasicBlockRef block = outline->blocks[target].block;
-            LLVMPositionBuilderBefore(self->builder, LLVMGetFirstInstruction(block));
-            self->edge_phis[target] = LLVMBuildPhi(self->builder, LLVMTypeOf(self->counters), "");
+            self->edge_phis[target] =
+                edit_build_phi(self->builder, block, LLVMTypeOf(self->counters), "");
         }
     }
 }

@@ -22,6 +22,12 @@ int main(int count, char **words)
 }
 """
 
+# With -g, the branch's target starts with a record of `next`, and has no phi.
+BRANCH = """\
+int puts(const char *);
+int main(int count, char **words) { if (count < 5) { char **next = words; puts(*next); } }
+"""
+
 # Each copy of this file has its own `step`, and they share `twice`.
 UNIT = """\
 extern volatile int sink;
@@ -62,6 +68,15 @@ class Profiles(CommandTest):
         self.assertEqual(self.read("default.caifprof"), 2 * first)
         self.assertEqual(self.entry_counts(CC, "-O2", "-g", USE, f"{USE}=copy", "./kernel.c"),
                          {"add": 3})
+
+    def test_debug_information_changes_no_count(self):
+        self.write("branch.c", BRANCH)
+        profiles = []
+        for level in ("-g0", "-g"):
+            self.output(CC, "-O2", level, f"{GENERATE}=counts{level}", "branch.c")
+            self.output(QEMU, "a.out")
+            profiles.append(self.read(f"counts{level}"))
+        self.assertEqual(*profiles)
 
     def test_only_the_hot_and_long_loop_is_unrolled(self):
         def unrolled(*flags):

@@ -18,7 +18,8 @@ static LLVMModuleRef parse_loop(const char *before, const char *body)
         "end: ret i32 0 } "
         "declare void @may_exit() memory(none) "
         "declare void @llvm.experimental.noalias.scope.decl(metadata) "
-        "!0 = distinct !{!0} !1 = distinct !{!1, !0} !2 = !{!1}",
+        "!0 = distinct !{!0} !1 = distinct !{!1, !0} !2 = !{!1} "
+        "!3 = !{!\"types\"} !4 = !{!\"int\", !3, i64 0} !5 = !{!4, !4, i64 0}",
         before, body);
 }
 
@@ -78,6 +79,38 @@ START_TEST(an_accumulator_is_loaded_before_its_loop_and_stored_after_it)
     outcome_release(&outcome);
 }
 
+START_TEST(a_sunk_store_loses_its_type)
+{
+    struct outcome outcome =
+        optimize(parse_loop("", ACCUMULATE "store i32 %w, ptr %cell, !tbaa !5"), "unroll", "off");
+    assert_contains(outcome.remarks, " Lifted\n");
+    ck_assert_ptr_null(strstr(outcome.after, "!tbaa"));
+    outcome_release(&outcome);
+}
+
+START_TEST(the_first_phi_of_a_loop_goes_before_its_debug_records)
+{
+    LLVMModuleRef module = ir_parse_format(
+        "target triple = \"riscv64-unknown-linux-gnu\" "
+        "define void @f(ptr %%cell, i32 %%n) !dbg !3 { entry: br label %%loop "
+        "loop: #dbg_value(i32 %%n, !4, !DIExpression(), !DILocation(line: 1, scope: !3)) "
+        "  %%v = load i32, ptr %%cell %%w = mul i32 %%v, 3 store i32 %%w, ptr %%cell "
+        "  %%go = icmp ne i32 %%w, %%n br i1 %%go, label %%loop, label %%end "
+        "end: ret void } "
+        "!llvm.dbg.cu = !{!0} !llvm.module.flags = !{!2} "
+        "!0 = distinct !DICompileUnit(language: DW_LANG_C11, file: !1, emissionKind: FullDebug) "
+        "!1 = !DIFile(filename: \"f.c\", directory: \"\") "
+        "!2 = !{i32 2, !\"Debug Info Version\", i32 3} "
+        "!3 = distinct !DISubprogram(name: \"f\", unit: !0, type: !DISubroutineType(types: !{}), "
+        "                            spFlags: DISPFlagDefinition) "
+        "!4 = !DILocalVariable(name: \"n\", scope: !3)");
+    struct outcome outcome = optimize(module, NULL, NULL);
+    const char *phi = strstr(outcome.after, "%kept = phi");
+    ck_assert_ptr_nonnull(phi);
+    assert_contains(phi, "#dbg_value");
+    outcome_release(&outcome);
+}
+
 START_TEST(a_failed_allocation_is_reported_and_leaves_valid_code)
 {
     caif_options *options = options_with("cost_model", "off");
@@ -109,5 +142,7 @@ void add_tests(TCase *tests)
 {
     add_table_test(tests, only_what_always_runs_and_meets_nothing_is_lifted, cases);
     tcase_add_test(tests, an_accumulator_is_loaded_before_its_loop_and_stored_after_it);
+    tcase_add_test(tests, a_sunk_store_loses_its_type);
+    tcase_add_test(tests, the_first_phi_of_a_loop_goes_before_its_debug_records);
     tcase_add_test(tests, a_failed_allocation_is_reported_and_leaves_valid_code);
 }

@@ -63,13 +63,11 @@ static bool list_handovers(struct rewriter *rewriter)
 {
     const struct loop *root = rewriter->body->root;
     bool succeeded = true;
-    FOR_EACH_PHI(phi, root->header)
-    {
+    FOR_EACH_PHI (phi, root->header) {
         struct handover handover = {phi, loop_first_value(root, phi), NULL};
         succeeded = succeeded && VECTOR_PUSH(rewriter->arena, &rewriter->handovers, handover);
     }
-    FOR_EACH_PHI(phi, rewriter->exit)
-    {
+    FOR_EACH_PHI (phi, rewriter->exit) {
         struct handover handover = {phi, LLVMGetPoison(LLVMTypeOf(phi)), NULL};
         succeeded = succeeded && VECTOR_PUSH(rewriter->arena, &rewriter->handovers, handover);
     }
@@ -162,8 +160,7 @@ static LLVMValueRef build_back_edge(const struct rewriter *rewriter, LLVMValueRe
 {
     LLVMBuilderRef builder = rewriter->builder;
     LLVMBasicBlockRef latch = LLVMGetInsertBlock(builder);
-    LLVMPositionBuilderBefore(builder, LLVMGetFirstInstruction(header));
-    LLVMValueRef left = LLVMBuildPhi(builder, LLVMTypeOf(groups), "jam.left");
+    LLVMValueRef left = edit_build_phi(builder, header, LLVMTypeOf(groups), "jam.left");
 
     LLVMPositionBuilderAtEnd(builder, latch);
     locate_at_latch(rewriter);

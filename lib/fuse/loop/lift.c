@@ -199,16 +199,18 @@ static void lift_block(const struct lifter *lifter, const struct lifting *liftin
     }
 }
 
-/* The first load goes before the loop and the last store after it; the rest become values. */
-static void promote(LLVMBuilderRef builder, const struct loop *loop, const struct cell *cell,
-                    LLVMBasicBlockRef preheader, LLVMBasicBlockRef exit)
+/*
+ * The first load goes before the loop and the last store after it; the rest become values. That
+ * store loses its type, or LLVM's scheduler might swap it with one that reuses its memory.
+ */
+static void promote(const struct ir_module *ir, LLVMBuilderRef builder, const struct loop *loop,
+                    const struct cell *cell, LLVMBasicBlockRef preheader, LLVMBasicBlockRef exit)
 {
     LLVMValueRef first = cell->accesses.items[0];
     LLVMValueRef pointer = LLVMGetOperand(first, access_pointer_index(first));
     LLVMValueRef phi = NULL;
     if (LLVMIsALoadInst(first)) {
-        LLVMPositionBuilderBefore(builder, LLVMGetFirstInstruction(loop->header));
-        phi = LLVMBuildPhi(builder, cell->type, "kept");
+        phi = edit_build_phi(builder, loop->header, cell->type, "kept");
         LLVMReplaceAllUsesWith(first, phi);
         edit_move_before(builder, first, LLVMGetBasicBlockTerminator(preheader));
         edit_add_incoming(phi, first, preheader);
@@ -232,6 +234,7 @@ static void promote(LLVMBuilderRef builder, const struct loop *loop, const struc
         edit_add_incoming(phi, LLVMGetOperand(store, 0), loop->latch);
     }
     LLVMSetOperand(store, access_pointer_index(store), pointer);
+    LLVMSetMetadata(store, ir->metadata_kinds[METADATA_TBAA], NULL);
     edit_move_before(builder, store, LLVMGetBasicBlockTerminator(exit));
 }
 
@@ -252,7 +255,7 @@ static void lift(const struct lifter *lifter, const struct lifting *lifting, LLV
     for (size_t index = 0; index < lifting->cells.count; index++) {
         if (lifting->cells.items[index].is_written) {
             exit = exit ? exit : isolate_exit(builder, loop, "lowered");
-            promote(builder, loop, &lifting->cells.items[index], preheader, exit);
+            promote(lifter->job->ir, builder, loop, &lifting->cells.items[index], preheader, exit);
         }
     }
 }

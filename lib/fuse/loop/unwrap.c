@@ -37,8 +37,7 @@ static void add_address(struct unwrapping *unwrapping, struct expander *expander
 static LLVMValueRef build_walk(LLVMBuilderRef builder, const struct loop *loop,
                                LLVMBasicBlockRef entering, LLVMValueRef start, LLVMValueRef stride)
 {
-    LLVMPositionBuilderBefore(builder, LLVMGetFirstInstruction(loop->header));
-    LLVMValueRef phi = LLVMBuildPhi(builder, LLVMTypeOf(start), "wide");
+    LLVMValueRef phi = edit_build_phi(builder, loop->header, LLVMTypeOf(start), "wide");
     LLVMPositionBuilderBefore(builder, LLVMGetBasicBlockTerminator(loop->latch));
     edit_add_incoming(phi, start, entering);
     edit_add_incoming(phi, edit_build_advance(builder, phi, stride), loop->latch);

@@ -24,8 +24,7 @@ static bool find_test(LLVMBasicBlockRef from, LLVMBasicBlockRef to, struct compa
 static LLVMValueRef find_narrow_phi(const struct ir_module *ir, const struct loop *loop,
                                     LLVMValueRef next)
 {
-    FOR_EACH_PHI(phi, loop->header)
-    {
+    FOR_EACH_PHI (phi, loop->header) {
         if (loop_next_value(loop, phi) == next && counter_step(ir, loop, phi) == 1) {
             return phi;
         }
@@ -70,14 +69,12 @@ static LLVMValueRef find_wide_start(const struct loop *loop, const struct compar
 static LLVMValueRef wide_phi(LLVMBuilderRef builder, const struct loop *loop,
                              LLVMValueRef extension, LLVMValueRef start)
 {
-    FOR_EACH_PHI(phi, loop->header)
-    {
+    FOR_EACH_PHI (phi, loop->header) {
         if (loop_next_value(loop, phi) == extension && loop_first_value(loop, phi) == start) {
             return phi;
         }
     }
-    LLVMPositionBuilderBefore(builder, LLVMGetFirstInstruction(loop->header));
-    LLVMValueRef phi = LLVMBuildPhi(builder, LLVMTypeOf(start), "wide");
+    LLVMValueRef phi = edit_build_phi(builder, loop->header, LLVMTypeOf(start), "wide");
     edit_add_incoming(phi, start, loop_entering_block(loop));
     edit_add_incoming(phi, extension, loop->latch);
     return phi;
