@@ -274,6 +274,17 @@ bool counter_find(const struct ir_module *ir, const struct loop *loop, struct co
     return counter_match(ir, loop, counter) && !loop_defines(loop, counter->bound);
 }
 
+bool counter_may_miss(const struct counter *counter)
+{
+    uint64_t fixed_bits = low_bits(__builtin_ctzll(magnitude(counter->step)));
+    uint64_t differing_bits = UINT64_MAX;
+    if (is_small_constant(counter->start) && is_small_constant(counter->bound)) {
+        differing_bits =
+            LLVMConstIntGetZExtValue(counter->start) ^ LLVMConstIntGetZExtValue(counter->bound);
+    }
+    return counter->may_wrap && (differing_bits & fixed_bits) != 0;
+}
+
 bool counter_is_strict(const struct counter *counter)
 {
     return relation_of(counter->continues)->is_strict;

@@ -43,6 +43,9 @@ bool counter_match(const struct ir_module *ir, const struct loop *loop, struct c
 /* Whether the program is undefined unless the latch, sooner or later, leaves the loop. */
 bool counter_must_end_loop(const struct ir_module *ir, const struct loop *loop);
 
+/* Whether an even step may take the counter past its bound, and round its type, for ever. */
+bool counter_may_miss(const struct counter *counter);
+
 /* Whether the test is `<` or `>`. */
 bool counter_is_strict(const struct counter *counter);
 

@@ -3,6 +3,7 @@
  * and stays within 160 cells of `out` and 320 of `a` and 260 of `b`. A name that starts with
  * `never_` has no loop to jam.
  */
+#include <errno.h>
 #include <math.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -357,6 +358,34 @@ KERNEL(overlapping_rows, float)
         }
     }
     return 0;
+}
+
+KERNEL(first_differs, float)
+{
+    float bias = b[9];
+    for (int i = 0; i < n; i++) {
+        float sum = 0;
+        for (int k = 0; k < m; k++) {
+            sum += a[i + k] * b[k];
+        }
+        out[i] = sum + bias;
+        bias = 0.5f;
+    }
+    return 0;
+}
+
+KERNEL(only_errno_wanted, float)
+{
+    errno = 0;
+    for (int i = 0; i < n; i++) {
+        float sum = 0;
+        for (int k = 0; k < m; k++) {
+            sum += a[i + k] * b[k];
+        }
+        out[i] = sum;
+        (void)powf(sum * 9, b[i]);
+    }
+    return errno;
 }
 
 KERNEL(never_skewed, float)

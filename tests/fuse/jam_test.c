@@ -128,6 +128,13 @@ START_TEST(a_scope_that_lasts_one_iteration_is_not_claimed_across_lanes)
     ir_dispose(module);
 }
 
+START_TEST(a_trip_count_that_overflows_to_zero_keeps_the_original_loop)
+{
+    LLVMModuleRef module = jam((struct nest_text){.trips = "0"}, " Jammed");
+    ck_assert_ptr_nonnull(ir_find_instruction(module, "cell"));
+    ir_dispose(module);
+}
+
 static const struct {
     struct nest_text text;
     const char *reason;
@@ -174,6 +181,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, four_windows_of_two_take_five_loads);
     tcase_add_test(tests, a_load_that_may_give_poison_stands_for_no_other);
     tcase_add_test(tests, a_scope_that_lasts_one_iteration_is_not_claimed_across_lanes);
+    tcase_add_test(tests, a_trip_count_that_overflows_to_zero_keeps_the_original_loop);
     tcase_add_loop_test(tests, a_refused_nest_says_why, 0, sizeof refusals / sizeof *refusals);
     tcase_add_test(tests, each_failed_allocation_is_reported_and_leaves_a_valid_module);
 }

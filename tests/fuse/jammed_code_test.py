@@ -49,6 +49,29 @@ void nest(float *restrict out, const float *in, const float *weights) {
 }
 """
 
+# If `stop` is odd, these never end, and C lets them.
+ENDLESS_OUTER = """
+void nest(float *restrict out, const float *in, unsigned char stop) {
+    for (unsigned char j = 0;;) {
+        for (int k = 0; k < 300; k++) out[k] += in[j + k];
+        if ((j += 2) == stop) break;
+    }
+}
+"""
+
+ENDLESS_INNER = """
+void nest(float *restrict out, const float *in, unsigned char stop) {
+    for (int j = 0; j < 200; j++) {
+        float sum = 0;
+        for (unsigned char k = 0;;) {
+            sum += in[j] * in[k];
+            if ((k += 2) == stop) break;
+        }
+        out[j] = sum;
+    }
+}
+"""
+
 
 def product(columns="200", attributes="", restrict="restrict"):
     return PRODUCT % {"columns": columns, "attributes": attributes, "restrict": restrict}
@@ -116,6 +139,13 @@ class JamTest(CommandTest):
     def test_nothing_is_jammed_for_size(self):
         self.assertEqual(self.outcomes(product(), "-Os", "-fcaif-set=cost_model=off"), {"optsize"})
         self.assertEqual(self.outcomes(product(attributes="__attribute__((minsize))")), {"optsize"})
+
+    def test_a_counter_that_may_step_over_its_bound_for_ever_is_refused(self):
+        for source in ENDLESS_OUTER, ENDLESS_INNER:
+            self.assertEqual(self.outcomes(source, "-fcaif-set=cost_model=off"),
+                             {"loop-not-counted"})
+            self.assertTrue(is_jammed(self.outcomes(source.replace("== stop", "== 200"),
+                                                    "-fcaif-set=cost_model=off")))
 
     def test_a_nest_that_gains_nothing_is_left_to_the_unroller(self):
         self.assertEqual(self.outcomes(ELEMENTWISE), {"loop-no-gain"})

@@ -32,19 +32,19 @@ static struct jam_operation *terminator_of(const struct jam_body *body, LLVMBasi
 
 /* The shape of the nest */
 
-/* Later lanes start before the first has finished, which is wrong if it never would. */
-static bool inner_loops_end(const struct ir_module *ir, const struct loop *loop)
+/*
+ * The root is run for a computed number of iterations, and later lanes start before the first has
+ * finished its inner loops. Either is wrong for a loop that never ends.
+ */
+static bool is_sure_to_end(const struct ir_module *ir, const struct loop *loop)
 {
-    for (size_t index = 0; index < loop->children.count; index++) {
-        const struct loop *child = loop->children.items[index];
-        struct counter counter;
-        bool ends = child->latch && (loop_has_hint(child, "llvm.loop.mustprogress") ||
-                                     counter_find(ir, child, &counter));
-        if (!ends || !inner_loops_end(ir, child)) {
-            return false;
-        }
+    struct counter counter;
+    bool ends = loop->latch && (loop_has_hint(loop, "llvm.loop.mustprogress") ||
+                                (counter_find(ir, loop, &counter) && !counter_may_miss(&counter)));
+    for (size_t index = 0; ends && index < loop->children.count; index++) {
+        ends = is_sure_to_end(ir, loop->children.items[index]);
     }
-    return true;
+    return ends;
 }
 
 static bool is_counted(struct jam_body *body)
@@ -55,7 +55,7 @@ static bool is_counted(struct jam_body *body)
     }
     LLVMValueRef bound = body->counter.bound;
     return (ir_is_pointer(bound) || integer_width(bound) <= 64) && !root->has_inner_cycle &&
-           inner_loops_end(body->ir, root);
+           is_sure_to_end(body->ir, root);
 }
 
 /* Only unreachable code can enter a natural loop from the side. */
@@ -427,7 +427,8 @@ static bool is_wanted(const struct jam_body *body, const struct jam_operation *o
     if (LLVMIsATerminatorInst(instruction)) {
         return operation->block->original != body->root->latch;
     }
-    return LLVMIsAStoreInst(instruction) || is_used_outside(body, instruction) ||
+    bool has_effect = !LLVMIsALoadInst(instruction) && !has_no_effect(body->ir, instruction);
+    return has_effect || is_used_outside(body, instruction) ||
            (jam_is_root_phi(body, operation) && !operation->stride);
 }
 

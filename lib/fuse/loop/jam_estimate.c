@@ -289,7 +289,7 @@ static void note_operand(struct estimator *estimator, struct occupancy *occupanc
                          LLVMValueRef operand)
 {
     const struct jam_order *order = estimator->order;
-    const struct jam_step *source = jam_step_of(order, operand, order->steps[position].lane);
+    const struct jam_step *source = jam_source_of(order, operand, order->steps[position].lane).step;
     if (source && jam_position(order, source) >= occupancy->first) {
         estimator->last_use[jam_position(order, source)] = position;
         return;
@@ -396,8 +396,7 @@ static unsigned longest_path(struct estimator *estimator, const struct loop *loo
 static unsigned recurrence_cycles(struct estimator *estimator, const struct loop *loop)
 {
     unsigned cycles = 0;
-    FOR_EACH_PHI(phi, loop->header)
-    {
+    FOR_EACH_PHI (phi, loop->header) {
         const struct jam_operation *start = jam_operation_of(estimator->body, phi);
         const struct jam_operation *next =
             jam_operation_of(estimator->body, loop_next_value(loop, phi));

@@ -51,8 +51,8 @@ bool jam_lanes_prepare(struct jam_lanes *lanes, const struct jam_order *order,
 
 LLVMValueRef jam_lanes_value(const struct jam_lanes *lanes, LLVMValueRef value, unsigned lane)
 {
-    const struct jam_step *step = jam_step_of(lanes->order, value, lane);
-    return step ? lanes->values[jam_position(lanes->order, step)] : value;
+    struct jam_source source = jam_source_of(lanes->order, value, lane);
+    return source.step ? lanes->values[jam_position(lanes->order, source.step)] : source.outside;
 }
 
 /* Blocks */

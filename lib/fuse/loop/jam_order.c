@@ -17,18 +17,18 @@ struct jam_place jam_place_of(const struct jam_step *access)
     return (struct jam_place){operation->leader, 0, (int64_t)offset};
 }
 
-const struct jam_step *jam_step_of(const struct jam_order *order, LLVMValueRef value, unsigned lane)
+struct jam_source jam_source_of(const struct jam_order *order, LLVMValueRef value, unsigned lane)
 {
     const struct jam_operation *operation = jam_operation_of(order->body, value);
     if (!operation) {
-        return NULL;
+        return (struct jam_source){.outside = value};
     }
     lane = jam_is_replicated(operation) ? lane : 0;
     if (lane > 0 && jam_is_root_phi(order->body, operation) && !operation->stride) {
-        return jam_step_of(order, loop_next_value(order->body->root, value), lane - 1);
+        return jam_source_of(order, loop_next_value(order->body->root, value), lane - 1);
     }
     const struct jam_step *step = order->by_lane[operation->index * order->lanes + lane];
-    return step && step->twin ? step->twin : step;
+    return (struct jam_source){.step = step && step->twin ? step->twin : step};
 }
 
 static bool may_have_twin(const struct jam_operation *operation)

@@ -32,12 +32,17 @@ struct jam_place {
     int64_t offset_bytes;
 };
 
+/* What a value is in some lane: the result of a step, or else a value from outside the loop. */
+struct jam_source {
+    const struct jam_step *step;
+    LLVMValueRef outside;
+};
+
 /* Set `body`, `lanes` and `merges_loads`, and zero the rest. False when memory runs out. */
 bool jam_order_build(struct jam_order *order, struct arena *arena);
 
-/* The step whose result is a value in some lane; NULL for a value from outside the loop. */
-const struct jam_step *jam_step_of(const struct jam_order *order, LLVMValueRef value,
-                                   unsigned lane);
+/* A carried phi stands for what the lane before hands on, which may come from outside the loop. */
+struct jam_source jam_source_of(const struct jam_order *order, LLVMValueRef value, unsigned lane);
 
 struct jam_place jam_place_of(const struct jam_step *access);
 

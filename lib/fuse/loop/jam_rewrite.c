@@ -85,7 +85,10 @@ static LLVMValueRef build_trips(const struct rewriter *rewriter)
     LLVMValueRef back_edges =
         counter_build_back_edges(body->ir, rewriter->builder, &body->counter, body->counter.start);
     back_edges = LLVMBuildZExtOrBitCast(rewriter->builder, back_edges, LLVMTypeOf(one), "");
-    return LLVMBuildAdd(rewriter->builder, back_edges, one, "jam.trips");
+    LLVMValueRef count = LLVMBuildAdd(rewriter->builder, back_edges, one, "jam.trips");
+
+    /* 2^64 iterations count as none. Hiding that constant lets the gate keep the original. */
+    return LLVMIsNull(count) ? LLVMBuildFreeze(rewriter->builder, count, "") : count;
 }
 
 static bool prepare(struct rewriter *rewriter, struct overlap_check *check)

@@ -131,8 +131,7 @@ void jam_close_walkers(const struct ir_module *ir, const struct loop *loop)
         loop_leaves_before_latch(loop) || !counter_find(ir, loop, &counter)) {
         return;
     }
-    FOR_EACH_PHI(phi, loop->header)
-    {
+    FOR_EACH_PHI (phi, loop->header) {
         struct walker walker;
         if (match_walker(loop, phi, &walker)) {
             close_walker(ir, loop, &counter, &walker);
