@@ -179,6 +179,31 @@ void layer(float *out, const float *in, const float *scale, int rows, int n)
 """
 
 
+# In place, the accesses are apart within a row, but each row reads what the last one wrote.
+SLIDING = """
+void skewed(int *out, int *in)
+{
+    for (long y = 0; y < 4; y++) for (long x = 0; x < 8; x++)
+        out[y + 2 * x] = in[y + 2 * x + 1] * 3 + 1;
+}
+void sliding(int *out, int *in)
+{ for (long y = 0; y < 4; y++) for (long x = 0; x < 8; x++) out[y + x] = in[y + x] * 3 + 1; }
+"""
+
+SLIDING_MAIN = """
+#include <stdio.h>
+void skewed(int *, int *), sliding(int *, int *);
+int main(void)
+{
+    int cells[20];
+    for (int i = 0; i < 20; i++) cells[i] = i;
+    skewed(cells, cells);
+    sliding(cells, cells);
+    for (int i = 0; i < 20; i++) printf("%d ", cells[i]);
+}
+"""
+
+
 def mark_fallbacks(module):
     """Makes each block of a fallback set the global `fell_back`."""
     block = r"(?ms)(^fallback\d*:.*?^)(  (?:br|switch) )"
@@ -240,6 +265,18 @@ class VersionedCodeTest(CommandTest):
         self.assertEqual((fallback.count(" load "), fallback.count(" store ")), (2, 1))
         self.assertNotIn("noalias", fallback)
         self.assertLess(module.rindex("ptrtoint"), module.index(" phi "))
+
+    def test_scopes_stay_true_when_the_outer_loop_is_unrolled_afterwards(self):
+        def printed(kernels):
+            return self.output(QEMU, self.build(SLIDING_MAIN, "-fcaif=off", "-O3", kernels))
+
+        for setting in ("unroll=off", "unroll_factor=8"):
+            with self.subTest(setting):
+                module, remarks = self.optimize(SLIDING, "cost_model=off", "pack=off", setting)
+                self.assertEqual(remarks.count(" Versioned\n"), 2)
+                self.assertEqual(printed(self.write("fused.ll", module)), printed("kernels.c"))
+                scopes = set(re.findall(r"!alias.scope (!\d+)", module))
+                self.assertLessEqual(scopes, set(re.findall(r"decl\(metadata (!\d+)", module)))
 
     def test_nothing_is_versioned_for_size_or_when_switched_off(self):
         for flags, settings in ((["-Os"], ["cost_model=off"]), (["-Oz"], ["cost_model=off"]),

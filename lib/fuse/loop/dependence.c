@@ -187,8 +187,7 @@ static bool find_steady_phis(struct dependences *dependences)
 {
     struct nest *nest = &dependences->nest;
     bool succeeded = true;
-    FOR_EACH_PHI(phi, nest->root->header)
-    {
+    FOR_EACH_PHI (phi, nest->root->header) {
         LLVMValueRef next = loop_next_value(nest->root, phi);
         if (succeeded && fits_word(phi) && loop_first_value(nest->root, phi) &&
             loop_defines(nest->root, next) && nest_is_fixed(nest, next)) {
@@ -256,7 +255,7 @@ static bool has_only_declared_scopes(const struct ir_module *ir, LLVMValueRef ac
 
 /*
  * A scope that is declared inside the root ends with the iteration. One that is declared nowhere
- * was left by versioning, ours or LLVM's, and may hold for just one run of an innermost loop.
+ * was left by LLVM's versioning, and may hold for just one run of an innermost loop.
  */
 static bool scopes_span_nest(const struct dependences *dependences, LLVMValueRef access)
 {

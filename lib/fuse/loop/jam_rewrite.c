@@ -106,7 +106,8 @@ static bool prepare(struct rewriter *rewriter, struct overlap_check *check)
                             ? overlap_build_with(check, &rewriter->expander)
                             : LLVMConstAllOnes(LLVMInt1TypeInContext(rewriter->body->ir->context));
 
-    bool succeeded = rewriter->may_jam && list_handovers(rewriter);
+    bool succeeded =
+        rewriter->may_jam && overlap_declare(check, rewriter->builder) && list_handovers(rewriter);
     for (size_t index = 0; succeeded && index < rewriter->plan->stage_count; index++) {
         succeeded = jam_lanes_prepare(&rewriter->stages[index], rewriter->plan->stages[index],
                                       check, &rewriter->expander);

@@ -73,6 +73,9 @@ bool overlap_meet_in_place(const struct overlap_group *first_group, const struct
  */
 LLVMValueRef overlap_build_with(struct overlap_check *check, struct expander *expander);
 
+/* Declares the scopes of overlap_mark, where a run of the loop that they hold for is to start. */
+bool overlap_declare(struct overlap_check *check, LLVMBuilderRef builder);
+
 /*
  * Records what the check proves of an access, as `noalias` scopes, on `copy`: the access itself or
  * a copy of it, which runs only after the check has passed. All pairs must have been added.

@@ -4,6 +4,9 @@
  * A store that may run in place also gets a domain, in which the unroller later names one scope for
  * each of its copies. Until then a private note carries the domains: first the access's own or an
  * empty node, then those of the stores that it meets only within an iteration.
+ *
+ * A scope holds for one run of its loop. Its declaration tells later passes so, which then give
+ * each copy of that run a scope of its own when they unroll a loop around it.
  */
 #include <stdio.h>
 
@@ -86,6 +89,9 @@ static bool record_test(const struct recorder *recorder, const struct overlap_te
 
 static bool record_facts(struct overlap_check *check)
 {
+    if (check->has_facts) {
+        return true;
+    }
     LLVMContextRef context = check->dependences->alias->ir.context;
     struct recorder recorder = {check, &check->dependences->arena, context, new_node(context, NULL),
                                 LLVMMDNodeInContext2(context, NULL, 0)};
@@ -96,6 +102,7 @@ static bool record_facts(struct overlap_check *check)
             succeeded = record_test(&recorder, test);
         }
     }
+    check->has_facts = succeeded;
     return succeeded;
 }
 
@@ -104,12 +111,67 @@ static bool is_empty(const struct ir_module *ir, LLVMMetadataRef node)
     return node == LLVMMDNodeInContext2(ir->context, NULL, 0);
 }
 
-bool overlap_mark(struct overlap_check *check, LLVMValueRef access, LLVMValueRef copy)
+/* A scope with a name is the same node wherever it is asked for. */
+static LLVMMetadataRef scope_of_copy(const struct ir_module *ir, LLVMMetadataRef domain,
+                                     unsigned copy)
 {
-    if (!check->has_facts && !record_facts(check)) {
+    char name[sizeof "iteration 4294967295"];
+    int length = snprintf(name, sizeof name, "iteration %u", copy);
+    LLVMMetadataRef operands[] = {LLVMMDStringInContext2(ir->context, name, length), domain};
+    return LLVMMDNodeInContext2(ir->context, operands, COUNT_OF(operands));
+}
+
+static LLVMValueRef list_of(const struct ir_module *ir, LLVMMetadataRef scope)
+{
+    return LLVMMetadataAsValue(ir->context, LLVMMDNodeInContext2(ir->context, &scope, 1));
+}
+
+static void declare(const struct ir_module *ir, LLVMBuilderRef builder, LLVMMetadataRef scope)
+{
+    LLVMValueRef callee = LLVMGetIntrinsicDeclaration(
+        ir->module, ir->intrinsic_ids[INTRINSIC_SCOPE_DECLARATION], NULL, 0);
+    LLVMValueRef list = list_of(ir, scope);
+    LLVMBuildCall2(builder, LLVMGlobalGetValueType(callee), callee, &list, 1, "");
+}
+
+bool overlap_declare(struct overlap_check *check, LLVMBuilderRef builder)
+{
+    if (!record_facts(check)) {
         return false;
     }
-    check->has_facts = true;
+    const struct dependences *dependences = check->dependences;
+    const struct ir_module *ir = &dependences->alias->ir;
+    for (size_t index = 0; index < dependences->references.count; index++) {
+        LLVMValueRef access = dependences->references.items[index]->access.instruction;
+        const struct facts *facts = map_find(&check->facts, pointer_key(access));
+        if (facts && facts->scope) {
+            declare(ir, builder, facts->scope);
+        }
+        if (facts && !is_empty(ir, facts->note.items[0])) {
+            declare(ir, builder, scope_of_copy(ir, facts->note.items[0], 0));
+        }
+    }
+    return true;
+}
+
+/* Declares the scope of a further copy where that of the first is declared. */
+static void declare_copy(const struct ir_module *ir, LLVMMetadataRef domain, unsigned copy)
+{
+    LLVMMetadataRef scope = scope_of_copy(ir, domain, copy);
+    LLVMUseRef first = LLVMGetFirstUse(list_of(ir, scope_of_copy(ir, domain, 0)));
+    if (first && !LLVMGetFirstUse(list_of(ir, scope))) {
+        LLVMBuilderRef builder = LLVMCreateBuilderInContext(ir->context);
+        LLVMPositionBuilderBefore(builder, LLVMGetUser(first));
+        declare(ir, builder, scope);
+        LLVMDisposeBuilder(builder);
+    }
+}
+
+bool overlap_mark(struct overlap_check *check, LLVMValueRef access, LLVMValueRef copy)
+{
+    if (!record_facts(check)) {
+        return false;
+    }
     const struct facts *facts = map_find(&check->facts, pointer_key(access));
     if (!facts) {
         return true;
@@ -124,16 +186,6 @@ bool overlap_mark(struct overlap_check *check, LLVMValueRef access, LLVMValueRef
                            facts->excluded.count) &&
            metadata_append(ir, arena, copy, METADATA_IN_PLACE, facts->note.items,
                            has_note ? facts->note.count : 0);
-}
-
-/* A scope with a name is the same node wherever it is asked for. */
-static LLVMMetadataRef scope_of_copy(const struct ir_module *ir, LLVMMetadataRef domain,
-                                     unsigned copy)
-{
-    char name[sizeof "iteration 4294967295"];
-    int length = snprintf(name, sizeof name, "iteration %u", copy);
-    LLVMMetadataRef operands[] = {LLVMMDStringInContext2(ir->context, name, length), domain};
-    return LLVMMDNodeInContext2(ir->context, operands, COUNT_OF(operands));
 }
 
 bool overlap_mark_iteration(const struct ir_module *ir, struct arena *arena,
@@ -159,6 +211,9 @@ bool overlap_mark_iteration(const struct ir_module *ir, struct arena *arena,
 
     LLVMMetadataRef domain = LLVMValueAsMetadata(LLVMGetOperand(note, 0));
     LLVMMetadataRef scope = is_empty(ir, domain) ? NULL : scope_of_copy(ir, domain, copy);
+    if (scope) {
+        declare_copy(ir, domain, copy);
+    }
     return metadata_append(ir, arena, instruction, METADATA_ALIAS_SCOPE, &scope, scope != NULL) &&
            metadata_append(ir, arena, instruction, METADATA_NOALIAS, excluded.items,
                            excluded.count);

@@ -266,7 +266,9 @@ static bool split(struct versioner *versioner, struct candidate *candidate)
         LLVMReplaceAllUsesWith(phi, map_find(&candidate->steady_values, pointer_key(phi)));
     }
 
-    bool succeeded = loop_add_hint(loop, &versioner->arena, versioned_hint);
+    LLVMPositionBuilderBefore(builder, LLVMGetBasicBlockTerminator(guard));
+    bool succeeded = overlap_declare(&proposal->check, builder) &&
+                     loop_add_hint(loop, &versioner->arena, versioned_hint);
     for (size_t index = 0; succeeded && index < proposal->dependences.references.count; index++) {
         LLVMValueRef access = proposal->dependences.references.items[index]->access.instruction;
         succeeded = overlap_mark(&proposal->check, access, access);
