@@ -10,7 +10,7 @@ import re
 import packing_cases
 from harness.commands import CC, LLVM, QEMU, CommandTest
 
-FLAGS = ("-O2", "-fno-strict-aliasing", "-fcaif-set=pack=always")
+FLAGS = ("-O2", "-fno-strict-aliasing", "-fcaif-set=pack=always", "-fcaif-set=cost_model=off")
 WIDTHS = {"b": 1, "h": 2, "w": 4, "d": 8}
 FUSION_SPAN_BYTES = 64
 

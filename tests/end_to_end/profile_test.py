@@ -152,6 +152,8 @@ class Profiles(CommandTest):
         self.output(QEMU, "a.out")
         self.assertIn('"function_entry_count", i64 20000}',
                       self.output(CAIF, "opt", "--profile-use", "counts", "-S", "loops.bc"))
+        self.refuse("overwrite the input", CAIF, "opt", "--profile-use", "counts", "--remarks",
+                    "counts", "-S", "loops.bc")
 
     def test_a_program_that_cannot_write_its_profile_says_so(self):
         self.build("int main(void) { return 3; }", "-O2", f"{GENERATE}=absent/counts")

@@ -44,7 +44,7 @@ class CompileModelTest(NetworkTest):
         unrolled = ["-Xclang", "-target-feature", "-Xclang", "+no-default-unroll"]
         self.assertEqual(count(r"fmax\.s", "-fcaif=off"), 1)
         self.assertGreater(count(r"fmax\.s", "-fcaif=off", *unrolled), 2)
-        self.assertEqual(count(r"f[ls]w.*caif\.pair"), 2)
+        self.assertEqual(count(r"f[ls]w.*caif\.pair", "-fcaif=paper"), 2)
 
     def test_what_is_unsupported_or_broken_is_named(self):
         def fails(pattern, path, *arguments):

@@ -6,6 +6,7 @@
 
 #include <getopt.h>
 #include <llvm-c/Core.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -55,6 +56,8 @@ struct request {
     const char *output_path;
     enum module_format format;
     struct pipeline pipeline;
+    const char **profile_paths; /* Has room for every argument. */
+    size_t profile_count;
 };
 
 static bool apply_option(struct request *request, int option, const char *word)
@@ -79,6 +82,7 @@ static bool apply_option(struct request *request, int option, const char *word)
         return pipeline_generate_profile(&request->pipeline,
                                          optarg ? optarg : DEFAULT_PROFILE_PATH);
     case OPTION_PROFILE_USE:
+        request->profile_paths[request->profile_count++] = optarg;
         return pipeline_use_profile(&request->pipeline, optarg);
     default:
         return report_bad_option("opt", option, word);
@@ -99,6 +103,15 @@ static bool check_outputs(const struct request *request)
     return true;
 }
 
+static bool remarks_spare_inputs(const struct request *request, const char *module_path)
+{
+    bool spares = output_spares(request->pipeline.remarks_path, module_path);
+    for (size_t index = 0; spares && index < request->profile_count; index++) {
+        spares = output_spares(request->pipeline.remarks_path, request->profile_paths[index]);
+    }
+    return spares;
+}
+
 static bool check_target(LLVMModuleRef module, const char *name)
 {
     const char *triple = LLVMGetTarget(module);
@@ -117,8 +130,7 @@ static bool optimize(struct request *request, const char *path)
     LLVMModuleRef module = module_read(path);
 
     bool done = module && check_target(module, name) && check_outputs(request) &&
-                output_spares(request->pipeline.remarks_path, path) &&
-                pipeline_start(&request->pipeline) &&
+                remarks_spare_inputs(request, path) && pipeline_start(&request->pipeline) &&
                 pipeline_run(&request->pipeline, module, name) &&
                 module_write(module, request->format, request->output_path) &&
                 pipeline_commit(&request->pipeline);
@@ -145,7 +157,10 @@ static bool parse_and_run(struct request *request, int count, char **arguments)
 bool run_opt(int count, char **arguments)
 {
     struct request request = {.output_path = "-", .format = MODULE_BITCODE};
-    bool done = parse_and_run(&request, count, arguments);
+    request.profile_paths = calloc((size_t)count, sizeof *request.profile_paths);
+    bool done = request.profile_paths ? parse_and_run(&request, count, arguments)
+                                      : message_error("out of memory");
+    free(request.profile_paths);
     pipeline_destroy(&request.pipeline);
     return done;
 }
