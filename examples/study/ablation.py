@@ -11,9 +11,10 @@ from benchmark import Group
 from grid import Cell, Grid, Number, gain
 from metrics import Build, mean, mean_ratio, saved
 from part import Bench, Findings
-from results import STOCK, Results
+from results import STOCK, Entry, Results
 from summary import MAIN_MODE
 from tools import find_command, map_in_parallel, run_tool
+from workloads import SOURCES
 
 WHOLE = "whole"
 SWITCHES = ("points_to", "flow_sensitive", "mod_ref", "separate_loops", "widen_counters", "jam",
@@ -25,6 +26,14 @@ OMISSIONS = {**{switch: f"-fcaif-set={switch}=off" for switch in SWITCHES},
 #: Clang's own passes have run already. Unlike its synonym, this spelling leaves libcaif on.
 ONLY_BACK_END = ("-Xclang", "-disable-llvm-optzns")
 ASSEMBLY_SUFFIXES = (".s", ".S")
+
+#: Ways of writing a loop that no benchmark has. They count in no mean of the study.
+STYLES = "kernels in other styles"
+
+
+def _styles() -> list[Program]:
+    return [Program(source.stem, (source, SOURCES / "harness.c"), ("-I", str(SOURCES)))
+            for source in sorted(SOURCES.glob("styles/*.c"))]
 
 
 def _optimized(bench: Bench, program: Program) -> Program:
@@ -69,19 +78,25 @@ def _contribution(study: Results, omission: str, names: list[str]) -> list[Cell]
 
 
 def judge(study: Results) -> Findings:
-    programs = [entry for entry in study.entries if entry.group == Group.PROGRAM.value]
-    layers = [entry for entry in study.entries if entry not in programs]
+    def whole(*groups: str) -> list[str]:
+        return study.whole(entry for entry in study.entries if entry.group in groups)
+
+    tables = {"layers": whole(Group.NETWORK_LAYER.value, Group.C_LAYER.value),
+              "programs": whole(Group.PROGRAM.value), STYLES: whole(STYLES)}
     omissions = [name for name in study.values("compiler") if name not in (STOCK, WHOLE)]
     return [Grid(f"What each part adds on {len(names)} {label}, on {catalog.CORES[0]} under "
                  f"{MAIN_MODE}",
                  ["", "time saved", "points paired", "code size", "most time saved", "on"],
                  [[omission, *_contribution(study, omission, names)] for omission in omissions])
-            for label, names in (("layers", study.whole(layers)),
-                                 ("programs", study.whole(programs))) if names], study.problems()
+            for label, names in tables.items() if names], study.problems()
 
 
 def run_ablation(bench: Bench) -> Findings:
-    programs = [_optimized(bench, program) for program in bench.programs]
+    """The styles go with the layers in C."""
+    has_c_layers = any(entry.group == Group.C_LAYER.value for entry in bench.entries)
+    styles = _styles() if has_c_layers else []
+    entries = [*bench.entries, *(Entry(program.name, STYLES, "", False) for program in styles)]
+    programs = [_optimized(bench, program) for program in (*bench.programs, *styles)]
     runs = fusesim.sweep(programs, _compilers(bench), catalog.CORES[:1], [MAIN_MODE],
                          cache=bench.cache, executor=bench.dask, jobs=bench.jobs)
-    return judge(Results(list(bench.entries), results.check_outputs(runs)))
+    return judge(Results(entries, results.check_outputs(runs)))
