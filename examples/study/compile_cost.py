@@ -49,16 +49,19 @@ def long_block(accesses: int) -> str:
                       f"ret i64 %sum{accesses}", "}\n"])
 
 
-def _repeat_module(bench: Bench, module: Path, copies: int) -> Path:
-    """Links copies whose exported names differ; the linker renames the others itself."""
-    text = module.read_text()
+def renamed_copies(text: str, copies: int) -> list[str]:
+    """Copies of a module whose exported names differ. The linker renames the others itself."""
     exported = {*re.findall(r"^define (?!internal|private).*?(@[\w.]+)\(", text, re.MULTILINE),
                 *re.findall(r"^(@[\w.]+) = (?!internal|private|extern)", text, re.MULTILINE)}
-    pieces = re.split(r'(c"[^"]*"|@[\w.]+)', text)
+    pieces = re.split(r'("[^"\n]*"|@[\w.]+)', text)
+    return ["".join(f"{piece}_{copy}" if piece in exported else piece for piece in pieces)
+            for copy in range(copies)]
+
+
+def _repeat_module(bench: Bench, module: Path, copies: int) -> Path:
     paths = [module.with_name(f"copy{copy}.ll") for copy in range(copies)]
-    for copy, path in enumerate(paths):
-        path.write_text("".join(f"{piece}_{copy}" if piece in exported and copy else piece
-                                for piece in pieces))
+    for path, text in zip(paths, renamed_copies(module.read_text(), copies)):
+        path.write_text(text)
 
     linker = run_tool("find llvm-link", find_command(bench.build, "caif-cc"), "-fcaif=off",
                       "-print-prog-name=llvm-link").strip()

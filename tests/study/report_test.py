@@ -9,12 +9,14 @@ import unittest
 
 import study_path  # noqa: F401
 import changes
+import compile_cost
 import paper
 import report
 import results
 import summary
 import targets
 from tools import StudyError
+from usage import Usage
 
 MODES = ("none", "cons-sbr", "cons-sbr64", "cons", "helios")
 NASTY = '=SUM(1)|<script>"$x^$"'
@@ -53,6 +55,17 @@ def rows_of(grid):
 
 def altering(program, compiler, **values):
     return lambda run: {**run, **values} if results.key_of(run)[:2] == (program, compiler) else run
+
+
+class CompileCost(unittest.TestCase):
+    def test_only_a_cost_over_the_limit_is_a_miss(self):
+        _, missed = compile_cost.judge("cost", [("file", Usage(2, 100), Usage(3, 151))], 1.5)
+        self.assertEqual(missed, ["cost: file takes 1.51 times the memory, over 1.5"])
+
+    def test_copies_of_a_module_rename_exported_names_outside_strings(self):
+        module = ('@text = private constant [2 x i8] c"@f"\ndeclare void @g() "kind"="malloc"\n'
+                  'define void @f() "kind"="free" {\n  call void @f()\n}\n')
+        self.assertEqual(compile_cost.renamed_copies(module, 2)[1], module.replace("@f(", "@f_1("))
 
 
 class Arithmetic(unittest.TestCase):

@@ -84,8 +84,7 @@ static bool find_separation(const struct loop *loop, struct separation *separati
     bool has_join = loop->latch && only_joins(loop, loop->latch);
     *separation =
         (struct separation){.header = loop->header, .join = has_join ? loop->latch : loop->header};
-    FOR_EACH_PHI(phi, loop->header)
-    {
+    FOR_EACH_PHI (phi, loop->header) {
         separation->inner_latch = find_inner_latch(loop, separation, phi);
         if (separation->inner_latch) {
             return may_redirect(phi);
@@ -140,8 +139,7 @@ static void separate(const struct job *job, struct separation separation)
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(job->ir->context);
     separation.header = build_outer_header(builder, job->ir->context, header);
     separation.join = separation.join == header ? separation.header : separation.join;
-    FOR_EACH_PHI(phi, header)
-    {
+    FOR_EACH_PHI (phi, header) {
         LLVMValueRef next = joined_value(&separation, LLVMGetIncomingValue(phi, 0));
         next = is_phi_of(next, separation.join) ? edit_incoming_from(next, latch) : next;
         edit_add_incoming(phi, next, latch);
