@@ -39,11 +39,6 @@ static const struct relation *relation_of(LLVMIntPredicate predicate)
     return &relations[index];
 }
 
-static uint64_t magnitude(int64_t value)
-{
-    return value < 0 ? -(uint64_t)value : (uint64_t)value;
-}
-
 static bool is_small_constant(LLVMValueRef value)
 {
     return value && LLVMIsAConstantInt(value) &&

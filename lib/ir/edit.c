@@ -4,6 +4,8 @@
 #include <stdbool.h>
 #include <string.h>
 
+#include "ir/module.h"
+
 enum {
     LONGEST_KEPT_NAME = 128
 };
@@ -149,4 +151,17 @@ void edit_rename_predecessor(LLVMBuilderRef builder, LLVMBasicBlockRef block,
         edit_replace(phi, renamed);
         phi = LLVMGetNextInstruction(renamed);
     }
+}
+
+LLVMValueRef edit_build_advanced(LLVMBuilderRef builder, LLVMValueRef value, LLVMValueRef offset)
+{
+    if (LLVMIsNull(offset)) {
+        return value;
+    }
+    LLVMTypeRef type = LLVMTypeOf(value);
+    if (ir_is_pointer(value)) {
+        LLVMTypeRef byte = LLVMInt8TypeInContext(LLVMGetTypeContext(type));
+        return LLVMBuildGEP2(builder, byte, value, &offset, 1, "");
+    }
+    return LLVMBuildAdd(builder, value, LLVMBuildTruncOrBitCast(builder, offset, type, ""), "");
 }

@@ -24,6 +24,11 @@ static inline uint64_t max_u64(uint64_t left, uint64_t right)
     return left > right ? left : right;
 }
 
+static inline uint64_t magnitude(int64_t value)
+{
+    return value < 0 ? -(uint64_t)value : (uint64_t)value;
+}
+
 static inline bool is_power_of_two(uint64_t value)
 {
     return value != 0 && (value & (value - 1)) == 0;

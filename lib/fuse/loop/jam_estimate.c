@@ -67,11 +67,6 @@ static double larger(double left, double right)
     return left > right ? left : right;
 }
 
-static uint64_t magnitude(int64_t value)
-{
-    return value < 0 ? -(uint64_t)value : (uint64_t)value;
-}
-
 double jam_expected_trips(const struct ir_module *ir, const struct frequencies *frequencies,
                           const struct loop *loop)
 {

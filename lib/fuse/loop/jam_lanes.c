@@ -89,32 +89,19 @@ static LLVMBasicBlockRef block_in_lane(const struct jam_lanes *lanes, const stru
 
 /* Instructions */
 
-static LLVMValueRef build_advanced(const struct jam_lanes *lanes, LLVMValueRef value,
-                                   LLVMValueRef offset)
-{
-    if (LLVMIsNull(offset)) {
-        return value;
-    }
-    if (ir_is_pointer(value)) {
-        LLVMTypeRef byte = LLVMInt8TypeInContext(lanes->order->body->ir->context);
-        return LLVMBuildGEP2(lanes->builder, byte, value, &offset, 1, "");
-    }
-    offset = LLVMBuildTruncOrBitCast(lanes->builder, offset, LLVMTypeOf(value), "");
-    return LLVMBuildAdd(lanes->builder, value, offset, "");
-}
-
 static LLVMValueRef build_induction(const struct jam_lanes *lanes, const struct jam_operation *phi,
                                     unsigned lane)
 {
-    return build_advanced(lanes, jam_lanes_value(lanes, phi->instruction, 0),
-                          offsets_of(lanes, phi)[lane]);
+    return edit_build_advanced(lanes->builder, jam_lanes_value(lanes, phi->instruction, 0),
+                               offsets_of(lanes, phi)[lane]);
 }
 
 static LLVMValueRef build_address(const struct jam_lanes *lanes, const struct jam_step *access)
 {
     struct jam_place place = jam_place_of(access);
     LLVMValueRef first = jam_lanes_value(lanes, place.leader->reference->access.pointer, 0);
-    LLVMValueRef row = build_advanced(lanes, first, offsets_of(lanes, place.leader)[place.strides]);
+    LLVMValueRef row =
+        edit_build_advanced(lanes->builder, first, offsets_of(lanes, place.leader)[place.strides]);
     return place.offset_bytes ? edit_build_offset(lanes->builder, row, place.offset_bytes) : row;
 }
 

@@ -141,15 +141,7 @@ static LLVMValueRef build_advanced(const struct repeater *repeater, LLVMValueRef
 {
     LLVMBuilderRef builder = repeater->builder;
     LLVMValueRef travel = LLVMBuildMul(builder, count, word(repeater, (uint64_t)step), "");
-    if (LLVMIsNull(travel)) {
-        return start;
-    }
-    if (ir_is_pointer(start)) {
-        LLVMTypeRef byte = LLVMInt8TypeInContext(repeater->ir->context);
-        return LLVMBuildGEP2(builder, byte, start, &travel, 1, "");
-    }
-    travel = LLVMBuildTruncOrBitCast(builder, travel, LLVMTypeOf(start), "");
-    return LLVMBuildAdd(builder, start, travel, "");
+    return edit_build_advanced(builder, start, travel);
 }
 
 /* Ends the code so far. It goes on in `inside`, or in a new block if that is NULL. */

@@ -25,11 +25,6 @@ register_mask symbols_use_all(struct listing *listing, struct statement *stateme
 bool take_constant(const struct listing *listing, struct span *text, int64_t *value,
                    bool *is_named);
 
-static inline uint64_t magnitude(int64_t value)
-{
-    return value < 0 ? -(uint64_t)value : (uint64_t)value;
-}
-
 static inline void extend_reach(uint32_t *reach_bytes, uint64_t bytes)
 {
     *reach_bytes = (uint32_t)min_u64(max_u64(*reach_bytes, bytes), UNBOUNDED_REACH);
