@@ -1,5 +1,4 @@
 """Runs programs that test each "no" of the alias analysis, and counts what they find."""
-import subprocess
 import tempfile
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import astuple, dataclass, field
@@ -7,6 +6,7 @@ from pathlib import Path
 
 from fusesim import Program
 
+from emulator import emulate
 from grid import Cell, Grid, Number
 from part import Bench, Findings
 from tools import ROOT, StudyError, find_command, map_in_parallel, run_tool
@@ -21,7 +21,6 @@ PLAIN_FLAGS = ("-O0", "-Wl,-O0,--wrap=free,--wrap=realloc")
 #: unless all pointers count as one type.
 WHOLE_PROGRAM_FLAGS = ("-flto", "-fno-pointer-tbaa")
 VIOLATIONS_SHOWN = 10
-TIMEOUT_SECONDS = 3600
 
 
 @dataclass(frozen=True)
@@ -99,23 +98,8 @@ class Checker:
 
 def _run(program: Program, executable: Path) -> str:
     """Returns the report."""
-    folder = executable.with_name("files")
-    folder.mkdir()
-    for name, content in program.files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
-    executable.with_name("stdin").write_bytes(program.stdin)
-
-    try:
-        with executable.with_name("stdin").open("rb") as stdin:
-            result = subprocess.run(["qemu-riscv64", executable, *program.arguments], cwd=folder,
-                                    stdin=stdin, capture_output=True, timeout=TIMEOUT_SECONDS)
-    except subprocess.TimeoutExpired:
-        raise StudyError(f"it is still running after {TIMEOUT_SECONDS} seconds") from None
-    if result.returncode != 0:
-        complaint = result.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-        raise StudyError(f"it ended with code {result.returncode}: {complaint}")
-    return (folder / REPORT).read_text(errors="replace") if (folder / REPORT).exists() else ""
+    report = emulate(program, executable) / REPORT
+    return report.read_text(errors="replace") if report.exists() else ""
 
 
 def read_report(program: str, report: str) -> Outcome:
