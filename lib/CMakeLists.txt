@@ -16,6 +16,7 @@ target_link_libraries(caif_objects PRIVATE caif_llvm)
 add_subdirectory(ir)
 add_subdirectory(alias)
 add_subdirectory(fuse)
+add_subdirectory(speculate)
 add_subdirectory(profile)
 
 add_subdirectory(api)

@@ -2,6 +2,7 @@
 
 static const char *const levels[] = {"off", "paper", "full", NULL};
 static const char *const packings[] = {"off", "auto", "always", NULL};
+static const char *const speculations[] = {"off", "auto", "always", NULL};
 
 #define FIELD(name) #name, offsetof(struct settings, name)
 #define CHOICE(names, preset) preset, 0, COUNT_OF(names) - 2, names
@@ -44,6 +45,14 @@ static const struct parameter options[] = {
      "At level full, take accesses to fixed addresses out of innermost loops."},
     {FIELD(expand_copies), CHOICE(parameter_switch, true),
      "At level full, write a short memcpy as loads and stores that pair."},
+    {FIELD(speculate), CHOICE(speculations, SPECULATION_AUTO),
+     "At level full, move loads above branches: none, those that gain by it, or all that can."},
+    {FIELD(speculate_distance), NUMBER(1, 1, 16),
+     "How many blocks up the dominator tree a load may move."},
+    {FIELD(speculate_threshold), NUMBER(60, 0, 100),
+     "Move a load only to where it is needed with at least this probability, in percent."},
+    {FIELD(prefetch), CHOICE(parameter_switch, true),
+     "Where a load might fault if moved, and the target has Zicbop, prefetch its line instead."},
     {FIELD(matching), CHOICE(parameter_switch, true),
      "At level full, choose pairs by matching over the block instead of first come."},
     {FIELD(sink), CHOICE(parameter_switch, true),

@@ -19,6 +19,12 @@ enum packing {
     PACKING_ALWAYS,
 };
 
+enum speculation {
+    SPECULATION_OFF,
+    SPECULATION_AUTO,
+    SPECULATION_ALWAYS,
+};
+
 struct settings {
     uint64_t level; /* An enum level. */
     uint64_t rules; /* The shipped set that `rule_set` is, or SHIPPED_SET_COUNT. */
@@ -38,6 +44,10 @@ struct settings {
     uint64_t version;
     uint64_t lift;
     uint64_t expand_copies;
+    uint64_t speculate; /* An enum speculation. */
+    uint64_t speculate_distance;
+    uint64_t speculate_threshold;
+    uint64_t prefetch;
     uint64_t matching;
     uint64_t sink;
     uint64_t cost_model;

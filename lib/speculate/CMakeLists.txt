@@ -1,0 +1,8 @@
+# Whether a load may move.
+# add_subdirectory(safety)
+
+# How likely it is to run.
+# add_subdirectory(odds)
+
+# What the names in a condition say about its branch.
+# add_subdirectory(hints)
