@@ -21,6 +21,7 @@ from real_cores import run_real_cores
 from report import headlines, write_report
 from results import Entry, Results
 from scheduler_speed import run_scheduler_speed
+from speculation import run_speculation
 from speed import find_missed_targets, format_speed, load_or_measure_speed
 from tools import (CORES, StudyError, find_command, make_parser, positive, run_main, run_tool,
                    write_atomically)
@@ -28,6 +29,7 @@ from tools import (CORES, StudyError, find_command, make_parser, positive, run_m
 FEW_BENCHMARKS = 10
 MEASURES_OF_PART: dict[str, list[Callable[[Bench], Findings]]] = {
     catalog.ABLATION: [run_ablation],
+    catalog.SPECULATION: [run_speculation],
     catalog.COMPILE_COST: [run_cost_beside_clang, run_cost_growth],
     catalog.ALIAS_CHECK: [run_alias_check],
     catalog.SCHEDULER: [run_behind_gcc, run_scheduler_speed],

@@ -18,8 +18,14 @@ CORES = ("gracemont", "golden-cove")
 MODES = ("none", "cons-sbr", "cons-sbr64", "cons", "helios")
 
 #: What --only can name besides benchmarks.
-SPEED, ABLATION, COMPILE_COST, ALIAS_CHECK, SCHEDULER, REAL_CORES = PARTS = (
-    "speed", "ablation", "compile-cost", "alias-check", "scheduler", "real-cores")
+SPEED = "speed"
+ABLATION = "ablation"
+SPECULATION = "speculation"
+COMPILE_COST = "compile-cost"
+ALIAS_CHECK = "alias-check"
+SCHEDULER = "scheduler"
+REAL_CORES = "real-cores"
+PARTS = (SPEED, ABLATION, SPECULATION, COMPILE_COST, ALIAS_CHECK, SCHEDULER, REAL_CORES)
 
 
 def _c_layer(source: Path) -> Benchmark:
