@@ -1,0 +1,23 @@
+/*
+ * The words of the identifiers that feed a branch's condition: functions, variables and fields.
+ *
+ * An optimiser inverts predicates and swaps successors at will, so a bag does not speak of the
+ * first successor. It speaks of "yes": what is tested is true, non-zero, unequal or greater.
+ */
+#ifndef HINTS_NAMES_H
+#define HINTS_NAMES_H
+
+#include <llvm-c/Types.h>
+
+#include "speculate/hints/bag.h"
+#include "support/arena.h"
+
+struct branch_words {
+    struct bag bag;    /* Empty if nothing has a name. Else one word, "is:...", is the test's shape. */
+    unsigned yes_edge; /* The successor, 0 or 1, that "yes" leads to. */
+};
+
+/* Describes a conditional `br` in bounded time. If memory runs out, `arena` shows it. */
+struct branch_words names_of_branch(struct arena *arena, LLVMValueRef branch);
+
+#endif
