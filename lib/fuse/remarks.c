@@ -138,8 +138,9 @@ static void append_instruction(struct remarks *remarks, const char *key, LLVMVal
 
 static void append_heading(struct remarks *remarks, const struct remark *remark)
 {
+    const char *outcome = remark->is_missed ? "Missed" : "Passed";
     append_format(remarks, "--- !%s\nPass:            caif\nName:            %s\n",
-                  remark->is_missed ? "Missed" : "Passed", remark->name);
+                  remark->is_analysis ? "Analysis" : outcome, remark->name);
     append_location(remarks, "", remark->subject);
 
     size_t length;
@@ -207,6 +208,10 @@ void remarks_add(struct remarks *remarks, const struct remark *remark)
     }
     if (remark->factor > 0) {
         append_factor(remarks, remark->factor);
+    }
+    for (size_t index = 0; index < remark->detail_count; index++) {
+        append_argument(remarks, "String", remark->details[index].lead);
+        append_argument(remarks, remark->details[index].key, remark->details[index].text);
     }
     append_evidence(remarks, remark->evidence);
     if (remark->reason != CAIF_REASON_NONE) {

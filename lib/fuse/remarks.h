@@ -18,14 +18,24 @@ struct remarks {
     VECTOR(char) text;
 };
 
+/* A value that follows a remark's summary: the words that lead to it, its key and its text. */
+struct remark_detail {
+    const char *lead;
+    const char *key; /* Of at most 15 letters. */
+    const char *text;
+};
+
 struct remark {
     bool is_missed;
+    bool is_analysis; /* It reports a finding, and no decision. */
     const char *name;
     const char *summary;
     LLVMValueRef subject;   /* The instruction that gives the remark its function and its place. */
     LLVMValueRef tail;      /* For a pair, whose head is the subject; otherwise NULL. */
     int64_t distance_bytes; /* From that head to that tail. */
     unsigned factor;        /* Of a loop that was unrolled or jammed; otherwise zero. */
+    const struct remark_detail *details;
+    size_t detail_count;
     caif_reason reason;
     LLVMValueRef blocker; /* Or NULL. */
     unsigned evidence;    /* A bit for each caif_analysis that made it legal. */
