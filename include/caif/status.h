@@ -34,6 +34,8 @@ typedef enum caif_status {
     CAIF_ERROR_INVALID_ASSEMBLY = 10,
     /** The text is not a profile, or is a damaged one. */
     CAIF_ERROR_INVALID_PROFILE = 11,
+    /** The text is not a model of name hints or a training file, or is a damaged one. */
+    CAIF_ERROR_INVALID_HINTS = 12,
 } caif_status;
 
 /**

@@ -23,6 +23,8 @@ const char *caif_status_text(caif_status status)
         return "not RISC-V assembly";
     case CAIF_ERROR_INVALID_PROFILE:
         return "invalid profile";
+    case CAIF_ERROR_INVALID_HINTS:
+        return "invalid model or training file";
     }
     return "unknown status";
 }

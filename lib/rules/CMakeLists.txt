@@ -43,8 +43,7 @@ target_sources(shared_objects PRIVATE
     set.c
     show.c
     summary.c
-    vocabulary.c
-    writer.c)
+    vocabulary.c)
 
 target_sources(machine_objects PRIVATE
     export.c

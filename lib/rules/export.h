@@ -6,7 +6,7 @@
 #define RULES_EXPORT_H
 
 #include "rules/rules.h"
-#include "rules/writer.h"
+#include "support/writer.h"
 
 void export_records(struct writer *out, const struct rule_set *set);
 

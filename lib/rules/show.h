@@ -3,7 +3,7 @@
 #define RULES_SHOW_H
 
 #include "rules/rules.h"
-#include "rules/writer.h"
+#include "support/writer.h"
 
 /* "lui + addi | addiw" */
 void show_halves(struct writer *out, const struct rule *rule);

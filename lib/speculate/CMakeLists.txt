@@ -5,4 +5,4 @@
 # add_subdirectory(odds)
 
 # What the names in a condition say about its branch.
-# add_subdirectory(hints)
+add_subdirectory(hints)

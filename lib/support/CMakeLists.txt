@@ -3,5 +3,7 @@ target_sources(shared_objects PRIVATE
     diagnostic.c
     map.c
     parameters.c
+    scanner.c
     spelling.c
-    vector.c)
+    vector.c
+    writer.c)
