@@ -36,3 +36,11 @@ function(caif_add_library name)
         target_link_libraries(${target} PUBLIC ${library_LINK})
     endforeach()
 endfunction()
+
+# Sets a variable to a file's bytes, escaped for a string of C. A change to the file reconfigures.
+function(caif_embed_text path variable)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+    file(READ ${path} bytes HEX)
+    string(REGEX REPLACE ".." "\\\\x\\0" escaped ${bytes})
+    set(${variable} ${escaped} PARENT_SCOPE)
+endfunction()

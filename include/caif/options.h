@@ -58,7 +58,7 @@ CAIF_API const char *caif_options_error(const caif_options *options);
  * @param options A handle.
  * @param name The option, such as `"level"`.
  * @param text One of its choices, or a number within its bounds. `rules` also takes a file, as
- *     caif_rules_load() does, and reads it now.
+ *     caif_rules_load() does, and `hints` takes a model's file. Either is read now.
  * @return ::CAIF_OK, ::CAIF_ERROR_ARGUMENT, ::CAIF_ERROR_MEMORY or ::CAIF_ERROR_OPTION.
  */
 CAIF_API caif_status caif_options_set(caif_options *options, const char *name, const char *text);
@@ -67,8 +67,8 @@ CAIF_API caif_status caif_options_set(caif_options *options, const char *name, c
  * Reads an option.
  * @param options A handle.
  * @param name The option.
- * @param[out] value Receives the number, or the position of the choice. For `rules` from a file
- *     or a handle, it is one past the last choice.
+ * @param[out] value Receives the number, or the position of the choice. For `rules` or `hints`
+ *     from a file or a handle, it is one past the last choice.
  * @return ::CAIF_OK, ::CAIF_ERROR_ARGUMENT or ::CAIF_ERROR_OPTION.
  */
 CAIF_API caif_status caif_options_get(caif_options *options, const char *name, uint64_t *value);

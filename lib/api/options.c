@@ -14,6 +14,7 @@ struct settings settings_of(const caif_options *options)
     struct settings defaults = {0};
     parameters_reset(&settings_table, &defaults);
     rule_set_load_shipped(&defaults.rule_set, SHIPPED_SET_DEFAULT);
+    hint_model_load_default(&defaults.hint_model);
     return defaults;
 }
 
@@ -51,6 +52,24 @@ static caif_status choose_rules(caif_options *options, const char *source)
     return status_of_loading(status);
 }
 
+static caif_status choose_hints(caif_options *options, const char *source)
+{
+    struct settings *settings = &options->settings;
+    if (names_match(source, "off")) {
+        settings->hints = HINTS_OFF;
+        return CAIF_OK;
+    }
+
+    struct hint_file file = {0};
+    caif_status status = hint_file_load(&file, source, &options->error);
+    if (status == CAIF_OK) {
+        settings->hint_model = file.model;
+        settings->hints = names_match(source, "default") ? HINTS_DEFAULT : HINTS_CUSTOM;
+    }
+    arena_release(&file.arena);
+    return status == CAIF_ERROR_INVALID_HINTS ? CAIF_ERROR_OPTION : status;
+}
+
 caif_status caif_options_set(caif_options *options, const char *name, const char *text)
 {
     if (!options) {
@@ -61,6 +80,9 @@ caif_status caif_options_set(caif_options *options, const char *name, const char
     }
     if (names_match(name, "rules")) {
         return choose_rules(options, text);
+    }
+    if (names_match(name, "hints")) {
+        return choose_hints(options, text);
     }
     bool accepted =
         parameters_set(&settings_table, &options->settings, name, text, &options->error);

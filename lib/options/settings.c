@@ -3,6 +3,7 @@
 static const char *const levels[] = {"off", "paper", "full", NULL};
 static const char *const packings[] = {"off", "auto", "always", NULL};
 static const char *const speculations[] = {"off", "auto", "always", NULL};
+static const char *const hintings[] = {"off", "default", NULL};
 
 #define FIELD(name) #name, offsetof(struct settings, name)
 #define CHOICE(names, preset) preset, 0, COUNT_OF(names) - 2, names
@@ -53,6 +54,8 @@ static const struct parameter options[] = {
      "Move a load only to where it is needed with at least this probability, in percent."},
     {FIELD(prefetch), CHOICE(parameter_switch, true),
      "Where a load might fault if moved, and the target has Zicbop, prefetch its line instead."},
+    {FIELD(hints), CHOICE(hintings, HINTS_DEFAULT),
+     "Guess branches from the names in their conditions: no, by the shipped model, or by a FILE."},
     {FIELD(matching), CHOICE(parameter_switch, true),
      "At level full, choose pairs by matching over the block instead of first come."},
     {FIELD(sink), CHOICE(parameter_switch, true),

@@ -5,6 +5,7 @@
 #include <caif/options.h>
 
 #include "rules/rules.h"
+#include "speculate/hints/model.h"
 #include "support/parameters.h"
 
 enum level {
@@ -23,6 +24,12 @@ enum speculation {
     SPECULATION_OFF,
     SPECULATION_AUTO,
     SPECULATION_ALWAYS,
+};
+
+enum hinting {
+    HINTS_OFF,
+    HINTS_DEFAULT,
+    HINTS_CUSTOM,
 };
 
 struct settings {
@@ -48,6 +55,7 @@ struct settings {
     uint64_t speculate_distance;
     uint64_t speculate_threshold;
     uint64_t prefetch;
+    uint64_t hints; /* An enum hinting. */
     uint64_t matching;
     uint64_t sink;
     uint64_t cost_model;
@@ -58,6 +66,7 @@ struct settings {
     uint64_t rename;
 
     struct rule_set rule_set;
+    struct hint_model hint_model;
     const struct caif_oracle *oracle; /* The caller's, or NULL. */
 };
 
@@ -65,5 +74,11 @@ extern const struct parameter_table settings_table;
 
 /* The settings inside a caller's options; the defaults for NULL. */
 struct settings settings_of(const caif_options *options);
+
+/* The model in use, or NULL if hints are off. */
+static inline const struct hint_model *settings_hint_model(const struct settings *settings)
+{
+    return settings->hints == HINTS_OFF ? NULL : &settings->hint_model;
+}
 
 #endif

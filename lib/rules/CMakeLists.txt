@@ -10,10 +10,7 @@ set(sets
     llvm-extra)
 
 foreach(name ${sets})
-    set(path ${CMAKE_CURRENT_SOURCE_DIR}/sets/${name}.rules)
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
-    file(READ ${path} bytes HEX)
-    string(REGEX REPLACE ".." "\\\\x\\0" escaped ${bytes})
+    caif_embed_text(${CMAKE_CURRENT_SOURCE_DIR}/sets/${name}.rules escaped)
     string(APPEND names "    \"${name}\",\n")
     string(APPEND texts "    \"${escaped}\",\n")
 endforeach()

@@ -157,17 +157,17 @@ bool scanner_quoted(struct scanner *scanner, struct arena *arena, const char **t
     VECTOR(char) letters = {0};
     for (char letter = 0; !skip_text(scanner, "\"");) {
         bool is_read =
-            read_letter(scanner, &letter) && VECTOR_PUSH(arena, &letters, letter);
+            read_letter(scanner, &letter) && (!arena || VECTOR_PUSH(arena, &letters, letter));
         if (!is_read) {
             return false;
         }
     }
-    bool is_terminated = VECTOR_PUSH(arena, &letters, '\0');
+    bool is_terminated = !arena || VECTOR_PUSH(arena, &letters, '\0');
     *text = letters.items;
     return is_terminated;
 }
 
-bool scanner_word(struct scanner *scanner, struct arena *arena, const char **word)
+bool scanner_word(struct scanner *scanner, char *word, size_t word_bytes)
 {
     size_t length = word_length(scanner);
     bool is_valid = length > 0;
@@ -178,13 +178,15 @@ bool scanner_word(struct scanner *scanner, struct arena *arena, const char **wor
     if (!is_valid) {
         return scanner_expected(scanner, "a word");
     }
-
-    char *letters = ARENA_NEW(arena, char, length + 1);
-    for (size_t index = 0; letters && index < length; index++) {
-        letters[index] = (char)lower_case(*scanner->at++);
+    if (length >= word_bytes) {
+        return SCANNER_FAIL(scanner, "a word has at most %zu bytes", word_bytes - 1);
     }
-    *word = letters;
-    return letters != NULL;
+
+    for (size_t index = 0; index < length; index++) {
+        word[index] = (char)lower_case(*scanner->at++);
+    }
+    word[length] = '\0';
+    return true;
 }
 
 bool scanner_decimal(struct scanner *scanner, double maximum, const char *what, double *number)

@@ -55,10 +55,13 @@ bool scanner_number(struct scanner *scanner, unsigned base, const char *what, ui
 /* Reads digits with an optional point, whatever the locale. */
 bool scanner_decimal(struct scanner *scanner, double maximum, const char *what, double *number);
 
-/* Reads a name in quotes, in which a backslash and two hexadecimal digits stand for a byte. */
+/*
+ * Reads a name in quotes, in which a backslash and two hexadecimal digits stand for a byte.
+ * Without an arena it only steps over the name.
+ */
 bool scanner_quoted(struct scanner *scanner, struct arena *arena, const char **text);
 
 /* Reads anything printable that has no quote, in lower case. */
-bool scanner_word(struct scanner *scanner, struct arena *arena, const char **word);
+bool scanner_word(struct scanner *scanner, char *word, size_t word_bytes);
 
 #endif

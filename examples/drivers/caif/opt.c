@@ -20,6 +20,7 @@ static const char help[] =
     "  -S                write text instead of bitcode\n"
     "  --level LEVEL     how much to do (default: the best there is)\n"
     "  --rules NAME|FILE the pairs that the core fuses (default: cons-sbr64)\n"
+    "  --hints MODEL     guess branches from names: off, default, or a file of 'caif hints train'\n"
     "  --set NAME=VALUE  set any option that 'caif options' lists\n"
     "  --remarks FILE    write each pair made or missed, as YAML\n"
     "  --profile-generate[=FILE]\n"
@@ -33,6 +34,7 @@ static const char help[] =
 enum {
     OPTION_LEVEL = FIRST_LONG_OPTION,
     OPTION_RULES,
+    OPTION_HINTS,
     OPTION_SET,
     OPTION_REMARKS,
     OPTION_PROFILE_GENERATE,
@@ -43,6 +45,7 @@ enum {
 static const struct option long_options[] = {
     {"level", required_argument, NULL, OPTION_LEVEL},
     {"rules", required_argument, NULL, OPTION_RULES},
+    {"hints", required_argument, NULL, OPTION_HINTS},
     {"set", required_argument, NULL, OPTION_SET},
     {"remarks", required_argument, NULL, OPTION_REMARKS},
     {"profile-generate", optional_argument, NULL, OPTION_PROFILE_GENERATE},
@@ -73,6 +76,8 @@ static bool apply_option(struct request *request, int option, const char *word)
         return pipeline_set(&request->pipeline, "level", optarg);
     case OPTION_RULES:
         return pipeline_set(&request->pipeline, "rules", optarg);
+    case OPTION_HINTS:
+        return pipeline_set(&request->pipeline, "hints", optarg);
     case OPTION_SET:
         return pipeline_assign(&request->pipeline, optarg);
     case OPTION_REMARKS:
