@@ -47,7 +47,7 @@ ARITHMETIC = ("add {d}, {d}, {x}", "sub {d}, {x}, {p}", "xor {d}, {d}, {x}", "mv
               "sext.w {d}, {x}", "neg {d}, {x}", "snez {d}, {x}", "not {d}, {x}",
               "fadd.d {f}, {f}, {g}", "fmadd.d {f}, {g}, {f}, {g}", "fdiv.d {f}, {g}, {f}, rup",
               "fcvt.d.l {f}, {x}", "fcvt.l.d {d}, {g}, rtz", "fmv.d {f}, {g}",
-              "flt.d {d}, {f}, {g}")
+              "flt.d {d}, {f}, {g}", "prefetch.r 32({p})", "prefetch.w -64({x})")
 POINTER_STEPS = ("addi {p}, {p}, {k}", "addi {p}, {p}, {k}", "addi {p}, {q}, {k}", "mv {p}, {q}")
 BARRIERS = ("fence", "frflags {d}", "fsflags zero", "fsrmi 1", "fsrmi 3", "nop",
             "andi {t}, {p}, -8; amoadd.d {d}, {x}, ({t})",

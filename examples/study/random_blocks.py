@@ -66,7 +66,8 @@ def link(source: Path) -> Path:
     """The data's address is fixed, since it reaches the hashes and the code's size may change."""
     program = source.with_suffix("")
     run_tool(f"build {source.name}", "riscv64-linux-gnu-gcc", "-nostdlib", "-static", "-fno-pic",
-             "-mno-relax", "-Wl,--no-relax,-Tdata=0x1000000", RUNNER, source, "-o", program)
+             "-march=rv64gc_zicbop", "-mno-relax", "-Wl,--no-relax,-Tdata=0x1000000", RUNNER,
+             source, "-o", program)
     return program
 
 

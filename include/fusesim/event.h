@@ -53,7 +53,7 @@ typedef struct fusesim_event {
     size_t size;          /**< The library's `sizeof(fusesim_event)`; fields are only ever added. */
     uint64_t number;      /**< Its place among all that the core was given, from 1. */
     uint64_t pc;          /**< Its address. */
-    uint64_t address;     /**< The address of its data, or 0 if it accesses none. */
+    uint64_t address;     /**< The address of its data, or 0 if it accesses or prefetches none. */
     uint32_t encoding;    /**< The upper half is zero when it is compressed. */
     bool is_flushed;      /**< If so, it will come again under the same number. */
     bool is_mispredicted; /**< A branch or jump with a wrong direction or target. */

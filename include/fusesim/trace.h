@@ -48,7 +48,8 @@ FUSESIM_API const char *fusesim_trace_error(const fusesim_trace *trace);
  * @param trace A handle.
  * @param pc Its address, which is even.
  * @param encoding Its bits. The upper half is ignored if it is compressed.
- * @param address The address of its data; ignored unless it is a load, a store or an atomic.
+ * @param address The address of its data; ignored unless it is a load, a store, an atomic or a
+ *                prefetch. For a prefetch, 0 says that its page is unmapped: it fetches nothing.
  * @return ::FUSESIM_OK; ::FUSESIM_ERROR_UNSUPPORTED for an encoding that is illegal or is not
  *         simulated; ::FUSESIM_ERROR_ARGUMENT or a core's failure.
  */

@@ -23,6 +23,8 @@
  * There is no red zone, and any pointer may point into the frame. So no memory access crosses a
  * write of sp, except that it may cross `addi sp, sp, constant` to the side of the larger stack.
  *
+ * A prefetch is no memory access. It must name the same address, and may cross any access.
+ *
  * Floating-point operations may change places, since their exception flags only accumulate. The
  * front end pins whatever reads the flags or sets the rounding mode.
  */

@@ -32,6 +32,9 @@ static void extract_immediate(enum riscv_operand operand, uint32_t word, int32_t
     case RISCV_OPERAND_STORE_ADDRESS:
         *immediate = store_offset(word);
         break;
+    case RISCV_OPERAND_PREFETCH_ADDRESS:
+        *immediate = riscv_sign_extend(riscv_bits(word, 31, 25) << 5, 12);
+        break;
     case RISCV_OPERAND_SHIFT_AMOUNT:
         *immediate = (int32_t)riscv_bits(word, 25, 20);
         break;
@@ -64,6 +67,7 @@ static void extract_register(enum riscv_operand operand, uint32_t word,
     case RISCV_OPERAND_LOAD_ADDRESS:
     case RISCV_OPERAND_STORE_ADDRESS:
     case RISCV_OPERAND_BASE_ADDRESS:
+    case RISCV_OPERAND_PREFETCH_ADDRESS:
         instruction->source1 = riscv_bits(word, 19, 15);
         break;
     case RISCV_OPERAND_RS2:
@@ -105,6 +109,19 @@ static bool extract_operands(uint32_t word, struct riscv_instruction *instructio
     return true;
 }
 
+struct riscv_instruction riscv_blank_instruction(enum riscv_opcode opcode)
+{
+    const struct riscv_opcode_description *row = &riscv_opcodes[opcode];
+    return (struct riscv_instruction){
+        .encoding = row->match,
+        .opcode = opcode,
+        .unit = row->unit,
+        .length_bytes = 4,
+        .access_bytes = row->access_bytes,
+        .destination = RISCV_DISCARD,
+    };
+}
+
 bool riscv_decode(uint32_t encoding, struct riscv_instruction *instruction)
 {
     bool compressed = riscv_is_compressed(encoding);
@@ -113,14 +130,9 @@ bool riscv_decode(uint32_t encoding, struct riscv_instruction *instruction)
     for (unsigned opcode = 0; opcode < RISCV_OPCODE_COUNT; opcode++) {
         const struct riscv_opcode_description *row = &riscv_opcodes[opcode];
         if ((word & row->mask) == row->match) {
-            *instruction = (struct riscv_instruction){
-                .encoding = compressed ? (uint16_t)encoding : encoding,
-                .opcode = opcode,
-                .unit = row->unit,
-                .length_bytes = compressed ? 2 : 4,
-                .access_bytes = row->access_bytes,
-                .destination = RISCV_DISCARD,
-            };
+            *instruction = riscv_blank_instruction(opcode);
+            instruction->encoding = compressed ? (uint16_t)encoding : encoding;
+            instruction->length_bytes = compressed ? 2 : 4;
             return extract_operands(word, instruction);
         }
     }

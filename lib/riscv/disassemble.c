@@ -92,6 +92,7 @@ static void append_operand(struct line *line, const struct riscv_instruction *in
         break;
     case RISCV_OPERAND_LOAD_ADDRESS:
     case RISCV_OPERAND_STORE_ADDRESS:
+    case RISCV_OPERAND_PREFETCH_ADDRESS:
         append(line, "%" PRId32 "(%s)", immediate, riscv_register_name(instruction->source1));
         break;
     case RISCV_OPERAND_BASE_ADDRESS:

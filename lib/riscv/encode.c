@@ -47,6 +47,8 @@ static uint32_t operand_bits(enum riscv_operand operand,
         return source1 | place(value, 11, 5, 25) | place(value, 4, 0, 7);
     case RISCV_OPERAND_BASE_ADDRESS:
         return source1 | place(instruction->encoding, 26, 25, 25); /* With aq and rl. */
+    case RISCV_OPERAND_PREFETCH_ADDRESS:
+        return source1 | place(value, 11, 5, 25);
     case RISCV_OPERAND_CSR_IMMEDIATE:
         return place(instruction->encoding, 19, 15, 15);
     case RISCV_OPERAND_ROUNDING:

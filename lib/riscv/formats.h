@@ -18,9 +18,10 @@ enum riscv_operand {
     RISCV_OPERAND_UPPER_IMMEDIATE,
     RISCV_OPERAND_BRANCH_TARGET,
     RISCV_OPERAND_JUMP_TARGET,
-    RISCV_OPERAND_LOAD_ADDRESS,  /* offset(rs1), also of jalr */
-    RISCV_OPERAND_STORE_ADDRESS, /* offset(rs1) */
-    RISCV_OPERAND_BASE_ADDRESS,  /* (rs1) */
+    RISCV_OPERAND_LOAD_ADDRESS,     /* offset(rs1), also of jalr */
+    RISCV_OPERAND_STORE_ADDRESS,    /* offset(rs1) */
+    RISCV_OPERAND_BASE_ADDRESS,     /* (rs1) */
+    RISCV_OPERAND_PREFETCH_ADDRESS, /* offset(rs1), with an offset that is a multiple of 32 */
     RISCV_OPERAND_CSR,
     RISCV_OPERAND_CSR_IMMEDIATE,
     RISCV_OPERAND_ROUNDING,
@@ -39,6 +40,7 @@ enum riscv_operand {
     X(UPPER,           0x0000007f, RD, UPPER_IMMEDIATE, END, END, END)         \
     X(LOAD,            0x0000707f, RD, LOAD_ADDRESS, END, END, END)            \
     X(STORE,           0x0000707f, RS2, STORE_ADDRESS, END, END, END)          \
+    X(PREFETCH,        0x01f07fff, PREFETCH_ADDRESS, END, END, END, END)       \
     X(BRANCH,          0x0000707f, RS1, RS2, BRANCH_TARGET, END, END)          \
     X(JUMP,            0x0000007f, RD, JUMP_TARGET, END, END, END)             \
     X(RESERVE,         0xf9f0707f, RD, BASE_ADDRESS, END, END, END)            \

@@ -41,8 +41,9 @@ enum riscv_unit {
     RISCV_UNIT_FLOAT_CONVERT,
     RISCV_UNIT_FLOAT_DIVIDE,
     RISCV_UNIT_FLOAT_SQRT,
-    RISCV_UNIT_ATOMIC, /* lr, sc and the read-modify-write operations. */
-    RISCV_UNIT_SYSTEM, /* Fences, ecall, ebreak and CSR accesses. */
+    RISCV_UNIT_PREFETCH, /* A hint with an address. It is no access, and never faults. */
+    RISCV_UNIT_ATOMIC,   /* lr, sc and the read-modify-write operations. */
+    RISCV_UNIT_SYSTEM,   /* Fences, ecall, ebreak and CSR accesses. */
     RISCV_UNIT_COUNT,
 };
 

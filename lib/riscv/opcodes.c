@@ -1,8 +1,6 @@
 /* The instruction and format tables as data. */
 #include "riscv/opcodes.h"
 
-#include "riscv/instruction.h"
-
 #define X(name, mask, first, second, third, fourth, fifth)                                         \
     {RISCV_OPERAND_##first, RISCV_OPERAND_##second, RISCV_OPERAND_##third, RISCV_OPERAND_##fourth, \
      RISCV_OPERAND_##fifth},

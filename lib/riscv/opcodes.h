@@ -1,15 +1,21 @@
 /*
- * The one instruction table: RV64GC with Zba, Zbb, Zbs and Zicond. Decoding, disassembly and
- * execution all derive from it. Compressed instructions have no rows; they expand to these.
+ * The one instruction table: RV64GC with Zba, Zbb, Zbs, Zicond and Zicbop. Decoding, disassembly
+ * and execution all derive from it. Compressed instructions have no rows; they expand to these.
+ * An encoding belongs to the first row that it matches.
  */
 #ifndef RISCV_OPCODES_H
 #define RISCV_OPCODES_H
 
 #include "riscv/formats.h"
+#include "riscv/instruction.h"
 
 /* X(name, mnemonic, match, format, unit, access_bytes). The format supplies the mask. */
 /* clang-format off */
 #define RISCV_OPCODES(X)                                                       \
+    /* Zicbop. These are encodings of ori, so they come first. */              \
+    X(PREFETCH_I, "prefetch.i", 0x00006013, PREFETCH,      PREFETCH,       0)  \
+    X(PREFETCH_R, "prefetch.r", 0x00106013, PREFETCH,      PREFETCH,       0)  \
+    X(PREFETCH_W, "prefetch.w", 0x00306013, PREFETCH,      PREFETCH,       0)  \
     /* RV64I */                                                                \
     X(LB,        "lb",        0x00000003, LOAD,            LOAD,           1)  \
     X(LH,        "lh",        0x00001003, LOAD,            LOAD,           2)  \
@@ -237,6 +243,9 @@ struct riscv_opcode_description {
 };
 
 extern const struct riscv_opcode_description riscv_opcodes[RISCV_OPCODE_COUNT];
+
+/* An instruction that has no operands yet. Decoding `match` will not do: ori's is a prefetch. */
+struct riscv_instruction riscv_blank_instruction(enum riscv_opcode opcode);
 
 /* An opcode's operands in assembly order, ending in RISCV_OPERAND_END. */
 static inline const enum riscv_operand *riscv_operands(enum riscv_opcode opcode)

@@ -120,7 +120,7 @@ unsigned opcode_set_units(const struct opcode_set *set)
 
 struct opcode_set opcode_set_before(const struct opcode_set *seconds)
 {
-    unsigned excluded = UNITS_BARRIER | UNITS_CONTROL | UNITS_STORE;
+    unsigned excluded = UNITS_BARRIER | UNITS_PREFETCH | UNITS_CONTROL | UNITS_STORE;
     if (opcode_set_units(seconds) & (UNITS_ACCESS | UNITS_CONTROL)) {
         excluded |= UNITS_LOAD;
     }

@@ -76,6 +76,9 @@ static bool parse_member(struct parser *parser, struct opcode_set *opcodes)
     if (opcode_set_units(&members) & UNITS_BARRIER) {
         return lexer_fail(lexer, token->start, "'%s' is a barrier, and cannot fuse", token->text);
     }
+    if (opcode_set_units(&members) & UNITS_PREFETCH) {
+        return lexer_fail(lexer, token->start, "'%s' is a hint, and cannot fuse", token->text);
+    }
 
     opcode_set_unite(opcodes, &members);
     lexer_advance(lexer);

@@ -107,7 +107,7 @@ static inline fusesim_status make_record(fusesim_trace *trace, size_t index, uin
 
     trace->batch[index] = (struct record){
         .pc = pc,
-        .address = instruction->access_bytes != 0 ? address : 0,
+        .address = has_address(instruction) ? address : NO_ADDRESS,
         .instruction = *instruction,
     };
     return FUSESIM_OK;

@@ -51,3 +51,15 @@ bool cache_prefetch(struct cache *cache, uint64_t line, uint64_t cycle)
     fill(cache, miss_register, line, cycle);
     return true;
 }
+
+bool cache_request(struct cache *cache, uint64_t line, uint64_t *cycle)
+{
+    if (cache->is_perfect || lru_use(&cache->arrivals, line)) {
+        return false;
+    }
+
+    uint64_t *miss_register = first_free_miss_register(cache);
+    *cycle = max_u64(*cycle, *miss_register);
+    fill(cache, miss_register, line, *cycle);
+    return true;
+}

@@ -44,4 +44,10 @@ static inline void cache_warm(struct cache *cache, uint64_t line)
 /* Requests a line if it is absent and a miss register is free. True if it did. */
 bool cache_prefetch(struct cache *cache, uint64_t line, uint64_t cycle);
 
+/*
+ * Uses a line, or else requests it; true if it did that. Like a miss it waits for a miss register,
+ * and moves `*cycle` on to when it has one.
+ */
+bool cache_request(struct cache *cache, uint64_t line, uint64_t *cycle);
+
 #endif

@@ -18,6 +18,9 @@ static inline void execute(struct pipeline *pipeline, struct operation *operatio
     case RISCV_UNIT_ATOMIC:
         issue_atomic(pipeline, entry);
         break;
+    case RISCV_UNIT_PREFETCH:
+        issue_prefetch(pipeline, entry);
+        break;
     default:
         complete(pipeline, entry,
                  pipeline->cycle + pipeline->ports.units[operation->unit].latency_cycles);

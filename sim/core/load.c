@@ -167,3 +167,23 @@ void issue_atomic(struct pipeline *pipeline, struct entry *atomic)
     pipeline->counters[COUNTER_L1D_WRITES] += opcode != RISCV_OP_LR_W && opcode != RISCV_OP_LR_D;
     complete(pipeline, atomic, read_cache(pipeline, atomic, lines_of(pipeline, atomic)));
 }
+
+/*
+ * A prefetch looks its line up as a load does, and requests it if it is absent. It is done once it
+ * has a miss register, so no more fills are ever pending than the core can keep track of.
+ */
+void issue_prefetch(struct pipeline *pipeline, struct entry *prefetch)
+{
+    struct cache *cache = &pipeline->caches.l1d;
+    uint64_t line = hierarchy_line(&pipeline->caches, prefetch->record.address);
+    uint64_t start_cycle = pipeline->cycle;
+
+    pipeline->counters[COUNTER_PREFETCHES_ISSUED]++;
+    if (!prefetches_data(&prefetch->record)) {
+        pipeline->counters[COUNTER_PREFETCHES_DROPPED]++;
+    } else {
+        pipeline->counters[COUNTER_L1D_READS]++;
+        pipeline->counters[COUNTER_PREFETCHES_FILLS] += cache_request(cache, line, &start_cycle);
+    }
+    complete(pipeline, prefetch, start_cycle + 1);
+}

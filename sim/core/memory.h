@@ -1,4 +1,4 @@
-/* What loads, stores and atomics do when they issue, and what a store does when it commits. */
+/* What accesses and prefetches do when they issue, and what a store does when it commits. */
 #ifndef CORE_MEMORY_H
 #define CORE_MEMORY_H
 
@@ -6,6 +6,7 @@
 
 void issue_load(struct pipeline *pipeline, struct entry *load, uint64_t port);
 void issue_atomic(struct pipeline *pipeline, struct entry *atomic);
+void issue_prefetch(struct pipeline *pipeline, struct entry *prefetch);
 void issue_store_address(struct pipeline *pipeline, struct entry *entry);
 void issue_store_data(struct pipeline *pipeline, struct entry *entry);
 void commit_store(struct pipeline *pipeline, const struct entry *entry);

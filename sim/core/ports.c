@@ -70,6 +70,7 @@ void ports_init(struct ports *ports, const struct settings *settings)
     /* The caches and the store queue decide how long these take. */
     units[RISCV_UNIT_LOAD].ports = take_group(&next_port, settings->load_ports);
     units[RISCV_UNIT_ATOMIC].ports = units[RISCV_UNIT_LOAD].ports;
+    units[RISCV_UNIT_PREFETCH].ports = units[RISCV_UNIT_LOAD].ports;
     units[RISCV_UNIT_STORE].ports = take_group(&next_port, settings->store_address_ports);
     units[UNIT_STORE_DATA].ports = take_group(&next_port, settings->store_data_ports);
 }

@@ -11,7 +11,7 @@ void pipeline_warm(struct pipeline *pipeline, const struct record *records, size
             pipeline->front_end.line = code_line;
             cache_warm(&caches->l1i, code_line);
         }
-        if (record->instruction.access_bytes > 0) {
+        if (record->instruction.access_bytes > 0 || prefetches_data(record)) {
             cache_warm(&caches->l1d, hierarchy_line(caches, record->address));
         }
     }

@@ -51,6 +51,12 @@
       "Loads that ran ahead of a store to their bytes") \
     X(SPLIT_ACCESSES, "memory.split_accesses", "operations", \
       "Accesses and pairs that straddle two lines") \
+    X(PREFETCHES_ISSUED, "prefetches.issued", "operations", \
+      "Prefetch instructions that issued; they are not among the loads") \
+    X(PREFETCHES_FILLS, "prefetches.fills", "accesses", \
+      "Those that requested a line; they are not among the misses") \
+    X(PREFETCHES_DROPPED, "prefetches.dropped", "operations", \
+      "Those that could fetch nothing: for an unmapped address, or for instructions") \
     X(LQ_SEARCHES, "lq.searches", "accesses", "One per store address that issues") \
     X(LQ_READS, "lq.reads", "accesses", "One per load or load pair that commits") \
     X(LQ_WRITES, "lq.writes", "accesses", "One per load or load pair that is renamed") \
@@ -59,12 +65,13 @@
     X(SQ_WRITES, "sq.writes", "accesses", "One per store or store pair that is renamed") \
     X(L1I_ACCESSES, "l1i.accesses", "accesses", "Lookups, one whenever fetch enters a line") \
     X(L1I_MISSES, "l1i.misses", "accesses", "Lookups that had to request the line") \
-    X(L1D_READS, "l1d.reads", "accesses", "One per load, load pair or atomic, and line") \
+    X(L1D_READS, "l1d.reads", "accesses", \
+      "One per load, load pair, atomic or prefetch, and line") \
     X(L1D_WRITES, "l1d.writes", "accesses", \
       "One per store, store pair or atomic that writes, and line") \
     X(L1D_MISSES, "l1d.misses", "accesses", \
       "Reads and writes that had to request the line; not those that found it on its way") \
-    X(L1D_PREFETCHES, "l1d.prefetches", "accesses", "Lines that the prefetcher requested") \
+    X(L1D_PREFETCHES, "l1d.prefetches", "accesses", "Lines that the stride prefetcher requested") \
     X(L2_ACCESSES, "l2.accesses", "accesses", "Requests from both L1 caches, prefetches included") \
     X(L2_MISSES, "l2.misses", "accesses", "Requests passed on to the last-level cache") \
     X(LLC_ACCESSES, "llc.accesses", "accesses", "Requests from the L2") \

@@ -74,7 +74,7 @@ fusesim_event public_event(const struct event *event)
         .size = sizeof(fusesim_event),
         .number = event->sequence,
         .pc = record->pc,
-        .address = record->instruction.access_bytes > 0 ? record->address : 0,
+        .address = has_address(&record->instruction) ? record->address : NO_ADDRESS,
         .encoding = record->instruction.encoding,
         .is_flushed = event->fate == FATE_FLUSHED,
         .is_mispredicted = event->mispredicted,

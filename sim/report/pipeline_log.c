@@ -113,7 +113,7 @@ static void put_labels(struct pipeline_log *log, const struct life *life)
     }
     put(log, "%s\n", event->is_mispredicted ? " [mispredicted]" : "");
 
-    if (life->instruction.access_bytes > 0) {
+    if (has_address(&life->instruction)) {
         put(log, "L\t%" PRIu64 "\t1\taddress 0x%" PRIx64 "%s%s\n", life->identifier, event->address,
             event->reason != FUSESIM_REASON_NONE ? "; not fused: " : "",
             fusesim_reason_text(event->reason));

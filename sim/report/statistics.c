@@ -73,8 +73,8 @@ static double l1d_energy(const struct measurement *measured)
 static double l1d_fill_energy(const struct measurement *measured)
 {
     double transfers_per_line = (double)measured->settings->line_bytes / L1D_BUS_BYTES;
-    return picojoules((COUNT(L1D_MISSES) + COUNT(L1D_PREFETCHES)) * transfers_per_line,
-                      measured->settings->l1d_write_fj);
+    double fills = COUNT(L1D_MISSES) + COUNT(L1D_PREFETCHES) + COUNT(PREFETCHES_FILLS);
+    return picojoules(fills * transfers_per_line, measured->settings->l1d_write_fj);
 }
 
 static double queue_energy(const struct queue_energy *each, double searches, double reads,

@@ -30,5 +30,5 @@ bool decode_cache_fill(struct riscv_instruction *slot, uint32_t encoding, struct
     return FAIL(error, false, "0x%08" PRIx32 " is %s", encoding,
                 riscv_is_vector(encoding)
                     ? "a vector instruction, and those are not simulated"
-                    : "not an instruction of RV64GC, Zba, Zbb, Zbs or Zicond");
+                    : "not an instruction of RV64GC, Zba, Zbb, Zbs, Zicond or Zicbop");
 }

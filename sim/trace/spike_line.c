@@ -111,8 +111,7 @@ static bool take_register(const char **cursor, unsigned first, struct spike_comm
     }
     commit->written_registers |= UINT64_C(1) << (first + number);
 
-    uint64_t value;
-    size_t digits = take_hexadecimal(cursor, &value);
+    size_t digits = take_hexadecimal(cursor, &commit->result);
     return digits == DOUBLE_DIGITS ||
            (first == RISCV_FIRST_FLOAT && (digits == WORD_DIGITS || digits == QUAD_DIGITS));
 }

@@ -23,6 +23,7 @@ struct spike_commit {
     uint64_t pc;
     uint32_t encoding;
     uint64_t written_registers; /* A bit each, numbered as in a decoded instruction. */
+    uint64_t result;            /* What the last of them now holds. */
     uint64_t address;           /* Of the first access. */
     bool reads_memory;
     unsigned stored_bytes;

@@ -49,10 +49,22 @@ static bool shows_result(const struct spike_commit *commit,
            (commit->written_registers >> instruction->destination & 1);
 }
 
+/* Spike runs a prefetch as the ori that it is, and logs no address. But it has logged the base. */
+static uint64_t prefetch_address(const struct spike_log *log,
+                                 const struct riscv_instruction *instruction)
+{
+    bool is_known = log->known_registers >> instruction->source1 & 1;
+    return is_known ? log->registers[instruction->source1] + (uint64_t)instruction->immediate
+                    : NO_ADDRESS;
+}
+
 /* A store-conditional that fails logs no address. It is nearly always its reservation's. */
 static uint64_t data_address(struct spike_log *log, const struct spike_commit *commit,
                              const struct riscv_instruction *instruction)
 {
+    if (instruction->unit == RISCV_UNIT_PREFETCH) {
+        return prefetch_address(log, instruction);
+    }
     if (instruction->unit != RISCV_UNIT_ATOMIC) {
         return commit->address;
     }
@@ -89,6 +101,8 @@ static fusesim_status add_commit(struct spike_log *log, struct spike_piece *piec
         .address = data_address(log, commit, instruction),
         .instruction = *instruction,
     };
+    log->known_registers |= commit->written_registers;
+    log->registers[instruction->destination] = commit->result;
     return FUSESIM_OK;
 }
 

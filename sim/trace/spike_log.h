@@ -15,7 +15,9 @@ struct spike_log {
     uint64_t lines; /* Read to their end. */
     uint64_t commits;
     uint64_t hart;
-    uint64_t atomic_address; /* The latest. */
+    uint64_t atomic_address;  /* The latest. */
+    uint64_t known_registers; /* A bit for each that the log has written. */
+    uint64_t registers[RISCV_REGISTER_COUNT];
 
     size_t carried_bytes; /* Of a line whose end has not yet arrived. */
     char carried[SPIKE_LINE_BYTES + 1];

@@ -1,7 +1,8 @@
 add_library(program_harness STATIC program.c random_program.c)
 target_link_libraries(program_harness PUBLIC fusesim_internal test_harness)
 
-caif_add_suites(execution explanations front_end fusion helios idiom memory queues stress LINK program_harness)
+caif_add_suites(execution explanations front_end fusion helios idiom memory prefetch queues stress
+    LINK program_harness)
 
 set(model ${PROJECT_SOURCE_DIR}/sim)
 file(GLOB model_sources CONFIGURE_DEPENDS

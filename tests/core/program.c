@@ -13,18 +13,11 @@ enum {
 
 static void append(struct program *program, enum riscv_opcode opcode, struct record record)
 {
-#define MATCH(name, mnemonic, match, ...) match,
-    static const uint32_t encodings[] = {RISCV_OPCODES(MATCH)};
-
-    struct riscv_instruction plain;
-    if (!riscv_decode(encodings[opcode], &plain)) {
-        ck_abort_msg("opcode %d does not decode", opcode);
-    }
+    struct riscv_instruction plain = riscv_blank_instruction(opcode);
     plain.destination =
         record.instruction.destination == X0 ? RISCV_DISCARD : record.instruction.destination;
     plain.source1 = record.instruction.source1;
     plain.source2 = record.instruction.source2;
-    plain.source3 = RISCV_ZERO;
     plain.immediate = record.instruction.immediate;
 
     program->pc = program->pc == 0 ? CODE : program->pc;

@@ -49,6 +49,9 @@ static void emit_random_instruction(struct generator *generator)
 
     if (kind < 55) {
         emit_random_access(generator);
+    } else if (kind < 58) {
+        emit_access(program, RISCV_OP_PREFETCH_R, X0, 0, source,
+                    DATA + LINE * (uint64_t)below(chance, 4096));
     } else if (kind < 88) {
         enum riscv_opcode opcode = ONE_OF(shape, computations);
         emit(program, opcode, destination, source, A + below(shape, 9));

@@ -23,6 +23,8 @@ guest_program(trials ${CAIF_CROSS_CC} SOURCES trials.c trial.S FLAGS -static)
 guest_program(streams ${CAIF_CROSS_CC} SOURCES streams.c stream.S FLAGS -static)
 guest_program(faults ${CAIF_CROSS_CC} SOURCES faults.S FLAGS -static)
 guest_program(loop ${CAIF_CROSS_CC} SOURCES loop.S FLAGS -static -nostdlib)
+guest_program(prefetch ${CAIF_CROSS_CC} SOURCES prefetch.S
+    FLAGS -static -nostdlib -Wl,-Tbss=0x1000000)
 guest_program(dynamic ${CAIF_CROSS_CC} SOURCES hello.c)
 guest_program(object ${CAIF_CROSS_CC} SOURCES hello.c FLAGS -c)
 guest_program(dynamic_fixed ${CAIF_CROSS_CC} SOURCES hello.c FLAGS -no-pie)

@@ -31,6 +31,28 @@ START_TEST(records_describe_each_instruction)
 }
 END_TEST
 
+START_TEST(a_prefetch_never_faults_and_has_an_address_only_where_memory_is)
+{
+    struct run run = {.program = "prefetch"};
+    struct record records[100];
+    run_start(&run);
+    size_t count = guest_execute(run.guest, records, COUNT_OF(records));
+
+    const uint64_t at = 0x1001000; /* The second page of its .bss. */
+    const uint64_t expected[] = {at + 64, at - 32, at + 96, NO_ADDRESS, NO_ADDRESS, NO_ADDRESS};
+    size_t found = 0;
+    for (const struct record *record = records; record < records + count; record++) {
+        if (record->instruction.unit == RISCV_UNIT_PREFETCH) {
+            ck_assert_uint_lt(found, COUNT_OF(expected));
+            ck_assert_uint_eq(record->address, expected[found++]);
+        }
+    }
+    ck_assert_uint_eq(found, COUNT_OF(expected));
+    ck_assert_int_eq(guest_outcome(run.guest)->state, GUEST_EXITED);
+    run_release(&run);
+}
+END_TEST
+
 static void expect_symbol(const struct guest *guest, uint64_t address, const char *name)
 {
     struct guest_symbol symbol = {.name = "(none)"};
@@ -132,6 +154,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, records_describe_each_instruction);
+    tcase_add_test(tests, a_prefetch_never_faults_and_has_an_address_only_where_memory_is);
     tcase_add_test(tests, a_symbol_covers_its_size_or_reaches_the_next);
     tcase_add_test(tests, records_depend_on_neither_capacity_nor_other_threads);
     tcase_add_test(tests, the_floating_point_environments_stay_apart);

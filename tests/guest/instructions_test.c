@@ -43,6 +43,7 @@ static uint32_t operand_bits(uint64_t *state, enum riscv_operand operand, unsign
         [RISCV_OPERAND_LOAD_ADDRESS] = first_source | noise << 20,
         [RISCV_OPERAND_STORE_ADDRESS] = first_source | (noise & 0xfe000f80),
         [RISCV_OPERAND_BASE_ADDRESS] = first_source,
+        [RISCV_OPERAND_PREFETCH_ADDRESS] = first_source | (noise & 0xfe000000),
         [RISCV_OPERAND_CSR] = (RISCV_CSR_FFLAGS + batch % 3) << 20,
         [RISCV_OPERAND_CSR_IMMEDIATE] = noise % 32 << 15,
         [RISCV_OPERAND_ROUNDING] = roundings[batch % COUNT_OF(roundings)] << 12,

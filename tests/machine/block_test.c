@@ -113,6 +113,13 @@ static const struct {
     {"addi zero, zero, 0; " PARTED, .pairs = 1},
     {"add zero, zero, sp; " PARTED, .pairs = 0},
 
+    /* A prefetch is no barrier and no access, but it needs its base. */
+    {"ld a1, 0(a0); prefetch.r 64(a1); ld a3, 8(a0)", .pairs = 1},
+    {"ld a1, 0(a0); prefetch.w 0(a1); ld a1, 8(a0)", .pairs = 0},
+    {"ld t0, 0(a0); prefetch.w 0(t0); ld t0, 8(a0)", .pairs = 1, .dead = "t1", .scratch = "t1"},
+    {"ld a1, 0(a0); prefetch.r 32(a0)", .pairs = 0},
+    {"ld a1, 0(a0); add zero, zero, sp; prefetch.r 0(a1); ld a3, 8(a0)", .pairs = 0},
+
     /* A branch's target within the buffer is a label. */
     {PARTED "; bne a1, a2, -12", .pairs = 1},
     {PARTED "; bne a1, a2, -8", .pairs = 0},

@@ -77,6 +77,12 @@ static const struct example examples[] = {
      .keep_lengths = true},
     {"c.ld a1, 8(a0); addi a0, a0, 8", "2; 1: c.ld a1, 0(a0)", CHECK_PASSED, .keep_lengths = true},
 
+    /* Prefetches. */
+    {"sd a2, 0(a0); prefetch.r 0(a0)", "2; 1", .verdict = CHECK_PASSED},
+    {"ld a0, 0(a0); prefetch.r 0(a0)", "2; 1", .verdict = CHECK_OTHER_OPERANDS},
+    {"prefetch.r 0(a0)", "1: prefetch.r 32(a0)", .verdict = CHECK_OTHER_OPERANDS},
+    {"prefetch.r 0(a0)", "1: prefetch.w 0(a0)", .verdict = CHECK_OTHER_OPERATION},
+
     /* Memory dependences. */
     {"ld a2, 0(a0); ld a3, 0(a1)", "2; 1", .verdict = CHECK_PASSED},
     {"sd a2, 0(a0); ld a3, 0(a1)", "2; 1", .verdict = CHECK_MEMORY_ORDER},

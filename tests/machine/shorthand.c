@@ -63,6 +63,7 @@ static void read_operand(enum riscv_operand operand, char **rest, struct riscv_i
         break;
     case RISCV_OPERAND_LOAD_ADDRESS:
     case RISCV_OPERAND_STORE_ADDRESS:
+    case RISCV_OPERAND_PREFETCH_ADDRESS:
         decoded->immediate = number_of(next_word(rest));
         /* fall through */
     case RISCV_OPERAND_RS1:

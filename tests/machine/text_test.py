@@ -109,6 +109,11 @@ class SchedTest(CommandTest):
             return text.format(FIRST, BETWEEN, SECOND).replace("|", "\n") + "\n"
         self.assertEqual(self.schedule(lines(before), *flags), lines(after))
 
+    def test_a_prefetch_is_no_barrier_and_follows_its_base(self):
+        self.check("f:|{0}|prefetch.r -64(a1)|{2}|ret", "f:|{0}|{2}|prefetch.r -64(a1)|ret")
+        self.check("f:|ld a1, 0(a0)|prefetch.w 32(a1)|ld a1, 8(a0)|li a2, 0|ret",
+                   "f:|ld a2, 0(a0)|ld a1, 8(a0)|prefetch.w 32(a2)|li a2, 0|ret")
+
 
 class Writing(SchedTest):
     def test_memory_keeps_its_order_without_the_promise(self):

@@ -11,7 +11,7 @@
 #include "riscv/instruction.h"
 #include "riscv/opcodes.h"
 
-#define FEATURES "-triple=riscv64 -mattr=+m,+a,+f,+d,+zba,+zbb,+zbs,+zicond"
+#define FEATURES "-triple=riscv64 -mattr=+m,+a,+f,+d,+zba,+zbb,+zbs,+zicond,+zicbop"
 
 enum {
     SAMPLES_PER_OPCODE = 64,
@@ -242,6 +242,11 @@ static const struct {
     {"ld a0, 8(sp)", {0x6522, 8, RISCV_OP_LD, RISCV_UNIT_LOAD, 2, 8, RISCV_A0, RISCV_SP, 0, 0}},
     {"fsw fa0, -4(sp)",
      {0xfea12e27, -4, RISCV_OP_FSW, RISCV_UNIT_STORE, 4, 4, RISCV_DISCARD, RISCV_SP, FA0, 0}},
+    {"prefetch.r -32(a0)",
+     {0xfe156013, -32, RISCV_OP_PREFETCH_R, RISCV_UNIT_PREFETCH, 4, 0, RISCV_DISCARD, RISCV_A0, 0,
+      0}},
+    {"ori zero, a0, 2",
+     {0x00256013, 2, RISCV_OP_ORI, RISCV_UNIT_ALU, 4, 0, RISCV_DISCARD, RISCV_A0, 0, 0}},
     {"jalr zero, 0(ra)",
      {0x8082, 0, RISCV_OP_JALR, RISCV_UNIT_INDIRECT_JUMP, 2, 0, RISCV_DISCARD, RISCV_RA, 0, 0}},
     {"lui a0, 0xfffff", {0xfffff537, -4096, RISCV_OP_LUI, RISCV_UNIT_ALU, 4, 0, RISCV_A0, 0, 0, 0}},

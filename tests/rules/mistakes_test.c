@@ -56,6 +56,7 @@ static const struct {
     {RULE("lui + @any"), "'any' can stand only alone, as a rule's first"},
     {RULE("lui + addi @+ addi"), "a rule fuses two instructions, not more"},
     {RULE("add + @amoadd.w"), "'amoadd.w' is a barrier"},
+    {RULE("add + @prefetch.r"), "'prefetch.r' is a hint"},
     {RULE("@fence + ld"), "'fence' is a barrier"},
     {RULE("@add | beq + addi"), "a branch or a jump ends its block"},
     {RULE("@sd + addi"), "a store can come first only in a pair of stores"},

@@ -89,8 +89,7 @@ struct riscv_instruction assemble(const char *text)
         ck_assert_uint_lt(++opcode, RISCV_OPCODE_COUNT);
     }
 
-    struct riscv_instruction result;
-    ck_assert(riscv_decode(riscv_opcodes[opcode].match, &result));
+    struct riscv_instruction result = riscv_blank_instruction(opcode);
     for (const enum riscv_operand *operand = riscv_operands(opcode); *operand; operand++) {
         read_operand(*operand, &rest, &result);
     }

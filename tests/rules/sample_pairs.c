@@ -57,7 +57,7 @@ static bool sample(uint64_t *state, const struct rule_set *set, const struct rul
                    enum rule_half half, struct riscv_instruction *instruction)
 {
     unsigned opcode = choose_opcode(state, rule_opcodes(rule, half));
-    riscv_decode(riscv_opcodes[opcode].match, instruction);
+    *instruction = riscv_blank_instruction(opcode);
     unsigned destination = choose_register(state, opcode, TERM_RD);
     instruction->destination = destination == RISCV_ZERO ? RISCV_DISCARD : destination;
     instruction->source1 = choose_register(state, opcode, TERM_RS1);

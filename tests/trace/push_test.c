@@ -83,7 +83,7 @@ static const struct {
     const char *message;
 } refusals[] = {
     {CODE, 0, FUSESIM_ERROR_UNSUPPORTED, "0x00000000 is not an instruction of RV64GC"},
-    {CODE, 0xffffffff, FUSESIM_ERROR_UNSUPPORTED, "Zicond (at PC 0x1000)"},
+    {CODE, 0xffffffff, FUSESIM_ERROR_UNSUPPORTED, "Zicbop (at PC 0x1000)"},
     {CODE, 0x00005053, FUSESIM_ERROR_UNSUPPORTED, "is not an instruction"}, /* Rounding mode 5. */
     {CODE, 0x0d0572d7, FUSESIM_ERROR_UNSUPPORTED, "is a vector instruction"},
     {CODE + 1, NOP, FUSESIM_ERROR_ARGUMENT, "the PC 0x1001 is odd"},

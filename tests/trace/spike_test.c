@@ -49,6 +49,24 @@ START_TEST(both_real_logs_read_alike_in_pieces_of_any_size)
 }
 END_TEST
 
+/* Prefetches of 64(a0), which nothing has written, and of 0x80001180 - 288, and a load near that.
+ */
+START_TEST(a_prefetch_takes_its_address_from_the_logged_base)
+{
+    static const char text[] = ADDI "\ncore   0: 3 0x0000000080000008 (0x04156013)\n"
+                                    "core   0: 3 0x000000008000000c (0xee116013)\n" LOAD "\n";
+    struct rig rig = rig_create("gracemont", false);
+    assert_accepted(&rig, feed(&rig, text, strlen(text), 50));
+    ck_assert(rig_statistic(&rig, 0, "prefetches.issued") == 2);
+    ck_assert(rig_statistic(&rig, 0, "prefetches.dropped") == 1);
+    ck_assert(rig_statistic(&rig, 0, "prefetches.fills") == 1);
+    ck_assert(rig_statistic(&rig, 0, "l1d.misses") == 0);
+    ck_assert(rig_statistic(&rig, 0, "mem_ops") == 1);
+    ck_assert(rig_statistic(&rig, 0, "energy.l1d_fills") > 0);
+    rig_destroy(&rig);
+}
+END_TEST
+
 static const char *const logs_of_two[] = {
     ADDI "\r\n\r\n" LOAD "\r\n",
     "\xef\xbb\xbf" ADDI "\n  " STORE " ",
@@ -137,6 +155,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     add_table_test(tests, both_real_logs_read_alike_in_pieces_of_any_size, piece_sizes);
+    tcase_add_test(tests, a_prefetch_takes_its_address_from_the_logged_base);
     add_table_test(tests, harmless_differences_lose_no_commit, logs_of_two);
     tcase_add_test(tests, a_commit_is_found_after_any_length_of_other_text);
     add_table_test(tests, a_line_that_is_cut_anywhere_is_an_error, whole_logs);

@@ -12,7 +12,7 @@ static const uint8_t latency_cycles[RISCV_UNIT_COUNT] = {
     [RISCV_UNIT_JUMP] = 1,           [RISCV_UNIT_INDIRECT_JUMP] = 1, [RISCV_UNIT_FLOAT_ADD] = 3,
     [RISCV_UNIT_FLOAT_MULTIPLY] = 4, [RISCV_UNIT_FLOAT_FMA] = 6,     [RISCV_UNIT_FLOAT_SIMPLE] = 2,
     [RISCV_UNIT_FLOAT_CONVERT] = 4,  [RISCV_UNIT_FLOAT_DIVIDE] = 12, [RISCV_UNIT_FLOAT_SQRT] = 16,
-    [RISCV_UNIT_ATOMIC] = 1,         [RISCV_UNIT_SYSTEM] = 1,
+    [RISCV_UNIT_PREFETCH] = 1,       [RISCV_UNIT_ATOMIC] = 1,        [RISCV_UNIT_SYSTEM] = 1,
 };
 
 static unsigned longer(unsigned one, unsigned other)

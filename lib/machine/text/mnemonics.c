@@ -94,7 +94,7 @@ static const char operand_letters[] = {
     [RISCV_OPERAND_IMMEDIATE] = 'i',       [RISCV_OPERAND_SHIFT_AMOUNT] = 'h',
     [RISCV_OPERAND_UPPER_IMMEDIATE] = 'u', [RISCV_OPERAND_BRANCH_TARGET] = 'l',
     [RISCV_OPERAND_JUMP_TARGET] = 'l',     [RISCV_OPERAND_LOAD_ADDRESS] = 'm',
-    [RISCV_OPERAND_STORE_ADDRESS] = 'm',
+    [RISCV_OPERAND_STORE_ADDRESS] = 'm',   [RISCV_OPERAND_PREFETCH_ADDRESS] = 'm',
 };
 
 /* An access may name a symbol. All but an integer load need a register for its address. */

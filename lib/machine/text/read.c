@@ -149,7 +149,8 @@ static uint16_t flags_from_comment(struct span comment)
 static void note_hidden_effects(struct statement *instruction)
 {
     const struct riscv_instruction *decoded = &instruction->decoded;
-    bool has_result = instruction->flow == FLOW_NEXT && decoded->unit != RISCV_UNIT_STORE;
+    bool has_result = instruction->flow == FLOW_NEXT && decoded->unit != RISCV_UNIT_STORE &&
+                      decoded->unit != RISCV_UNIT_PREFETCH;
     if (has_result && decoded->destination == RISCV_DISCARD) {
         instruction->flags |= IS_FROZEN;
         instruction->reach_bytes = decoded->opcode == RISCV_OP_ADD ? SHORTEST_INSTRUCTION_BYTES : 0;

@@ -1,4 +1,4 @@
-/* Plain loads and stores. They may be misaligned, and may cross a page boundary. */
+/* Plain loads and stores, which may be misaligned and may cross a page boundary; and prefetches. */
 #include <string.h>
 
 #include "guest/hart/float_format.h"
@@ -102,4 +102,25 @@ static inline bool begin_access(const struct hart *hart, const struct step *step
 LOADS(DEFINE_LOAD)
 STORES(DEFINE_STORE)
 
-handler_table load_store_handlers = {LOADS(HANDLER_ROW) STORES(HANDLER_ROW)};
+/* A prefetch never faults, and gives no page a frame. Any permission lets it through. */
+static SLOW_PATH HANDLER(prefetch_slowly)
+{
+    const struct region *region = regions_find(&hart->memory.regions, record->address);
+    if (!region || !(region->protection & ANY_ACCESS)) {
+        record->address = NO_ADDRESS;
+    }
+    return advance(hart, step, record);
+}
+
+static HANDLER(execute_prefetch)
+{
+    uint8_t *host;
+    return begin_access(hart, step, record, &hart->memory.load_tlb, 1, &host)
+               ? advance(hart, step, record)
+               : prefetch_slowly(hart, step, record);
+}
+
+handler_table load_store_handlers = {[RISCV_OP_PREFETCH_I] = execute_prefetch,
+                                     [RISCV_OP_PREFETCH_R] = execute_prefetch,
+                                     [RISCV_OP_PREFETCH_W] = execute_prefetch,
+                                     LOADS(HANDLER_ROW) STORES(HANDLER_ROW)};
