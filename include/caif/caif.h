@@ -15,6 +15,7 @@
 #include <caif/oracle.h>
 #include <caif/pairs.h>
 #include <caif/plan.h>
+#include <caif/probability.h>
 #include <caif/profile.h>
 #include <caif/reason.h>
 #include <caif/rules.h>

@@ -13,6 +13,7 @@ target_sources(caif_objects PRIVATE
     oracle.c
     pairs.c
     plan.c
+    probability.c
     profile.c
     reason.c
     verify.c)

@@ -11,6 +11,7 @@
 #include "fuse/plan.h"
 #include "fuse/prune.h"
 #include "fuse/tidy.h"
+#include "speculate/odds/explain.h"
 
 static void report_skipped(const struct job *job, caif_reason reason)
 {
@@ -46,6 +47,9 @@ static bool prepare_loops(const struct job *job)
 
 bool pipeline_run(const struct job *job)
 {
+    if (!odds_explain(job)) {
+        return false;
+    }
     caif_reason refusal = job_refusal(job);
     if (refusal != CAIF_REASON_NONE) {
         report_skipped(job, refusal);

@@ -8,7 +8,6 @@
  */
 #include "ir/frequency.h"
 
-#include "ir/cfg.h"
 #include "ir/walk.h"
 #include "ir/weights.h"
 
@@ -44,7 +43,7 @@ struct block {
     enum heat heat;
 };
 
-struct graph {
+struct flow_graph {
     const struct ir_module *ir;
     struct block *blocks;  /* In reverse postorder. */
     struct block **nested; /* Likewise, but with the blocks of each loop together. */
@@ -53,7 +52,8 @@ struct graph {
 
 static struct block *find(const struct frequencies *frequencies, LLVMBasicBlockRef block)
 {
-    return map_find(&frequencies->blocks, pointer_key(block));
+    const struct cfg_node *node = cfg_node_of(&frequencies->cfg, block);
+    return node ? &frequencies->graph->blocks[node->order] : NULL;
 }
 
 static bool link_successors(const struct frequencies *frequencies, struct arena *arena,
@@ -72,25 +72,24 @@ static bool link_successors(const struct frequencies *frequencies, struct arena 
     return true;
 }
 
-static bool build_graph(struct graph *graph, struct frequencies *frequencies, struct arena *arena,
-                        LLVMValueRef function)
+static bool build_graph(struct frequencies *frequencies, struct arena *arena,
+                        const struct ir_module *ir, LLVMValueRef function)
 {
-    struct cfg cfg;
-    if (!cfg_build(&cfg, arena, function)) {
+    struct flow_graph *graph = frequencies->graph = ARENA_NEW(arena, struct flow_graph, 1);
+    if (!graph || !cfg_build(&frequencies->cfg, arena, function)) {
         return false;
     }
-    graph->count = cfg.count;
-    graph->blocks = ARENA_NEW(arena, struct block, cfg.count);
-    graph->nested = ARENA_NEW(arena, struct block *, cfg.count);
+    graph->ir = ir;
+    graph->count = frequencies->cfg.count;
+    graph->blocks = ARENA_NEW(arena, struct block, graph->count);
+    graph->nested = ARENA_NEW(arena, struct block *, graph->count);
 
     bool succeeded = graph->blocks && graph->nested;
-    for (size_t order = 0; succeeded && order < cfg.count; order++) {
+    for (size_t order = 0; succeeded && order < graph->count; order++) {
         struct block *block = &graph->blocks[order];
-        *block = (struct block){.node = cfg.nodes[order], .root = block, .span = 1, .trips = 1};
-        succeeded = map_put(arena, &frequencies->blocks, pointer_key(block->node->block), block);
-    }
-    for (size_t order = 0; succeeded && order < cfg.count; order++) {
-        succeeded = link_successors(frequencies, arena, &graph->blocks[order]);
+        *block = (struct block){
+            .node = frequencies->cfg.nodes[order], .root = block, .span = 1, .trips = 1};
+        succeeded = link_successors(frequencies, arena, block);
     }
     return succeeded;
 }
@@ -118,7 +117,7 @@ static void adopt(struct block *header, struct block *member)
 }
 
 /* Walks backwards from the edges that return to `header`, if there are any. */
-static void find_loop(const struct graph *graph, struct block *header)
+static void find_loop(const struct flow_graph *graph, struct block *header)
 {
     struct block **stack = graph->nested; /* It is not yet in use. */
     size_t depth = 0;
@@ -137,7 +136,7 @@ static void find_loop(const struct graph *graph, struct block *header)
     }
 }
 
-static void nest_blocks(const struct graph *graph)
+static void nest_blocks(const struct flow_graph *graph)
 {
     struct block **outside = graph->nested;
     for (struct block *block = graph->blocks; block < graph->blocks + graph->count; block++) {
@@ -206,19 +205,27 @@ static double guess_weight(const struct block *block, unsigned edge)
     return leaves_loop(block, edge) ? 1 / (guessed_trips - 1) : 1;
 }
 
-static void set_probabilities(const struct ir_module *ir, struct block *block)
+static void share_out(struct block *block, double *weights)
 {
-    double *weights = block->probabilities;
-    bool is_given = weights_read(ir, LLVMGetBasicBlockTerminator(block->node->block), weights);
-
     double total = 0;
     for (unsigned edge = 0; edge < block->successor_count; edge++) {
-        weights[edge] = is_given ? weights[edge] : guess_weight(block, edge);
         total += weights[edge];
     }
     for (unsigned edge = 0; edge < block->successor_count; edge++) {
         weights[edge] /= total;
     }
+    block->probabilities = weights;
+}
+
+static void set_probabilities(const struct ir_module *ir, struct block *block)
+{
+    double *weights = block->probabilities;
+    if (!weights_read(ir, LLVMGetBasicBlockTerminator(block->node->block), weights)) {
+        for (unsigned edge = 0; edge < block->successor_count; edge++) {
+            weights[edge] = guess_weight(block, edge);
+        }
+    }
+    share_out(block, weights);
 }
 
 static double at_most(double value, double limit)
@@ -295,7 +302,7 @@ static void warm_successors(const struct block *block)
 }
 
 /* A low frequency is no evidence by itself: a few nested conditions give one. */
-static void guess_heat(const struct graph *graph, LLVMValueRef function)
+static void guess_heat(const struct flow_graph *graph, LLVMValueRef function)
 {
     graph->blocks[0].heat = is_cold_function(graph->ir, function) ? HEAT_COLD : HEAT_ORDINARY;
     for (size_t order = 0; order < graph->count; order++) {
@@ -305,7 +312,7 @@ static void guess_heat(const struct graph *graph, LLVMValueRef function)
     }
 }
 
-static void measure_heat(const struct graph *graph, double entry_count)
+static void measure_heat(const struct flow_graph *graph, double entry_count)
 {
     uint64_t least_hot = UINT64_MAX;
     uint64_t least_not_cold = 1;
@@ -322,7 +329,7 @@ static void measure_heat(const struct graph *graph, double entry_count)
     }
 }
 
-static void find_frequencies(const struct graph *graph)
+static void weigh_edges(const struct flow_graph *graph)
 {
     for (size_t order = graph->count; order-- > 0;) {
         find_loop(graph, &graph->blocks[order]);
@@ -330,10 +337,18 @@ static void find_frequencies(const struct graph *graph)
     }
     nest_blocks(graph);
 
+    for (size_t order = 0; order < graph->count; order++) {
+        set_probabilities(graph->ir, &graph->blocks[order]);
+    }
+}
+
+void frequencies_update(struct frequencies *frequencies)
+{
+    const struct flow_graph *graph = frequencies->graph;
     for (size_t order = graph->count; order-- > 0;) {
         struct block *block = &graph->blocks[order];
-        set_probabilities(graph->ir, block);
         if (block->header == block) {
+            block->trips = 1; /* For the flow that measures them. */
             block->trips = find_trips(block);
         }
     }
@@ -344,19 +359,20 @@ bool frequencies_find(struct frequencies *frequencies, struct arena *arena,
                       const struct ir_module *ir, LLVMValueRef function)
 {
     *frequencies = (struct frequencies){0};
-    struct graph graph = {.ir = ir};
-    if (!build_graph(&graph, frequencies, arena, function)) {
+    if (!build_graph(frequencies, arena, ir, function)) {
+        *frequencies = (struct frequencies){0};
         return false;
     }
-    find_frequencies(&graph);
+    weigh_edges(frequencies->graph);
+    frequencies_update(frequencies);
 
     uint64_t entry_count;
     frequencies->is_measured = weights_read_entry_count(ir, function, &entry_count);
     if (frequencies->is_measured) {
         frequencies->entry_count = (double)entry_count;
-        measure_heat(&graph, frequencies->entry_count);
+        measure_heat(frequencies->graph, frequencies->entry_count);
     } else {
-        guess_heat(&graph, function);
+        guess_heat(frequencies->graph, function);
     }
     return true;
 }
@@ -384,4 +400,23 @@ enum heat frequency_heat(const struct frequencies *frequencies, LLVMBasicBlockRe
 {
     const struct block *known = find(frequencies, block);
     return known ? known->heat : HEAT_ORDINARY;
+}
+
+struct edge_shape frequency_edge_shape(const struct frequencies *frequencies,
+                                       const struct cfg_node *source, unsigned edge)
+{
+    const struct block *block = &frequencies->graph->blocks[source->order];
+    const struct block *target = block->successors[edge];
+    return (struct edge_shape){
+        .is_unlikely = target->is_unlikely,
+        .leaves_loop = leaves_loop(block, edge),
+        .enters_loop = target->header && target->header > block,
+        .goes_back = target <= block,
+    };
+}
+
+void frequency_set_weights(struct frequencies *frequencies, const struct cfg_node *source,
+                           double *weights)
+{
+    share_out(&frequencies->graph->blocks[source->order], weights);
 }

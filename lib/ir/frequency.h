@@ -12,6 +12,7 @@
 #ifndef IR_FREQUENCY_H
 #define IR_FREQUENCY_H
 
+#include "ir/cfg.h"
 #include "ir/module.h"
 #include "support/map.h"
 
@@ -24,7 +25,8 @@ enum heat {
 struct frequencies {
     bool is_measured;   /* The function has a profile; if not, every figure is a guess. */
     double entry_count; /* Of the profile. Times a frequency, it gives the block's count. */
-    struct map blocks;
+    struct cfg cfg;
+    struct flow_graph *graph;
 };
 
 /* Describes a function that has a body, in `arena`. False when memory runs out. */
@@ -46,5 +48,24 @@ double frequency_trips(const struct frequencies *frequencies, LLVMBasicBlockRef 
 
 /* For a loop, ask about its header. */
 enum heat frequency_heat(const struct frequencies *frequencies, LLVMBasicBlockRef block);
+
+/* What the graph shows of an edge. */
+struct edge_shape {
+    bool is_unlikely; /* It is sure to come to a cold call, an exception or a dead end. */
+    bool leaves_loop; /* The innermost one around its source. */
+    bool enters_loop;
+    bool goes_back;
+};
+
+/* This and the following are for a pass with better guesses. The edge must be in the snapshot. */
+struct edge_shape frequency_edge_shape(const struct frequencies *frequencies,
+                                       const struct cfg_node *source, unsigned edge);
+
+/* Turns a weight for each successor into its probability, and keeps the array as the block's. */
+void frequency_set_weights(struct frequencies *frequencies, const struct cfg_node *source,
+                           double *weights);
+
+/* Makes frequencies and trips follow the new probabilities. Heat stays as it was. */
+void frequencies_update(struct frequencies *frequencies);
 
 #endif

@@ -21,6 +21,7 @@ static const char *const attribute_names[ATTRIBUTE_COUNT] = {
 
 static const char *const metadata_names[METADATA_COUNT] = {
     [METADATA_ALIAS_SCOPE] = "alias.scope",
+    [METADATA_BASELINE] = "caif.baseline",
     [METADATA_IN_PLACE] = "caif.in_place",
     [METADATA_NOALIAS] = "noalias",
     [METADATA_PROFILE] = "prof",
@@ -29,6 +30,8 @@ static const char *const metadata_names[METADATA_COUNT] = {
 
 static const char *const intrinsic_names[INTRINSIC_OTHER] = {
     [INTRINSIC_ASSUME] = "llvm.assume",
+    [INTRINSIC_EXPECT] = "llvm.expect",
+    [INTRINSIC_EXPECT_WITH_PROBABILITY] = "llvm.expect.with.probability",
     [INTRINSIC_LIFETIME_END] = "llvm.lifetime.end",
     [INTRINSIC_LIFETIME_START] = "llvm.lifetime.start",
     [INTRINSIC_MEMCPY] = "llvm.memcpy",

@@ -19,6 +19,15 @@ const char *version_order_keeping_feature(void)
     return LLVM_VERSION_MAJOR >= 20 ? "disable-latency-sched-heuristic" : NULL;
 }
 
+LLVMValueRef version_case_value(LLVMValueRef terminator, unsigned edge)
+{
+#if LLVM_VERSION_MAJOR >= 22
+    return LLVMGetSwitchCaseValue(terminator, edge);
+#else
+    return LLVMGetOperand(terminator, 2 * edge);
+#endif
+}
+
 /* The attribute gives each kind of memory two bits, with the meaning of caif_mod_ref. */
 static caif_mod_ref memory_field(uint64_t encoded, unsigned index)
 {

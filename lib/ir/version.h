@@ -16,6 +16,9 @@ const char *version_capture_attribute(void);
 /* The RISC-V feature that stops the scheduler from reordering to hide latency; NULL if none. */
 const char *version_order_keeping_feature(void);
 
+/* The value for which a switch takes its successor number `edge`. Zero is the default's. */
+LLVMValueRef version_case_value(LLVMValueRef terminator, unsigned edge);
+
 /* What a call may do to each kind of memory. */
 struct memory_effects {
     caif_mod_ref arguments; /* Reached through its pointer arguments. */

@@ -67,6 +67,18 @@ bool weights_read(const struct ir_module *ir, LLVMValueRef terminator, double *w
     return has_weight;
 }
 
+bool weights_read_baseline(const struct ir_module *ir, LLVMValueRef branch, double *chance)
+{
+    const uint64_t denominator = UINT64_C(1) << 31;
+    uint64_t numerator;
+    if (!read_number(ir_metadata(ir, branch, METADATA_BASELINE), 0, &numerator) ||
+        numerator > denominator) {
+        return false;
+    }
+    *chance = (double)numerator / (double)denominator;
+    return true;
+}
+
 bool weights_write(const struct ir_module *ir, struct arena *arena, LLVMValueRef terminator,
                    const uint64_t *counts)
 {

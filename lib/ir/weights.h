@@ -15,6 +15,9 @@ enum {
 /* Reads a weight for each successor. False if the terminator has none, or they are all zero. */
 bool weights_read(const struct ir_module *ir, LLVMValueRef terminator, double *weights);
 
+/* The chance of a branch's first successor that a driver has got from LLVM. False if it has not. */
+bool weights_read_baseline(const struct ir_module *ir, LLVMValueRef branch, double *chance);
+
 /* Sets the weights from a count for each successor. False when memory runs out. */
 bool weights_write(const struct ir_module *ir, struct arena *arena, LLVMValueRef terminator,
                    const uint64_t *counts);

@@ -68,6 +68,8 @@ static const struct parameter options[] = {
      "Which pairs become one pseudo-instruction: none, those that gain by it, or all that can."},
     {FIELD(remarks), CHOICE(parameter_switch, false),
      "Record a remark for each pair or loop transformation, made or missed."},
+    {FIELD(explain_branches), CHOICE(parameter_switch, false),
+     "Add to the remarks each branch's probabilities, their source and its words."},
     {FIELD(no_volatile), CHOICE(parameter_switch, false),
      "Tell the scheduler that no plain load or store is volatile or atomic."},
     {FIELD(rename), CHOICE(parameter_switch, true),

@@ -62,6 +62,7 @@ struct settings {
     uint64_t keep_order;
     uint64_t pack; /* An enum packing. */
     uint64_t remarks;
+    uint64_t explain_branches;
     uint64_t no_volatile;
     uint64_t rename;
 

@@ -2,7 +2,7 @@
 # add_subdirectory(safety)
 
 # How likely it is to run.
-# add_subdirectory(odds)
+add_subdirectory(odds)
 
 # What the names in a condition say about its branch.
 add_subdirectory(hints)

@@ -14,11 +14,13 @@ from caif.options import Options, describe_options
 from caif.oracle import Location, Oracle
 from caif.pairs import Pair, Pairs
 from caif.plan import Plan, Step
+from caif.probability import Branch, Probability
 from caif.profile import Profile
 from caif.rules import Rules, shipped_rules
 from caif.values import Block, Function, Instruction, Value
 
-__all__ = ["Alias", "Assembly", "Block", "BlockScheduler", "Error", "Function", "Hoist",
+__all__ = ["Alias", "Assembly", "Block", "BlockScheduler", "Branch", "Error", "Function", "Hoist",
            "Instruction", "Location", "Module", "Optimizer", "Options", "Oracle", "Pair", "Pairs",
-           "Plan", "Profile", "Rules", "Scheduled", "ScheduledBlock", "Step", "Value", "Verdict",
-           "describe_options", "explain", "optimize", "schedule", "shipped_rules", "version"]
+           "Plan", "Probability", "Profile", "Rules", "Scheduled", "ScheduledBlock", "Step",
+           "Value", "Verdict", "describe_options", "explain", "optimize", "schedule",
+           "shipped_rules", "version"]

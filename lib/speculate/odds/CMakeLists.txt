@@ -1,0 +1,7 @@
+target_sources(caif_objects PRIVATE
+    expect.c
+    explain.c
+    heuristics.c
+    need.c
+    odds.c
+    reach.c)
