@@ -10,6 +10,7 @@
 #include <caif/block.h>
 #include <caif/facts.h>
 #include <caif/hoist.h>
+#include <caif/names.h>
 #include <caif/optimizer.h>
 #include <caif/options.h>
 #include <caif/oracle.h>

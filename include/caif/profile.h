@@ -61,6 +61,18 @@ CAIF_API caif_status caif_profile_instrument(caif_profile *profile, LLVMModuleRe
                                              const char *path);
 
 /**
+ * Like caif_profile_instrument(), but the module writes a training file for name hints: the words
+ * of each two-way branch, its counts, and what the static heuristics say of it. See caif/names.h.
+ * @param profile A handle, which only keeps the message.
+ * @param module For RV64 Linux. Borrowed for the call, and unchanged unless that succeeds.
+ * @param path The file, as the running program will see it.
+ * @param program What the file calls the program.
+ * @return As caif_profile_instrument().
+ */
+CAIF_API caif_status caif_profile_instrument_branches(caif_profile *profile, LLVMModuleRef module,
+                                                      const char *path, const char *program);
+
+/**
  * Adds the counts in a file that instrumented programs wrote. A damaged one adds nothing.
  * @param profile A handle. If memory runs out, it may have taken some of the counts.
  * @param name What messages call the file.

@@ -9,6 +9,7 @@ target_sources(caif_objects PRIVATE
     alias.c
     facts.c
     hoist.c
+    names.c
     optimizer.c
     oracle.c
     pairs.c

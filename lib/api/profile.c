@@ -8,6 +8,7 @@
 #include "profile/annotate.h"
 #include "profile/instrument.h"
 #include "profile/reader.h"
+#include "speculate/hints/collect.h"
 
 struct caif_profile {
     struct records records;
@@ -64,6 +65,21 @@ caif_status caif_profile_instrument(caif_profile *profile, LLVMModuleRef module,
     }
     struct ir_module ir = ir_module_describe(module);
     return instrument_module(&ir, path, &profile->error);
+}
+
+caif_status caif_profile_instrument_branches(caif_profile *profile, LLVMModuleRef module,
+                                             const char *path, const char *program)
+{
+    caif_status status = check_module(profile, module);
+    if (status != CAIF_OK) {
+        return status;
+    }
+    if (!path || !*path || !program || !*program) {
+        return FAIL(&profile->error, CAIF_ERROR_ARGUMENT,
+                    "the training file's path or the program's name is empty");
+    }
+    struct ir_module ir = ir_module_describe(module);
+    return collect_instrument(&ir, path, program, &profile->error);
 }
 
 caif_status caif_profile_add(caif_profile *profile, const char *name, const char *text,

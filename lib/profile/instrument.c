@@ -6,8 +6,6 @@
 #include "profile/instrument.h"
 
 #include <inttypes.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "ir/edit.h"
@@ -20,7 +18,6 @@ struct instrumenter {
     const struct ir_module *ir;
     struct arena arena; /* Running out of memory shows here, and is checked once. */
     VECTOR(struct outline) outlines;
-    VECTOR(char) text;
     size_t counter_count;
     size_t most_blocks;
 
@@ -30,76 +27,44 @@ struct instrumenter {
     size_t next_counter;
 };
 
-/* For our own words, which are short. */
-PRINTF_FORMAT(2, 3) static void print(struct instrumenter *self, const char *format, ...)
+static void put_function(struct writer *writer, const struct outline *outline)
 {
-    char words[128];
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(words, sizeof words, format, arguments);
-    va_end(arguments);
-
-    for (const char *letter = words; *letter && !self->arena.exhausted; letter++) {
-        (void)VECTOR_PUSH(&self->arena, &self->text, *letter);
-    }
-}
-
-static void print_quoted(struct instrumenter *self, const char *text)
-{
-    print(self, "\"");
-    for (const unsigned char *letter = (const unsigned char *)text; *letter; letter++) {
-        bool is_plain = *letter >= ' ' && *letter <= '~' && *letter != '"' && *letter != '\\';
-        print(self, is_plain ? "%c" : "\\%02x", *letter);
-    }
-    print(self, "\"");
-}
-
-/* Ends the text so far, and starts another. NULL if memory has run out. */
-static const char *take_text(struct instrumenter *self)
-{
-    const char *text = VECTOR_PUSH(&self->arena, &self->text, '\0') ? self->text.items : NULL;
-    memset(&self->text, 0, sizeof self->text);
-    return text;
-}
-
-static void print_function(struct instrumenter *self, const struct outline *outline)
-{
-    print(self, "function ");
-    print_quoted(self, outline->identity.name);
-    print(self, " checksum %016" PRIx64 " blocks %zu", outline->identity.checksum,
-          outline->block_count);
+    put(writer, "function ");
+    put_quoted(writer, outline->identity.name);
+    put(writer, " checksum %016" PRIx64 " blocks %zu", outline->identity.checksum,
+        outline->block_count);
     if (*outline->identity.file) {
-        print(self, " file ");
-        print_quoted(self, outline->identity.file);
+        put(writer, " file ");
+        put_quoted(writer, outline->identity.file);
     }
 
     for (size_t index = 0; index < outline->block_count; index++) {
         size_t width = outline->blocks[index].width;
-        print(self, "\n  block %zu runs " RUNTIME_COUNT "%s", index, width > 1 ? " edges" : "");
+        put(writer, "\n  block %zu runs " RUNTIME_COUNT "%s", index, width > 1 ? " edges" : "");
         for (size_t edge = 1; edge < width; edge++) {
-            print(self, " " RUNTIME_COUNT);
+            put(writer, " " RUNTIME_COUNT);
         }
-        self->counter_count += width;
     }
-    print(self, "\n");
+    put(writer, "\n");
 }
 
-static const char *make_template(struct instrumenter *self)
+static void put_template(struct writer *writer, const void *subject)
 {
-    print(self, "caif-profile %d\n", FORMAT_VERSION);
+    const struct instrumenter *self = subject;
+    put(writer, "caif-profile %d\n", FORMAT_VERSION);
     for (size_t index = 0; index < self->outlines.count; index++) {
-        print_function(self, &self->outlines.items[index]);
+        put_function(writer, &self->outlines.items[index]);
     }
-    print(self, "end\n");
-    return take_text(self);
+    put(writer, "end\n");
 }
 
-static const char *make_complaint(struct instrumenter *self, const char *path)
+static void add_outline(struct instrumenter *self, const struct outline *outline)
 {
-    print(self, "caif: cannot write the profile ");
-    print_quoted(self, path);
-    print(self, "; under fusesim, its folder may need --folder\n");
-    return take_text(self);
+    (void)VECTOR_PUSH(&self->arena, &self->outlines, *outline);
+    self->most_blocks = max_u64(self->most_blocks, outline->block_count);
+    for (size_t index = 0; index < outline->block_count; index++) {
+        self->counter_count += outline->blocks[index].width;
+    }
 }
 
 static void outline_functions(struct instrumenter *self)
@@ -107,25 +72,9 @@ static void outline_functions(struct instrumenter *self)
     FOR_EACH_FUNCTION (function, self->ir->module) {
         struct outline outline;
         if (outline_is_countable(function) && outline_make(&outline, &self->arena, function)) {
-            (void)VECTOR_PUSH(&self->arena, &self->outlines, outline);
-            self->most_blocks = max_u64(self->most_blocks, outline.block_count);
+            add_outline(self, &outline);
         }
     }
-}
-
-static LLVMValueRef counter_at(const struct instrumenter *self, size_t index)
-{
-    LLVMTypeRef word = LLVMInt64TypeInContext(self->ir->context);
-    LLVMValueRef offset = LLVMConstInt(word, index, false);
-    return LLVMConstInBoundsGEP2(word, self->counters, &offset, 1);
-}
-
-static void build_increment(const struct instrumenter *self, LLVMValueRef counter)
-{
-    LLVMTypeRef word = LLVMInt64TypeInContext(self->ir->context);
-    LLVMValueRef count = LLVMBuildLoad2(self->builder, word, counter, "");
-    LLVMBuildStore(self->builder,
-                   LLVMBuildAdd(self->builder, count, LLVMConstInt(word, 1, false), ""), counter);
 }
 
 static void add_edge_phis(const struct instrumenter *self, const struct outline *outline,
@@ -157,7 +106,7 @@ static void name_edges(const struct instrumenter *self, const struct outline *ou
         LLVMValueRef phi = self->edge_phis[outline_successor(outline, source, edge)];
         if (phi) {
             size_t index = source->width > 1 ? self->next_counter + 1 + edge : spare;
-            name_edge(phi, source->block, counter_at(self, index));
+            name_edge(phi, source->block, runtime_counter(self->counters, index));
         }
     }
 }
@@ -182,23 +131,17 @@ static void instrument_function(struct instrumenter *self, const struct outline 
         const struct outline_block *block = &outline->blocks[index];
         name_edges(self, outline, block);
         LLVMPositionBuilderBefore(self->builder, first_free_place(block->block));
-        build_increment(self, counter_at(self, self->next_counter));
+        runtime_build_increment(self->builder, runtime_counter(self->counters, self->next_counter));
         if (self->edge_phis[index]) {
-            build_increment(self, self->edge_phis[index]);
+            runtime_build_increment(self->builder, self->edge_phis[index]);
         }
         self->next_counter += block->width;
     }
-
-    /* It writes memory now, whatever it did before. */
-    LLVMRemoveEnumAttributeAtIndex(outline->function, LLVMAttributeFunctionIndex,
-                                   self->ir->attribute_kinds[ATTRIBUTE_MEMORY]);
 }
 
 static caif_status instrument(struct instrumenter *self, const char *path, struct diagnostic *error)
 {
     outline_functions(self);
-    struct runtime runtime = {.path = path, .template = make_template(self)};
-    runtime.complaint = make_complaint(self, path);
     self->edge_phis = ARENA_NEW(&self->arena, LLVMValueRef, self->most_blocks + 1);
     if (self->arena.exhausted) {
         return FAIL(error, CAIF_ERROR_MEMORY, "out of memory");
@@ -207,11 +150,17 @@ static caif_status instrument(struct instrumenter *self, const char *path, struc
         return CAIF_OK;
     }
 
-    runtime.counter_count = self->counter_count;
-    runtime.model = self->outlines.items[0].function;
-    self->counters = runtime_add(self->ir->module, &runtime);
-    if (!self->counters) {
-        return FAIL(error, CAIF_ERROR_REFUSED, "LLVM cannot link the profile's writer in");
+    struct runtime runtime = {
+        .path = path,
+        .noun = "profile",
+        .put_template = put_template,
+        .subject = self,
+        .counter_count = self->counter_count,
+        .model = self->outlines.items[0].function,
+    };
+    caif_status status = runtime_add(self->ir->module, &runtime, &self->counters, error);
+    if (status != CAIF_OK) {
+        return status;
     }
 
     self->builder = LLVMCreateBuilderInContext(self->ir->context);
@@ -225,18 +174,11 @@ static caif_status instrument(struct instrumenter *self, const char *path, struc
 caif_status instrument_module(const struct ir_module *ir, const char *path,
                               struct diagnostic *error)
 {
-    const char *triple = LLVMGetTarget(ir->module);
-    if (strncmp(triple, "riscv64", strlen("riscv64")) != 0 || !strstr(triple, "linux")) {
-        return FAIL(error, CAIF_ERROR_REFUSED,
-                    "only programs for RV64 Linux can write a profile, and the target is '%s'",
-                    triple);
-    }
-    if (runtime_is_present(ir->module)) {
-        return FAIL(error, CAIF_ERROR_STATE, "the module is instrumented already");
-    }
-
     struct instrumenter self = {.ir = ir};
-    caif_status status = instrument(&self, path, error);
+    caif_status status = runtime_check(ir->module, error);
+    if (status == CAIF_OK) {
+        status = instrument(&self, path, error);
+    }
     arena_release(&self.arena);
     return status;
 }

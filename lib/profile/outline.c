@@ -95,6 +95,11 @@ static const char *file_of(LLVMValueRef function)
     return LLVMGetSourceFileName(LLVMGetGlobalParent(function), &length);
 }
 
+struct identity outline_identify(LLVMValueRef function)
+{
+    return (struct identity){.name = name_of(function), .file = file_of(function)};
+}
+
 bool outline_make(struct outline *outline, struct arena *arena, LLVMValueRef function)
 {
     *outline = (struct outline){
@@ -114,7 +119,7 @@ bool outline_make(struct outline *outline, struct arena *arena, LLVMValueRef fun
             return false;
         }
     }
-    outline->identity =
-        (struct identity){name_of(function), file_of(function), checksum_of(outline)};
+    outline->identity = outline_identify(function);
+    outline->identity.checksum = checksum_of(outline);
     return true;
 }

@@ -24,6 +24,9 @@ struct outline {
 /* Whether the module gives a function code, and that code can take counters. */
 bool outline_is_countable(LLVMValueRef function);
 
+/* Without the checksum. */
+struct identity outline_identify(LLVMValueRef function);
+
 /* Describes a countable function, in `arena`. False when memory runs out. */
 bool outline_make(struct outline *outline, struct arena *arena, LLVMValueRef function);
 

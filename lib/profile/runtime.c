@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "ir/walk.h"
+#include "support/arena.h"
 
 enum {
     MOST_DIGITS = 20,
@@ -89,9 +90,18 @@ static const char code[] =
     "  ret void\n"
     "}\n";
 
-bool runtime_is_present(LLVMModuleRef module)
+caif_status runtime_check(LLVMModuleRef module, struct diagnostic *error)
 {
-    return LLVMGetNamedGlobal(module, "caif.profile.counters") != NULL;
+    const char *triple = LLVMGetTarget(module);
+    if (strncmp(triple, "riscv64", strlen("riscv64")) != 0 || !strstr(triple, "linux")) {
+        return FAIL(error, CAIF_ERROR_REFUSED,
+                    "only programs for RV64 Linux can write a profile, and the target is '%s'",
+                    triple);
+    }
+    if (LLVMGetNamedGlobal(module, "caif.profile.counters")) {
+        return FAIL(error, CAIF_ERROR_STATE, "the module is instrumented already");
+    }
+    return CAIF_OK;
 }
 
 static LLVMModuleRef parse_code(LLVMContextRef context)
@@ -161,17 +171,68 @@ static LLVMValueRef define_zeros(LLVMModuleRef module, const char *name, unsigne
     return define(module, name, LLVMConstNull(LLVMArrayType2(item, count)));
 }
 
-LLVMValueRef runtime_add(LLVMModuleRef module, const struct runtime *runtime)
+static void put_complaint(struct writer *writer, const void *subject)
 {
-    if (!link_code(module, runtime->model)) {
-        return NULL;
-    }
+    const struct runtime *runtime = subject;
+    put(writer, "caif: cannot write the %s ", runtime->noun);
+    put_quoted(writer, runtime->path);
+    put(writer, "; under fusesim, its folder may need --folder\n");
+}
 
-    define_text(module, "caif.profile.path", runtime->path);
-    define_text(module, "caif.profile.template", runtime->template);
-    define_text(module, "caif.profile.complaint", runtime->complaint);
-    define_zeros(module, "caif.profile.text", 8,
-                 strlen(runtime->template) + strlen(runtime->complaint) +
-                     MOST_DIGITS * runtime->counter_count);
-    return define_zeros(module, "caif.profile.counters", 64, runtime->counter_count + 1);
+/* NULL when memory runs out. */
+static const char *compose(struct arena *arena, void (*put_text)(struct writer *, const void *),
+                           const void *subject)
+{
+    struct writer measure = {0};
+    put_text(&measure, subject);
+
+    struct writer writer = {ARENA_NEW(arena, char, measure.length + 1), measure.length + 1, 0};
+    if (writer.text) {
+        put_text(&writer, subject);
+    }
+    return writer.text;
+}
+
+caif_status runtime_add(LLVMModuleRef module, const struct runtime *runtime, LLVMValueRef *counters,
+                        struct diagnostic *error)
+{
+    struct arena arena = {0};
+    const char *template = compose(&arena, runtime->put_template, runtime->subject);
+    const char *complaint = compose(&arena, put_complaint, runtime);
+
+    caif_status status = CAIF_OK;
+    if (!template || !complaint) {
+        status = FAIL(error, CAIF_ERROR_MEMORY, "out of memory");
+    } else if (!link_code(module, runtime->model)) {
+        status = FAIL(error, CAIF_ERROR_REFUSED, "LLVM cannot link the profile's writer in");
+    } else {
+        define_text(module, "caif.profile.path", runtime->path);
+        define_text(module, "caif.profile.template", template);
+        define_text(module, "caif.profile.complaint", complaint);
+        define_zeros(module, "caif.profile.text", 8,
+                     strlen(template) + strlen(complaint) + MOST_DIGITS * runtime->counter_count);
+        *counters = define_zeros(module, "caif.profile.counters", 64, runtime->counter_count + 1);
+    }
+    arena_release(&arena);
+    return status;
+}
+
+LLVMValueRef runtime_counter(LLVMValueRef counters, size_t index)
+{
+    LLVMTypeRef word = LLVMGetElementType(LLVMGlobalGetValueType(counters));
+    LLVMValueRef offset = LLVMConstInt(word, index, false);
+    return LLVMConstInBoundsGEP2(word, counters, &offset, 1);
+}
+
+void runtime_build_increment(LLVMBuilderRef builder, LLVMValueRef counter)
+{
+    LLVMTypeRef word = LLVMInt64TypeInContext(LLVMGetTypeContext(LLVMTypeOf(counter)));
+    LLVMValueRef count = LLVMBuildLoad2(builder, word, counter, "");
+    LLVMBuildStore(builder, LLVMBuildAdd(builder, count, LLVMConstInt(word, 1, false), ""),
+                   counter);
+
+    static const char memory[] = "memory";
+    LLVMRemoveEnumAttributeAtIndex(LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)),
+                                   LLVMAttributeFunctionIndex,
+                                   LLVMGetEnumAttributeKindForName(memory, sizeof memory - 1));
 }

@@ -4,25 +4,36 @@
 
 #include <llvm-c/Types.h>
 
-#include "support/common.h"
+#include "caif/status.h"
+#include "support/diagnostic.h"
+#include "support/writer.h"
 
 /* In a template, it stands for the next counter. */
 #define RUNTIME_COUNT "\x01"
 
 struct runtime {
     const char *path;
-    const char *template;
-    const char *complaint; /* For stderr, if the path cannot be written. */
+    const char *noun; /* What a complaint on stderr calls the file. */
+    void (*put_template)(struct writer *writer, const void *subject);
+    const void *subject;
     size_t counter_count;
     LLVMValueRef model; /* A function of the module, whose target the new code shares. */
 };
 
-bool runtime_is_present(LLVMModuleRef module);
+/* Refuses a module for another target, or one that counts already. */
+caif_status runtime_check(LLVMModuleRef module, struct diagnostic *error);
 
 /*
- * Makes the program append the filled template to the file when it ends. Returns the counters, an
- * array of i64 with one to spare at its end; NULL if LLVM cannot link the code in.
+ * Makes the program append the filled template to the file when it ends. The counters are an array
+ * of i64, with one to spare at its end. If memory runs out, the module is left as it was.
  */
-LLVMValueRef runtime_add(LLVMModuleRef module, const struct runtime *runtime);
+caif_status runtime_add(LLVMModuleRef module, const struct runtime *runtime, LLVMValueRef *counters,
+                        struct diagnostic *error);
+
+/* The address of a counter. */
+LLVMValueRef runtime_counter(LLVMValueRef counters, size_t index);
+
+/* Adds one to the counter at an address. The function then writes memory, whatever it did. */
+void runtime_build_increment(LLVMBuilderRef builder, LLVMValueRef counter);
 
 #endif

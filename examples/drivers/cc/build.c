@@ -16,6 +16,13 @@ static bool optimizes(const struct command *job)
            !command_find(job, "-disable-llvm-passes");
 }
 
+/* With -save-temps, a job of its own makes the IR that the next one optimises. */
+static bool is_saved_translation(const struct command *job)
+{
+    return job_product(job) == JOB_BITCODE && command_find(job, "-save-temps=*") &&
+           command_find(job, "-disable-llvm-passes");
+}
+
 /* Why an optimising job must do without libcaif, or NULL. */
 static const char *obstacle(const struct command *job)
 {
@@ -37,8 +44,9 @@ static void warn_if_uncounted(const struct command *job, const struct request *r
     bool is_link = command_find(job, "-plugin-opt=O0");
     bool compiles = job_product(job) != JOB_OTHER && !command_find(job, "-disable-llvm-passes");
     if (request->pipeline.counts_path && (is_link || compiles)) {
-        message_warning("%s will write no profile: CAIF works from -O1 up",
-                        is_link ? job_value(job, "-o") : job_input(job));
+        message_warning("%s will write no %s: CAIF works from -O1 up",
+                        is_link ? job_value(job, "-o") : job_input(job),
+                        request->pipeline.collects ? "training file" : "profile");
     }
 }
 
@@ -50,6 +58,9 @@ static bool run_job(const struct workspace *workspace, const struct command *job
     }
     if (job_product(job) != JOB_OTHER && command_find(job, "-flto=*") && !obstacle(job)) {
         return compile_for_link(workspace, job, request);
+    }
+    if (is_saved_translation(job)) {
+        return compile_for_later(workspace, job, request);
     }
     if (!optimizes(job)) {
         warn_if_uncounted(job, request);

@@ -11,6 +11,7 @@
 
 #include "cc/assembler.h"
 #include "cc/facts.h"
+#include "cc/front_end.h"
 #include "cc/fusion.h"
 #include "cc/job.h"
 #include "common/message.h"
@@ -18,20 +19,7 @@
 #include "ir/module.h"
 
 #include <llvm-c/Core.h>
-#include <stdlib.h>
 #include <string.h>
-
-/* The back end would repeat what these print, or overwrite what they made the front end write. */
-static const struct {
-    const char *pattern;
-    size_t words;
-} front_end_options[] = {
-    {"-v", 1},
-    {"-ftime-trace=*", 1},
-    {"-dependency-file", 2},
-    {"-opt-record-file", 2},
-    {"-serialize-diagnostic-file", 2},
-};
 
 struct compilation {
     const struct workspace *workspace;
@@ -40,27 +28,18 @@ struct compilation {
     caif_assembly *assembly; /* NULL when the scheduler has no part in this job. */
 };
 
-/* Asking for any remark makes clang track source locations, without emitting debug data. */
-static void track_locations(struct command *job, const struct pipeline *pipeline)
-{
-    if (pipeline->remarks_path) {
-        command_insert(job, JOB_FIRST_OPTION, "-Rpass=^caif$");
-    }
-}
-
 static LLVMModuleRef run_front_end(const struct workspace *workspace, const struct command *job,
                                    const struct pipeline *pipeline)
 {
     struct command stage = {0};
     command_extend(&stage, job);
     job_stop_at_bitcode(&stage);
-    track_locations(&stage, pipeline);
 
     /* The back end breaks ties by the order of a value's uses, which bitcode would forget. */
     command_insert(&stage, JOB_FIRST_OPTION, "-emit-llvm-uselists");
 
     struct path bitcode = workspace_path(workspace, "optimized.bc");
-    bool done = job_run_into(workspace, &stage, bitcode.text);
+    bool done = front_end_run(workspace, &stage, pipeline, bitcode.text);
     command_destroy(&stage);
     return done ? module_read(bitcode.text) : NULL;
 }
@@ -79,30 +58,17 @@ static bool run_optimizer(const struct compilation *compilation, LLVMModuleRef m
     return done;
 }
 
-static void remove_front_end_options(struct command *stage)
-{
-    for (size_t index = 0; index < sizeof front_end_options / sizeof *front_end_options; index++) {
-        command_remove_all(stage, front_end_options[index].pattern, front_end_options[index].words);
-    }
-
-    /* Clang warns each time that it takes a higher level for this one. */
-    size_t level = command_find(stage, "-O*");
-    if (level && strtol(stage->words[level] + strlen("-O"), NULL, 10) > 3) {
-        command_replace(stage, level, "-O3");
-    }
-}
-
 static bool run_back_end(const struct compilation *compilation, const struct command *job,
                          const char *bitcode, const char *code)
 {
     struct command stage = {0};
     command_extend(&stage, job);
-    remove_front_end_options(&stage);
+    front_end_skip(&stage, bitcode);
+    command_insert(&stage, JOB_FIRST_OPTION, "-disable-llvm-passes");
 
-    size_t language = command_find(&stage, "-x");
-    command_remove(&stage, language, stage.count - language);
-    command_parse_line(&stage, "-disable-llvm-passes -Wno-unknown-warning-option -x ir");
-    command_append(&stage, bitcode);
+    /* These would overwrite the optimiser's reports. */
+    command_remove_all(&stage, "-ftime-trace=*", 1);
+    command_remove_all(&stage, "-opt-record-file", 2);
 
     bool done = job_run_into(compilation->workspace, &stage, code);
     command_destroy(&stage);
@@ -235,18 +201,25 @@ bool compile_with_caif(const struct workspace *workspace, const struct command *
     return done;
 }
 
+bool compile_for_later(const struct workspace *workspace, const struct command *job,
+                       const struct request *request)
+{
+    struct path draft = workspace_path(workspace, "output");
+    return front_end_run(workspace, job, &request->pipeline, draft.text) &&
+           job_publish(draft.text, job_value(job, "-o"));
+}
+
 bool compile_for_link(const struct workspace *workspace, const struct command *job,
                       const struct request *request)
 {
     struct command stage = {0};
     command_extend(&stage, job);
-    track_locations(&stage, &request->pipeline);
 
     /* ThinLTO never puts the program together. */
     command_replace(&stage, command_find(&stage, "-flto=*"), "-flto=full");
 
-    bool done =
-        fusion_enable_features(&stage, request->pipeline.options) && job_run(workspace, &stage);
+    bool done = fusion_enable_features(&stage, request->pipeline.options) &&
+                compile_for_later(workspace, &stage, request);
     command_destroy(&stage);
     return done;
 }

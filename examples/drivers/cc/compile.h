@@ -18,4 +18,8 @@ bool compile_module(const struct workspace *workspace, const struct command *job
 bool compile_for_link(const struct workspace *workspace, const struct command *job,
                       const struct request *request);
 
+/* Runs a job whose IR libcaif will see in another job, and keeps in it what libcaif will need. */
+bool compile_for_later(const struct workspace *workspace, const struct command *job,
+                       const struct request *request);
+
 #endif

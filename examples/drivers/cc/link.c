@@ -91,13 +91,17 @@ static bool is_whole_program(LLVMModuleRef module)
     return strcmp(LLVMGetSourceFileName(module, &length), "ld-temp.o") == 0;
 }
 
-static bool merge(const struct workspace *workspace, const struct command *job, const char *bitcode)
+static bool merge(const struct workspace *workspace, const struct command *job,
+                  const struct pipeline *pipeline, const char *bitcode)
 {
     struct command stage = {0};
     command_extend(&stage, job);
     command_replace(&stage, command_find(job, "-o") + 1, bitcode);
     command_parse_line(&stage, "--plugin-opt=emit-llvm --lto-partitions=1 --thinlto-jobs=1 "
                                "--thinlto-cache-dir=");
+    if (pipeline_needs_names(pipeline)) {
+        command_append(&stage, "--save-temps=resolution"); /* Only so does lld keep the names. */
+    }
     bool done = relink_observe(workspace, &stage);
     command_destroy(&stage);
     return done;
@@ -143,7 +147,7 @@ bool link_with_caif(const struct workspace *workspace, const struct command *job
 
     /* If the fault is the user's, the linker on its own says what it is. */
     struct path bitcode = workspace_path(workspace, "ld-temp.bc");
-    if (!merge(workspace, job, bitcode.text)) {
+    if (!merge(workspace, job, &request->pipeline, bitcode.text)) {
         return link_alone(workspace, job, "lld cannot hand over the program", "");
     }
     if (access(bitcode.text, F_OK) != 0) {

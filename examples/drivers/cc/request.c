@@ -41,6 +41,8 @@ static bool apply_own_option(struct request *request, const char *word)
 {
     const char *level = after_prefix(word, "-fcaif=");
     const char *rules = after_prefix(word, "-fcaif-rules=");
+    const char *hints = after_prefix(word, "-fcaif-hints=");
+    const char *collected = after_prefix(word, "-fcaif-hints-collect=");
     const char *assignment = after_prefix(word, "-fcaif-set=");
     const char *remarks_path = after_prefix(word, "-fcaif-remarks=");
     const char *generated = profile_path(word, "-fcaif-profile-generate");
@@ -52,6 +54,12 @@ static bool apply_own_option(struct request *request, const char *word)
     }
     if (rules) {
         return pipeline_set(&request->pipeline, "rules", rules);
+    }
+    if (hints) {
+        return pipeline_set(&request->pipeline, "hints", hints);
+    }
+    if (collected) {
+        return pipeline_collect_branches(&request->pipeline, collected);
     }
     if (assignment) {
         return pipeline_assign(&request->pipeline, assignment);
@@ -120,7 +128,8 @@ static bool remarks_spare_inputs(const struct request *request)
     for (size_t position = 0; spares && position < request->words.count; position++) {
         const char *word = request->words.words[position];
         const char *profile = profile_path(word, "-fcaif-profile-use");
-        spares = output_spares(request->pipeline.remarks_path, profile ? profile : word);
+        const char *input = profile ? profile : after_prefix(word, "-fcaif-hints=");
+        spares = output_spares(request->pipeline.remarks_path, input ? input : word);
     }
     return spares;
 }

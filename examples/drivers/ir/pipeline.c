@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define COLLECTS_WITH_PROFILE "a build that collects branches cannot generate or use a profile"
+
 static bool check(caif_status status)
 {
     return status == CAIF_OK || message_error("%s", caif_status_text(status));
@@ -40,6 +42,9 @@ static bool start_profile(struct pipeline *pipeline, const char *path)
     if (!*path) {
         return message_error("the profile's file name is empty");
     }
+    if (pipeline->collects) {
+        return message_error(COLLECTS_WITH_PROFILE);
+    }
     if (pipeline->counts_path && pipeline->is_guided) {
         return message_error("one build cannot both generate and use a profile");
     }
@@ -64,6 +69,31 @@ bool pipeline_use_profile(struct pipeline *pipeline, const char *path)
     caif_status status = caif_profile_add(pipeline->profile, path, text, size_bytes);
     free(text);
     return status == CAIF_OK || message_error("%s", caif_profile_error(pipeline->profile));
+}
+
+bool pipeline_collect_branches(struct pipeline *pipeline, const char *path)
+{
+    if (!*basename(path)) {
+        return message_error("the training file's name is empty");
+    }
+    if (pipeline->profile && !pipeline->collects) {
+        return message_error(COLLECTS_WITH_PROFILE);
+    }
+    pipeline->counts_path = path;
+    pipeline->collects = true;
+    return pipeline->profile || check(caif_profile_create(&pipeline->profile));
+}
+
+bool pipeline_needs_names(const struct pipeline *pipeline)
+{
+    caif_options *defaults = NULL;
+    if (!pipeline->options) {
+        (void)caif_options_create(&defaults);
+    }
+    uint64_t hints = 0;
+    (void)caif_options_get(defaults ? defaults : pipeline->options, "hints", &hints);
+    caif_options_destroy(defaults);
+    return pipeline->collects || hints != 0;
 }
 
 static bool start_remarks(struct pipeline *pipeline)
@@ -95,12 +125,27 @@ static bool report_failure(caif_status status, const char *name, const char *mes
                                            : message_error("%s: %s", name, message);
 }
 
+static caif_status instrument(const struct pipeline *pipeline, LLVMModuleRef module)
+{
+    const char *path = pipeline->counts_path;
+    if (!pipeline->collects) {
+        return caif_profile_instrument(pipeline->profile, module, path);
+    }
+
+    char program[NAME_MAX + 1];
+    snprintf(program, sizeof program, "%s", basename(path));
+    char *suffix = strrchr(program + 1, '.');
+    if (suffix) {
+        *suffix = '\0';
+    }
+    return caif_profile_instrument_branches(pipeline->profile, module, path, program);
+}
+
 static bool run_profile(const struct pipeline *pipeline, LLVMModuleRef module, const char *name)
 {
     caif_profile *profile = pipeline->profile;
-    caif_status status = pipeline->is_guided
-                             ? caif_profile_apply(profile, module)
-                             : caif_profile_instrument(profile, module, pipeline->counts_path);
+    caif_status status =
+        pipeline->is_guided ? caif_profile_apply(profile, module) : instrument(pipeline, module);
     if (status != CAIF_OK) {
         return report_failure(status, name, caif_profile_error(profile));
     }

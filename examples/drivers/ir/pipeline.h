@@ -15,7 +15,8 @@
 /* A zeroed pipeline has the library's defaults. */
 struct pipeline {
     const char *remarks_path; /* Borrowed; NULL for no remarks. */
-    const char *counts_path;  /* Borrowed; where programs write a profile, or NULL. */
+    const char *counts_path;  /* Borrowed; where programs write their counts, or NULL. */
+    bool collects;            /* Those make a training file for name hints, and not a profile. */
 
     caif_options *options;
     caif_optimizer *optimizer;
@@ -31,6 +32,12 @@ bool pipeline_assign(struct pipeline *pipeline, const char *assignment);
 
 /* Makes each module write a profile to `path`, which it borrows. */
 bool pipeline_generate_profile(struct pipeline *pipeline, const char *path);
+
+/* Makes each module write a training file to `path`, which it borrows and names programs after. */
+bool pipeline_collect_branches(struct pipeline *pipeline, const char *path);
+
+/* Whether libcaif will read the names of values. */
+bool pipeline_needs_names(const struct pipeline *pipeline);
 
 /* Adds a file to the profile that guides each module. */
 bool pipeline_use_profile(struct pipeline *pipeline, const char *path);

@@ -6,3 +6,11 @@ target_sources(machine_objects PRIVATE
     ${CMAKE_CURRENT_BINARY_DIR}/default.c
     bag.c
     model.c)
+
+target_sources(caif_objects PRIVATE
+    collect.c
+    condition.c
+    label.c
+    marks.c
+    names.c
+    words.c)

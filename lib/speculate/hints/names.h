@@ -10,6 +10,7 @@
 #include <llvm-c/Types.h>
 
 #include "speculate/hints/bag.h"
+#include "speculate/hints/words.h"
 #include "support/arena.h"
 
 struct branch_words {
@@ -19,5 +20,8 @@ struct branch_words {
 
 /* Describes a conditional `br` in bounded time. If memory runs out, `arena` shows it. */
 struct branch_words names_of_branch(struct arena *arena, LLVMValueRef branch);
+
+/* Adds the words of an instruction's operands, and of the few values that they are made from. */
+void names_add_sources(struct words *words, LLVMValueRef instruction);
 
 #endif

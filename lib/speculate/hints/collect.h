@@ -1,0 +1,13 @@
+/* Makes a module count the ways of its branches, and write a training file when its program ends. */
+#ifndef HINTS_COLLECT_H
+#define HINTS_COLLECT_H
+
+#include "caif/status.h"
+#include "ir/module.h"
+#include "support/diagnostic.h"
+
+/* The module is valid. If memory runs out, it is left as it was. */
+caif_status collect_instrument(const struct ir_module *ir, const char *path, const char *program,
+                               struct diagnostic *error);
+
+#endif
