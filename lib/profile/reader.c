@@ -24,7 +24,8 @@ static bool read_counts(struct reader *reader, struct record_block *block)
             return false;
         }
         has_edges = has_edges || scanner_accept(&reader->scanner, "edges");
-    } while (has_edges && (counts.count < format_block_width(2) || !scanner_at_line_end(&reader->scanner)));
+    } while (has_edges &&
+             (counts.count < format_block_width(2) || !scanner_at_line_end(&reader->scanner)));
 
     *block = (struct record_block){counts.items, counts.count};
     return true;
@@ -33,19 +34,23 @@ static bool read_counts(struct reader *reader, struct record_block *block)
 static bool read_block(struct reader *reader, size_t index, struct record_block *block)
 {
     uint64_t number;
-    if (!SCANNER_KEYWORD(&reader->scanner, "block") || !scanner_number(&reader->scanner, 10, "a block's number", &number)) {
+    if (!SCANNER_KEYWORD(&reader->scanner, "block") ||
+        !scanner_number(&reader->scanner, 10, "a block's number", &number)) {
         return false;
     }
     if (number != index) {
-        return SCANNER_FAIL(&reader->scanner, "expected block %zu, not block %" PRIu64, index, number);
+        return SCANNER_FAIL(&reader->scanner, "expected block %zu, not block %" PRIu64, index,
+                            number);
     }
-    return SCANNER_KEYWORD(&reader->scanner, "runs") && read_counts(reader, block) && scanner_line_end(&reader->scanner);
+    return SCANNER_KEYWORD(&reader->scanner, "runs") && read_counts(reader, block) &&
+           scanner_line_end(&reader->scanner);
 }
 
 static bool read_heading(struct reader *reader, struct identity *identity, uint64_t *block_count)
 {
     identity->file = "";
-    if (!scanner_quoted(&reader->scanner, &reader->arena, &identity->name) || !SCANNER_KEYWORD(&reader->scanner, "checksum") ||
+    if (!scanner_quoted(&reader->scanner, &reader->arena, &identity->name) ||
+        !SCANNER_KEYWORD(&reader->scanner, "checksum") ||
         !scanner_number(&reader->scanner, 16, "a checksum", &identity->checksum) ||
         !SCANNER_KEYWORD(&reader->scanner, "blocks") ||
         !scanner_number(&reader->scanner, 10, "a number of blocks", block_count)) {
@@ -54,7 +59,8 @@ static bool read_heading(struct reader *reader, struct identity *identity, uint6
     if (*block_count == 0) {
         return SCANNER_FAIL(&reader->scanner, "a function has at least one block");
     }
-    return (!scanner_accept(&reader->scanner, "file") || scanner_quoted(&reader->scanner, &reader->arena, &identity->file)) &&
+    return (!scanner_accept(&reader->scanner, "file") ||
+            scanner_quoted(&reader->scanner, &reader->arena, &identity->file)) &&
            scanner_line_end(&reader->scanner);
 }
 
@@ -81,11 +87,14 @@ static bool read_function(struct reader *reader)
 /* What one module wrote in one run. */
 static bool read_section(struct reader *reader)
 {
-    bool is_read = SCANNER_KEYWORD(&reader->scanner, "caif-profile") && scanner_version(&reader->scanner, "profile", FORMAT_VERSION);
+    bool is_read = SCANNER_KEYWORD(&reader->scanner, "caif-profile") &&
+                   scanner_version(&reader->scanner, "profile", FORMAT_VERSION);
     while (is_read && scanner_accept(&reader->scanner, "function")) {
         is_read = read_function(reader);
     }
-    return is_read && (scanner_accept(&reader->scanner, "end") || scanner_expected(&reader->scanner, "'function' or 'end'")) &&
+    return is_read &&
+           (scanner_accept(&reader->scanner, "end") ||
+            scanner_expected(&reader->scanner, "'function' or 'end'")) &&
            scanner_line_end(&reader->scanner);
 }
 

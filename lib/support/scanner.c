@@ -38,7 +38,8 @@ static bool skip_text(struct scanner *scanner, const char *text)
 /* Goes to the next line that says something. Joined files have a byte order mark in the middle. */
 static void skip_empty_lines(struct scanner *scanner)
 {
-    for (skip_text(scanner, byte_order_mark); scanner_at_line_end(scanner) && scanner->at < scanner->end;) {
+    for (skip_text(scanner, byte_order_mark);
+         scanner_at_line_end(scanner) && scanner->at < scanner->end;) {
         while (peek(scanner) != '\n' && peek(scanner) != '\0') {
             scanner->at++;
         }
@@ -221,8 +222,9 @@ bool scanner_version(struct scanner *scanner, const char *noun, unsigned support
         return false;
     }
     if (version != supported) {
-        return SCANNER_FAIL(scanner, "the %s has version %" PRIu64 ", and this CAIF reads version %u",
-                            noun, version, supported);
+        return SCANNER_FAIL(scanner,
+                            "the %s has version %" PRIu64 ", and this CAIF reads version %u", noun,
+                            version, supported);
     }
     return scanner_line_end(scanner);
 }

@@ -132,7 +132,8 @@ void hint_model_load_default(struct hint_model *model)
     struct diagnostic unused;
     struct reader reader = {.model = model};
     *model = (struct hint_model){0};
-    if (!scanner_start(&reader.scanner, "", hint_default_text, strlen(hint_default_text), &unused) ||
+    if (!scanner_start(&reader.scanner, "", hint_default_text, strlen(hint_default_text),
+                       &unused) ||
         !read_model(&reader, NULL)) {
         *model = (struct hint_model){0};
     }
