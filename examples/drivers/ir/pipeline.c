@@ -3,6 +3,7 @@
 
 #include "common/input.h"
 #include "common/message.h"
+#include "ir/baseline.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -159,6 +160,9 @@ static bool run_profile(const struct pipeline *pipeline, LLVMModuleRef module, c
 
 bool pipeline_run(struct pipeline *pipeline, LLVMModuleRef module, const char *name)
 {
+    if (pipeline->collects && !baseline_annotate(module)) {
+        return false;
+    }
     if (pipeline->profile && !run_profile(pipeline, module, name)) {
         return false;
     }

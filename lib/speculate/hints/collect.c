@@ -9,7 +9,7 @@
 #include "profile/outline.h"
 #include "profile/runtime.h"
 #include "speculate/hints/names.h"
-#include "speculate/odds/combine.h"
+#include "speculate/odds/odds.h"
 #include "support/vector.h"
 
 struct counted_branch {
@@ -45,23 +45,28 @@ static double expectation_of(const struct ir_module *ir, LLVMValueRef branch)
 
 static void describe_function(struct collector *self, LLVMValueRef function)
 {
+    struct arena scratch = {0};
+    struct odds odds;
+    self->arena.exhausted |= !odds_find(&odds, &scratch, self->ir, NULL, function);
+
     size_t number = 0;
     FOR_EACH_BLOCK (block, function) {
         LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
-        if (is_two_way(branch)) {
+        if (is_two_way(branch) && !self->arena.exhausted) {
             struct counted_branch counted = {
                 .function = function,
                 .branch = branch,
                 .block_number = number,
                 .words = names_of_branch(&self->arena, branch),
-                .llvm = NO_OPINION,
-                .heuristic = NO_OPINION,
+                .llvm = odds_baseline(self->ir, branch),
+                .heuristic = odds_guess(&odds, block),
                 .expect = expectation_of(self->ir, branch),
             };
             (void)VECTOR_PUSH(&self->arena, &self->branches, counted);
         }
         number++;
     }
+    arena_release(&scratch);
 }
 
 static void put_opinion(struct writer *writer, const char *name, double first, unsigned yes_edge)

@@ -25,8 +25,7 @@ static double ask_model(const struct weighing *weighing, LLVMValueRef branch, st
     if (!weighing->model) {
         return NO_OPINION;
     }
-    struct branch_words words = {0}; /* Until names_of_branch has a body. */
-    (void)branch;
+    struct branch_words words = names_of_branch(weighing->arena, branch);
     fork->words = words.bag;
 
     double yes;
