@@ -23,5 +23,5 @@ add_subdirectory(api)
 
 caif_add_library(caif-machine OBJECTS shared_objects machine_objects
                  VERSION_SCRIPT ${CMAKE_CURRENT_SOURCE_DIR}/caif.map)
-caif_add_library(caif OBJECTS shared_objects machine_objects caif_objects LINK caif_llvm
+caif_add_library(caif OBJECTS shared_objects machine_objects caif_objects LINK caif_llvm m
                  VERSION_SCRIPT ${CMAKE_CURRENT_SOURCE_DIR}/caif.map)

@@ -9,6 +9,7 @@
 #include <caif/assembly.h>
 #include <caif/block.h>
 #include <caif/facts.h>
+#include <caif/hints.h>
 #include <caif/hoist.h>
 #include <caif/names.h>
 #include <caif/optimizer.h>

@@ -8,6 +8,7 @@ target_sources(machine_objects PRIVATE
 target_sources(caif_objects PRIVATE
     alias.c
     facts.c
+    hints.c
     hoist.c
     names.c
     optimizer.c

@@ -8,11 +8,6 @@ enum {
     SHARE_VERY_HOT = 950000,
 };
 
-static uint64_t add_saturating(uint64_t left, uint64_t right)
-{
-    return left + min_u64(right, UINT64_MAX - left);
-}
-
 static struct record *first_named(const struct records *records, const char *name)
 {
     return map_find(&records->by_name, format_mix_text(0, name));

@@ -24,6 +24,11 @@ static inline uint64_t max_u64(uint64_t left, uint64_t right)
     return left > right ? left : right;
 }
 
+static inline uint64_t add_saturating(uint64_t left, uint64_t right)
+{
+    return left + min_u64(right, UINT64_MAX - left);
+}
+
 static inline uint64_t magnitude(int64_t value)
 {
     return value < 0 ? -(uint64_t)value : (uint64_t)value;

@@ -190,7 +190,7 @@ bool scanner_word(struct scanner *scanner, char *word, size_t word_bytes)
     return true;
 }
 
-bool scanner_decimal(struct scanner *scanner, double maximum, const char *what, double *number)
+bool scanner_probability(struct scanner *scanner, double *number)
 {
     enum {
         LONGEST_DECIMAL = 40
@@ -210,9 +210,9 @@ bool scanner_decimal(struct scanner *scanner, double maximum, const char *what, 
     }
 
     *number = digits / scale;
-    is_valid = is_valid && *number <= maximum;
+    is_valid = is_valid && *number <= 1;
     scanner->at += is_valid ? length : 0;
-    return is_valid || scanner_expected(scanner, what);
+    return is_valid || scanner_expected(scanner, "a probability from 0 to 1");
 }
 
 bool scanner_version(struct scanner *scanner, const char *noun, unsigned supported)

@@ -52,8 +52,8 @@ bool scanner_version(struct scanner *scanner, const char *noun, unsigned support
 
 bool scanner_number(struct scanner *scanner, unsigned base, const char *what, uint64_t *number);
 
-/* Reads digits with an optional point, whatever the locale. */
-bool scanner_decimal(struct scanner *scanner, double maximum, const char *what, double *number);
+/* Reads a number from 0 to 1, as digits with an optional point, whatever the locale. */
+bool scanner_probability(struct scanner *scanner, double *number);
 
 /*
  * Reads a name in quotes, in which a backslash and two hexadecimal digits stand for a byte.

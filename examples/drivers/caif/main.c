@@ -18,6 +18,7 @@ static const struct subcommand {
     {"sched", run_sched, "reorder RISC-V assembly so that more of it fuses"},
     {"options", run_options, "list the options of libcaif"},
     {"rules", run_rules, "list, check, show and export sets of fusion rules"},
+    {"hints", run_hints, "collect, train, measure and show models that guess branches from names"},
     {0},
 };
 

@@ -8,3 +8,8 @@ target_include_directories(driver_scheduling PUBLIC ${PROJECT_SOURCE_DIR}/includ
 target_link_libraries(driver_scheduling PUBLIC driver_common)
 set_target_properties(driver_scheduling PROPERTIES
     ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
+add_library(driver_json STATIC json.c)
+target_link_libraries(driver_json PUBLIC driver_common PkgConfig::JANSSON)
+set_target_properties(driver_json PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

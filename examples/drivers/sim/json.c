@@ -2,52 +2,13 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "common/message.h"
 #include "sim/profile.h"
-
-json_t *json_with(json_t *object, const char *name, json_t *value)
-{
-    if (json_object_set_new(object, name, value) != 0) {
-        json_decref(object);
-        return NULL;
-    }
-    return object;
-}
-
-json_t *json_followed_by(json_t *array, json_t *value)
-{
-    if (json_array_append_new(array, value) != 0) {
-        json_decref(array);
-        return NULL;
-    }
-    return array;
-}
 
 static json_t *with_count(json_t *object, const char *name, uint64_t count)
 {
     return json_with(object, name, json_integer((json_int_t)count));
-}
-
-/* JSON is Unicode, and the name of a file or symbol need not be: '?' stands for odd bytes. */
-static json_t *json_of_name(const char *name)
-{
-    json_t *text = json_string(name);
-    char *plain = text ? NULL : strdup(name);
-    if (!plain) {
-        return text;
-    }
-
-    for (char *letter = plain; *letter != '\0'; letter++) {
-        if ((unsigned char)*letter > 0x7f) {
-            *letter = '?';
-        }
-    }
-    text = json_string(plain);
-    free(plain);
-    return text;
 }
 
 /* Sets "a.b" as the member b of the object a. Takes the value over. */
@@ -206,17 +167,4 @@ json_t *json_of_profile(const fusesim_profile *profile, uint64_t most_rows)
     tables = json_with(tables, "instructions",
                        json_of_table(profile, FUSESIM_PROFILE_INSTRUCTIONS, most_rows));
     return json_with(tables, "missed_pairs", json_of_missed_pairs(profile, most_rows));
-}
-
-bool json_write(json_t *document, struct output *output)
-{
-    char *text = json_dumps(document, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
-    json_decref(document);
-    if (!text) {
-        return message_error("out of memory");
-    }
-
-    fprintf(output->stream, "%s\n", text);
-    free(text);
-    return output_commit(output);
 }

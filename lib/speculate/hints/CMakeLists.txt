@@ -14,3 +14,10 @@ target_sources(caif_objects PRIVATE
     marks.c
     names.c
     words.c)
+
+target_sources(caif_objects PRIVATE
+    evaluate.c
+    learn.c
+    lesson.c
+    measures.c
+    sites.c)

@@ -22,7 +22,9 @@ struct bag bag_of(const char **words, size_t count)
     return (struct bag){words, kept};
 }
 
-bool bag_has(struct bag bag, const char *word)
+size_t bag_position(struct bag bag, const char *word)
 {
-    return bag.count > 0 && bsearch(&word, bag.words, bag.count, sizeof word, by_spelling) != NULL;
+    const char *const *found =
+        bag.count > 0 ? bsearch(&word, bag.words, bag.count, sizeof word, by_spelling) : NULL;
+    return found ? (size_t)(found - bag.words) : bag.count;
 }

@@ -21,6 +21,12 @@ static inline bool word_is_name(const char *word)
 /* Makes a bag of any words, by reordering them in place. */
 struct bag bag_of(const char **words, size_t count);
 
-bool bag_has(struct bag bag, const char *word);
+/* The bag's count if it lacks the word. */
+size_t bag_position(struct bag bag, const char *word);
+
+static inline bool bag_has(struct bag bag, const char *word)
+{
+    return bag_position(bag, word) < bag.count;
+}
 
 #endif

@@ -40,16 +40,11 @@ struct reader {
     size_t test_count;
 };
 
-static bool read_probability(struct scanner *scanner, double *probability)
-{
-    return scanner_decimal(scanner, 1, "a probability from 0 to 1", probability);
-}
-
 static bool read_leaf(struct scanner *scanner, struct hint_node *leaf)
 {
     double yes;
     uint64_t sites = 0;
-    if (!read_probability(scanner, &yes) || !SCANNER_KEYWORD(scanner, "sites") ||
+    if (!scanner_probability(scanner, &yes) || !SCANNER_KEYWORD(scanner, "sites") ||
         !scanner_number(scanner, 10, "a number of sites", &sites)) {
         return false;
     }
@@ -98,9 +93,9 @@ static bool read_origin(struct scanner *scanner, struct hint_file *file)
     struct hint_origin unused;
     struct hint_origin *origin = file ? &file->origin : &unused;
     return read_programs(scanner, file) && SCANNER_KEYWORD(scanner, "prior") &&
-           SCANNER_KEYWORD(scanner, "sites") && read_probability(scanner, &origin->site_yes) &&
+           SCANNER_KEYWORD(scanner, "sites") && scanner_probability(scanner, &origin->site_yes) &&
            SCANNER_KEYWORD(scanner, "executions") &&
-           read_probability(scanner, &origin->execution_yes) && scanner_line_end(scanner);
+           scanner_probability(scanner, &origin->execution_yes) && scanner_line_end(scanner);
 }
 
 static bool read_model(struct reader *reader, struct hint_file *file)

@@ -1,0 +1,43 @@
+/* Turns sites into the weighted examples that a tree is learnt from. */
+#ifndef HINTS_LESSON_H
+#define HINTS_LESSON_H
+
+#include "speculate/hints/measures.h"
+#include "speculate/hints/model.h"
+#include "speculate/hints/sites.h"
+#include "support/parameters.h"
+
+/* How to learn. The table names, bounds and explains each field. */
+struct training {
+    uint64_t max_tests;
+    uint64_t min_cases;
+    uint64_t confidence;
+    uint64_t program_cases;
+    uint64_t residual;
+    uint64_t smooth;
+    uint64_t hot;
+    uint64_t minprog;
+};
+
+extern const struct parameter_table training_table;
+
+struct example {
+    struct cases cases;
+    const size_t *words; /* Positions in the vocabulary. */
+    size_t word_count;
+};
+
+struct lesson {
+    struct bag vocabulary; /* The words that a model may test. */
+    VECTOR(struct example) examples;
+};
+
+/* Fills a zeroed lesson from every program but `left_out`, which may be NULL. */
+bool lesson_prepare(struct lesson *lesson, struct arena *arena, const struct sites *sites,
+                    const char *left_out, const struct training *training);
+
+/* Fills a zeroed origin for the same programs. */
+bool lesson_describe(struct hint_origin *origin, struct arena *arena, const struct sites *sites,
+                     const char *left_out);
+
+#endif
