@@ -26,10 +26,10 @@ class SettingsHandle(Handle):
         number = self._library.ffi.new("uint64_t *")
         for info in self._library.descriptions(self._topic):
             self._call("get", encode(info["name"]), number)
-            settings[info["name"]] = self._decode(number[0], info["choices"])
+            settings[info["name"]] = self._decode(info["name"], number[0], info["choices"])
         return settings
 
-    def _decode(self, number: int, choices: Sequence[str]) -> Setting:
+    def _decode(self, name: str, number: int, choices: Sequence[str]) -> Setting:
         return choices[number] if choices else number
 
 

@@ -7,6 +7,7 @@ from caif._native import Error, explain, version
 from caif.alias import Alias
 from caif.assembly import Assembly, Scheduled, schedule
 from caif.block import BlockScheduler, ScheduledBlock
+from caif.hints import Hints
 from caif.hoist import Hoist, Verdict
 from caif.module import Module
 from caif.optimizer import Optimizer, optimize
@@ -19,8 +20,8 @@ from caif.profile import Profile
 from caif.rules import Rules, shipped_rules
 from caif.values import Block, Function, Instruction, Value
 
-__all__ = ["Alias", "Assembly", "Block", "BlockScheduler", "Branch", "Error", "Function", "Hoist",
-           "Instruction", "Location", "Module", "Optimizer", "Options", "Oracle", "Pair", "Pairs",
-           "Plan", "Probability", "Profile", "Rules", "Scheduled", "ScheduledBlock", "Step",
-           "Value", "Verdict", "describe_options", "explain", "optimize", "schedule",
+__all__ = ["Alias", "Assembly", "Block", "BlockScheduler", "Branch", "Error", "Function", "Hints",
+           "Hoist", "Instruction", "Location", "Module", "Optimizer", "Options", "Oracle", "Pair",
+           "Pairs", "Plan", "Probability", "Profile", "Rules", "Scheduled", "ScheduledBlock",
+           "Step", "Value", "Verdict", "describe_options", "explain", "optimize", "schedule",
            "shipped_rules", "version"]
