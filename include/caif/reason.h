@@ -38,7 +38,7 @@ typedef enum caif_reason {
     CAIF_REASON_OPTNONE = 19,           /**< The function is `optnone` or `naked`. */
     CAIF_REASON_OPTSIZE = 20,           /**< The function is optimised for size. */
     CAIF_REASON_NOT_RV64 = 21,          /**< Packing needs an RV64 target triple. */
-    CAIF_REASON_SANITIZED = 22,         /**< A sanitizer could not see into a packed pair. */
+    CAIF_REASON_SANITIZED = 22,         /**< A sanitizer or hardening must see each access. */
     CAIF_REASON_ADDRESS_SPACE = 23,     /**< An access is outside address space 0. */
     CAIF_REASON_TYPE = 24,              /**< The target has no one instruction for a type. */
     CAIF_REASON_MISALIGNED = 25,        /**< An access may be misaligned. */
@@ -65,6 +65,10 @@ typedef enum caif_reason {
     CAIF_REASON_ANALYSIS_BUDGET = 80, /**< An analysis used up the option `analysis_budget`. */
     CAIF_REASON_UNCHECKABLE = 50,     /**< An address has no range that a check could compare. */
     CAIF_REASON_TOO_MANY_CHECKS = 51, /**< A run-time check would compare too many ranges. */
+
+    CAIF_REASON_MAY_FAULT = 110,    /**< The load might fault if it ran earlier. */
+    CAIF_REASON_MAY_BE_FREED = 111, /**< The memory may be freed, unmapped or out of scope there. */
+    CAIF_REASON_MAY_CHANGE = 112,   /**< Something on the way to the load may write its bytes. */
 } caif_reason;
 
 /**

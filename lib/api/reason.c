@@ -49,7 +49,7 @@ static const struct wording wordings[] = {
     [CAIF_REASON_OPTNONE] = {"optnone", "the function must not be optimised"},
     [CAIF_REASON_OPTSIZE] = {"optsize", "the function is optimised for size"},
     [CAIF_REASON_NOT_RV64] = {"not-rv64", "packing needs an RV64 target triple"},
-    [CAIF_REASON_SANITIZED] = {"sanitized", "a sanitizer could not see into a packed pair"},
+    [CAIF_REASON_SANITIZED] = {"sanitized", "a sanitizer or hardening must see each access"},
     [CAIF_REASON_ADDRESS_SPACE] = {"address-space", "an access is outside address space 0"},
     [CAIF_REASON_TYPE] =
         {"type", "the function's target features give no single instruction for this type"},
@@ -87,6 +87,11 @@ static const struct wording wordings[] = {
     [CAIF_REASON_LOOP_SPILLS] = {"loop-spills", "the loop would run out of registers"},
     [CAIF_REASON_GROWTH] = {"growth", "the code has grown as much as it may"},
     [CAIF_REASON_ANALYSIS_BUDGET] = {"analysis-budget", "the analysis ran out of its work budget"},
+    [CAIF_REASON_MAY_FAULT] = {"may-fault", "the load might fault if it ran earlier"},
+    [CAIF_REASON_MAY_BE_FREED] = {"may-be-freed",
+                                  "the memory may be freed, unmapped or out of scope there"},
+    [CAIF_REASON_MAY_CHANGE] = {"may-change",
+                                "something on the way to the load may write its bytes"},
 };
 
 static struct wording wording_of(caif_reason reason)

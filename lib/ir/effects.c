@@ -17,7 +17,8 @@ bool effects_is_call(LLVMValueRef value)
     return opcode == LLVMCall || opcode == LLVMInvoke || opcode == LLVMCallBr;
 }
 
-bool parameter_has(const struct ir_module *ir, LLVMValueRef parameter, enum attribute attribute)
+static LLVMAttributeRef parameter_attribute(const struct ir_module *ir, LLVMValueRef parameter,
+                                            enum attribute attribute)
 {
     LLVMValueRef function = LLVMGetParamParent(parameter);
     unsigned index = 0;
@@ -51,9 +52,30 @@ static LLVMAttributeRef find_attribute(const struct ir_module *ir, LLVMValueRef 
     return found ? found : callee_attribute(ir, call, index, attribute);
 }
 
-bool call_has(const struct ir_module *ir, LLVMValueRef call, enum attribute attribute)
+LLVMAttributeRef value_attribute(const struct ir_module *ir, LLVMValueRef value,
+                                 enum attribute attribute)
+{
+    if (LLVMIsAArgument(value)) {
+        return parameter_attribute(ir, value, attribute);
+    }
+    return effects_is_call(value) ? find_attribute(ir, value, LLVMAttributeReturnIndex, attribute)
+                                  : NULL;
+}
+
+LLVMAttributeRef call_attribute(const struct ir_module *ir, LLVMValueRef call,
+                                enum attribute attribute)
 {
     return find_attribute(ir, call, LLVMAttributeFunctionIndex, attribute);
+}
+
+bool parameter_has(const struct ir_module *ir, LLVMValueRef parameter, enum attribute attribute)
+{
+    return parameter_attribute(ir, parameter, attribute);
+}
+
+bool call_has(const struct ir_module *ir, LLVMValueRef call, enum attribute attribute)
+{
+    return call_attribute(ir, call, attribute);
 }
 
 bool call_result_has(const struct ir_module *ir, LLVMValueRef call, enum attribute attribute)
@@ -186,6 +208,12 @@ bool call_may_synchronize(const struct ir_module *ir, LLVMValueRef call)
     /* LLVM counts even an acquiring load as a write, so a call that never writes orders nothing. */
     return (effect_anywhere(ir, call) & CAIF_MOD_REF_WRITE) &&
            !call_has(ir, call, ATTRIBUTE_NOSYNC) && !is_block_operation(ir, call);
+}
+
+bool call_may_free(const struct ir_module *ir, LLVMValueRef call)
+{
+    return (effect_anywhere(ir, call) & CAIF_MOD_REF_WRITE) &&
+           !call_has(ir, call, ATTRIBUTE_NOFREE);
 }
 
 bool call_is_barrier(const struct ir_module *ir, LLVMValueRef call)

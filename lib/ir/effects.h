@@ -10,6 +10,14 @@
 
 bool effects_is_call(LLVMValueRef value);
 
+/* An attribute of a parameter, or of a call's result. NULL if it is absent, or for other values. */
+LLVMAttributeRef value_attribute(const struct ir_module *ir, LLVMValueRef value,
+                                 enum attribute attribute);
+
+/* An attribute of a call, or of the function that it names. NULL if neither has it. */
+LLVMAttributeRef call_attribute(const struct ir_module *ir, LLVMValueRef call,
+                                enum attribute attribute);
+
 /* Whether a function's parameter has an attribute. */
 bool parameter_has(const struct ir_module *ir, LLVMValueRef parameter, enum attribute attribute);
 
@@ -42,6 +50,10 @@ bool call_may_not_return(const struct ir_module *ir, LLVMValueRef call);
 
 /* Whether a call may acquire or release, and so order accesses to memory that it never touches. */
 bool call_may_synchronize(const struct ir_module *ir, LLVMValueRef call);
+
+/* Whether a call's own code may free memory. One that synchronizes may have another thread do it.
+ */
+bool call_may_free(const struct ir_module *ir, LLVMValueRef call);
 
 /* Whether a call's place in the program matters in ways that its memory effects do not express. */
 bool call_is_barrier(const struct ir_module *ir, LLVMValueRef call);

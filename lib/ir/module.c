@@ -6,17 +6,34 @@
 #include "ir/version.h"
 
 static const char *const attribute_names[ATTRIBUTE_COUNT] = {
-    [ATTRIBUTE_BUILTIN] = "builtin",       [ATTRIBUTE_ALIGN] = "align",
-    [ATTRIBUTE_BYVAL] = "byval",           [ATTRIBUTE_COLD] = "cold",
-    [ATTRIBUTE_CONVERGENT] = "convergent", [ATTRIBUTE_INALLOCA] = "inalloca",
-    [ATTRIBUTE_MEMORY] = "memory",         [ATTRIBUTE_NEST] = "nest",
-    [ATTRIBUTE_NOALIAS] = "noalias",       [ATTRIBUTE_NOBUILTIN] = "nobuiltin",
-    [ATTRIBUTE_NOCALLBACK] = "nocallback", [ATTRIBUTE_NOSYNC] = "nosync",
-    [ATTRIBUTE_NOUNWIND] = "nounwind",     [ATTRIBUTE_PREALLOCATED] = "preallocated",
-    [ATTRIBUTE_READNONE] = "readnone",     [ATTRIBUTE_READONLY] = "readonly",
-    [ATTRIBUTE_RETURNED] = "returned",     [ATTRIBUTE_RETURNS_TWICE] = "returns_twice",
-    [ATTRIBUTE_STRICTFP] = "strictfp",     [ATTRIBUTE_WILLRETURN] = "willreturn",
+    [ATTRIBUTE_BUILTIN] = "builtin",
+    [ATTRIBUTE_ALIGN] = "align",
+    [ATTRIBUTE_BYVAL] = "byval",
+    [ATTRIBUTE_COLD] = "cold",
+    [ATTRIBUTE_CONVERGENT] = "convergent",
+    [ATTRIBUTE_INALLOCA] = "inalloca",
+    [ATTRIBUTE_MEMORY] = "memory",
+    [ATTRIBUTE_NEST] = "nest",
+    [ATTRIBUTE_NOALIAS] = "noalias",
+    [ATTRIBUTE_NOBUILTIN] = "nobuiltin",
+    [ATTRIBUTE_NOCALLBACK] = "nocallback",
+    [ATTRIBUTE_NOSYNC] = "nosync",
+    [ATTRIBUTE_NOUNWIND] = "nounwind",
+    [ATTRIBUTE_PREALLOCATED] = "preallocated",
+    [ATTRIBUTE_READNONE] = "readnone",
+    [ATTRIBUTE_READONLY] = "readonly",
+    [ATTRIBUTE_RETURNED] = "returned",
+    [ATTRIBUTE_RETURNS_TWICE] = "returns_twice",
+    [ATTRIBUTE_STRICTFP] = "strictfp",
+    [ATTRIBUTE_WILLRETURN] = "willreturn",
     [ATTRIBUTE_WRITEONLY] = "writeonly",
+    [ATTRIBUTE_ALLOCSIZE] = "allocsize",
+    [ATTRIBUTE_DEREFERENCEABLE] = "dereferenceable",
+    [ATTRIBUTE_DEREFERENCEABLE_OR_NULL] = "dereferenceable_or_null",
+    [ATTRIBUTE_NOFREE] = "nofree",
+    [ATTRIBUTE_NOUNDEF] = "noundef",
+    [ATTRIBUTE_SPECULATABLE] = "speculatable",
+    [ATTRIBUTE_SRET] = "sret",
 };
 
 static const char *const metadata_names[METADATA_COUNT] = {
@@ -26,6 +43,11 @@ static const char *const metadata_names[METADATA_COUNT] = {
     [METADATA_NOALIAS] = "noalias",
     [METADATA_PROFILE] = "prof",
     [METADATA_TBAA] = "tbaa",
+    [METADATA_ALIGN] = "align",
+    [METADATA_DEREFERENCEABLE] = "dereferenceable",
+    [METADATA_DEREFERENCEABLE_OR_NULL] = "dereferenceable_or_null",
+    [METADATA_NONTEMPORAL] = "nontemporal",
+    [METADATA_NOUNDEF] = "noundef",
 };
 
 static const char *const intrinsic_names[INTRINSIC_OTHER] = {
@@ -43,6 +65,10 @@ static const char *const intrinsic_names[INTRINSIC_OTHER] = {
     [INTRINSIC_STACKRESTORE] = "llvm.stackrestore",
     [INTRINSIC_STACKSAVE] = "llvm.stacksave",
     [INTRINSIC_THREAD_LOCAL_ADDRESS] = "llvm.threadlocal.address",
+    [INTRINSIC_SMAX] = "llvm.smax",
+    [INTRINSIC_SMIN] = "llvm.smin",
+    [INTRINSIC_UMAX] = "llvm.umax",
+    [INTRINSIC_UMIN] = "llvm.umin",
 };
 
 /* A pointer's entry in a data layout reads p[space]:size:alignment[:preferred[:index size]]. */

@@ -28,6 +28,20 @@ LLVMValueRef version_case_value(LLVMValueRef terminator, unsigned edge)
 #endif
 }
 
+bool version_can_clear_same_sign(void)
+{
+    return LLVM_VERSION_MAJOR != 20;
+}
+
+void version_clear_same_sign(LLVMValueRef comparison)
+{
+#if LLVM_VERSION_MAJOR >= 21
+    LLVMSetICmpSameSign(comparison, false);
+#else
+    (void)comparison;
+#endif
+}
+
 /* The attribute gives each kind of memory two bits, with the meaning of caif_mod_ref. */
 static caif_mod_ref memory_field(uint64_t encoded, unsigned index)
 {

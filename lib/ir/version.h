@@ -19,6 +19,11 @@ const char *version_order_keeping_feature(void);
 /* The value for which a switch takes its successor number `edge`. Zero is the default's. */
 LLVMValueRef version_case_value(LLVMValueRef terminator, unsigned edge);
 
+/* Whether an icmp can be rid of `samesign`. LLVM 20 has the flag, but its C API does not. */
+bool version_can_clear_same_sign(void);
+
+void version_clear_same_sign(LLVMValueRef comparison);
+
 /* What a call may do to each kind of memory. */
 struct memory_effects {
     caif_mod_ref arguments; /* Reached through its pointer arguments. */

@@ -1,5 +1,5 @@
 # Whether a load may move.
-# add_subdirectory(safety)
+add_subdirectory(safety)
 
 # How likely it is to run.
 add_subdirectory(odds)

@@ -11,6 +11,7 @@
 #include "alias/alias.h"
 #include "caif/reason.h"
 #include "ir/cfg.h"
+#include "ir/walk.h"
 
 enum {
     SAFETY_MOST_REPAIRS = 32
@@ -29,14 +30,24 @@ struct speculation {
      */
     const LLVMValueRef *chain;
     size_t chain_count;
+
+    /* If set, the load will read from this pointer plus `offset_bytes`, and needs no chain. */
+    LLVMValueRef anchor; /* Available at the place. */
+    int64_t offset_bytes;
 };
+
+static inline bool speculation_moves(const struct speculation *speculation, LLVMValueRef value)
+{
+    return values_contain(speculation->chain, speculation->chain_count, value);
+}
 
 struct objection {
     caif_reason reason;   /* CAIF_REASON_NONE if there is none. */
     LLVMValueRef blocker; /* The instruction in the way, or NULL. */
 };
 
-/* Keeps poison out of an address: one operand is frozen, or else the instruction loses its flags. */
+/* Keeps poison out of an address: one operand is frozen, or else the instruction loses its flags.
+ */
 struct repair {
     LLVMValueRef instruction;
     bool freezes;
