@@ -20,7 +20,7 @@ enum packing {
     PACKING_ALWAYS,
 };
 
-enum speculation {
+enum speculate_mode {
     SPECULATION_OFF,
     SPECULATION_AUTO,
     SPECULATION_ALWAYS,
@@ -51,7 +51,7 @@ struct settings {
     uint64_t version;
     uint64_t lift;
     uint64_t expand_copies;
-    uint64_t speculate; /* An enum speculation. */
+    uint64_t speculate; /* An enum speculate_mode. */
     uint64_t speculate_distance;
     uint64_t speculate_threshold;
     uint64_t prefetch;
