@@ -16,6 +16,7 @@ from behind_gcc import run_behind_gcc
 from benchmark import Benchmark, Group, Unavailable
 from changes import describe_changes
 from compile_cost import run_cost_beside_clang, run_cost_growth
+from load_motion import run_load_motion
 from part import Bench, Findings
 from real_cores import run_real_cores
 from report import headlines, write_report
@@ -30,6 +31,7 @@ FEW_BENCHMARKS = 10
 MEASURES_OF_PART: dict[str, list[Callable[[Bench], Findings]]] = {
     catalog.ABLATION: [run_ablation],
     catalog.SPECULATION: [run_speculation],
+    catalog.LOAD_MOTION: [run_load_motion],
     catalog.COMPILE_COST: [run_cost_beside_clang, run_cost_growth],
     catalog.ALIAS_CHECK: [run_alias_check],
     catalog.SCHEDULER: [run_behind_gcc, run_scheduler_speed],
@@ -126,8 +128,9 @@ def run_part(name: str, benchmarks: list[Benchmark], options: argparse.Namespace
     """Prints the part's tables, writes them to NAME.md, and returns what went wrong."""
     chosen = [each for each in benchmarks
               if each.group == Group.PROGRAM or name == catalog.ABLATION]
-    entries, programs = _prepare(chosen, options.cache, is_large=False)
-    if not programs:
+    has_own_program = name == catalog.LOAD_MOTION
+    entries, programs = _prepare([] if has_own_program else chosen, options.cache, is_large=False)
+    if not programs and not has_own_program:
         return [f"{name}: there is no general program to measure"]
 
     bench = Bench(options.build, options.cache, options.jobs, options.dask, programs, entries)

@@ -21,11 +21,13 @@ MODES = ("none", "cons-sbr", "cons-sbr64", "cons", "helios")
 SPEED = "speed"
 ABLATION = "ablation"
 SPECULATION = "speculation"
+LOAD_MOTION = "load-motion"
 COMPILE_COST = "compile-cost"
 ALIAS_CHECK = "alias-check"
 SCHEDULER = "scheduler"
 REAL_CORES = "real-cores"
-PARTS = (SPEED, ABLATION, SPECULATION, COMPILE_COST, ALIAS_CHECK, SCHEDULER, REAL_CORES)
+PARTS = (SPEED, ABLATION, SPECULATION, LOAD_MOTION, COMPILE_COST, ALIAS_CHECK, SCHEDULER,
+         REAL_CORES)
 
 
 def _c_layer(source: Path) -> Benchmark:
