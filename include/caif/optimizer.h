@@ -1,6 +1,6 @@
 /**
  * @file
- * The whole of libcaif in one call: unroll, find pairs, hoist and pack.
+ * The whole of libcaif in one call: unroll, move loads above branches, find pairs, hoist and pack.
  *
  * Run it after the usual optimisations and straight before code generation. Later passes may part
  * the pairs again, and cannot see into the packed ones.
@@ -36,6 +36,8 @@ typedef struct caif_counts {
     uint64_t pairs_packed;    /**< Pairs that became one pseudo-instruction. */
     uint64_t pairs_clustered; /**< Pairs made neighbours, which the back end may part again. */
     uint64_t pairs_missed;    /**< Pairs found and left apart. */
+    uint64_t loads_moved;      /**< Loads that moved to a dominating block, or joined one that had. */
+    uint64_t loads_prefetched; /**< Loads that stayed, and got a prefetch in such a block. */
 } caif_counts;
 
 /**
@@ -87,6 +89,31 @@ CAIF_API caif_status caif_optimizer_run(caif_optimizer *optimizer, LLVMModuleRef
  * @return As caif_optimizer_run().
  */
 CAIF_API caif_status caif_optimizer_run_function(caif_optimizer *optimizer, LLVMValueRef function);
+
+/**
+ * Verifies a module, then runs only the speculative motion of loads on every function that it
+ * defines.
+ *
+ * A load that is likely to run moves into a dominating block, where that is safe and pays. One that
+ * might fault is prefetched instead, if the target has Zicbop. The options are `speculate`,
+ * `speculate_distance`, `speculate_threshold`, `prefetch` and `hints`, and `level` must be `full`.
+ * A load that gains a partner is left beside it, unpacked. This counts as a run, for the remarks
+ * and the counts. caif/probability.h gives the probabilities that it goes by.
+ *
+ * @param optimizer A handle.
+ * @param module As for caif_optimizer_run(), which includes this pass.
+ * @return As caif_optimizer_run().
+ */
+CAIF_API caif_status caif_optimizer_speculate(caif_optimizer *optimizer, LLVMModuleRef module);
+
+/**
+ * Does the same for one function, which is judged alone.
+ * @param optimizer A handle.
+ * @param function As for caif_optimizer_run_function(). A prefetch adds a declaration to its module.
+ * @return As caif_optimizer_run().
+ */
+CAIF_API caif_status caif_optimizer_speculate_function(caif_optimizer *optimizer,
+                                                       LLVMValueRef function);
 
 /**
  * Gives the last run's remarks, in the YAML format of clang's `-fsave-optimization-record`.

@@ -47,29 +47,31 @@ const char *caif_optimizer_error(const caif_optimizer *optimizer)
     return optimizer ? optimizer->error.message : "";
 }
 
+typedef bool pipeline(const struct job *job);
+
 /* A module of which every function is left alone is never analysed. */
-static bool rewrite(const struct job *job)
+static bool rewrite(const struct job *job, pipeline *passes)
 {
     bool succeeded =
-        (job_refusal(job) != CAIF_REASON_NONE || job_begin_rewrite(job)) && pipeline_run(job);
+        (job_refusal(job) != CAIF_REASON_NONE || job_begin_rewrite(job)) && passes(job);
     job_end_rewrite(job);
     return succeeded;
 }
 
 static caif_status optimize(caif_optimizer *optimizer, struct module_analysis *module,
-                            LLVMValueRef function)
+                            LLVMValueRef function, pipeline *passes)
 {
     if (optimizer->settings.level == LEVEL_OFF || LLVMCountBasicBlocks(function) == 0) {
         return CAIF_OK;
     }
     struct job job = job_for(module, function, &optimizer->report);
-    if (!rewrite(&job) || optimizer->report.remarks.arena.exhausted) {
+    if (!rewrite(&job, passes) || optimizer->report.remarks.arena.exhausted) {
         return FAIL(&optimizer->error, CAIF_ERROR_MEMORY, "out of memory");
     }
     return CAIF_OK;
 }
 
-caif_status caif_optimizer_run(caif_optimizer *optimizer, LLVMModuleRef module)
+static caif_status run_module(caif_optimizer *optimizer, LLVMModuleRef module, pipeline *passes)
 {
     if (!optimizer) {
         return CAIF_ERROR_ARGUMENT;
@@ -82,13 +84,13 @@ caif_status caif_optimizer_run(caif_optimizer *optimizer, LLVMModuleRef module)
     caif_status status = verify_module(module, &optimizer->error);
     struct module_analysis analysis = module_analysis_of_all(module, &optimizer->settings);
     FOR_EACH_FUNCTION (function, module) {
-        status = status == CAIF_OK ? optimize(optimizer, &analysis, function) : status;
+        status = status == CAIF_OK ? optimize(optimizer, &analysis, function, passes) : status;
     }
     module_forget(&analysis);
     return status;
 }
 
-caif_status caif_optimizer_run_function(caif_optimizer *optimizer, LLVMValueRef function)
+static caif_status run_function(caif_optimizer *optimizer, LLVMValueRef function, pipeline *passes)
 {
     if (!optimizer) {
         return CAIF_ERROR_ARGUMENT;
@@ -101,7 +103,27 @@ caif_status caif_optimizer_run_function(caif_optimizer *optimizer, LLVMValueRef 
     caif_status status = verify_function(function, &optimizer->error);
     struct module_analysis analysis =
         module_analysis_for(LLVMGetGlobalParent(function), &optimizer->settings);
-    return status == CAIF_OK ? optimize(optimizer, &analysis, function) : status;
+    return status == CAIF_OK ? optimize(optimizer, &analysis, function, passes) : status;
+}
+
+caif_status caif_optimizer_run(caif_optimizer *optimizer, LLVMModuleRef module)
+{
+    return run_module(optimizer, module, pipeline_run);
+}
+
+caif_status caif_optimizer_run_function(caif_optimizer *optimizer, LLVMValueRef function)
+{
+    return run_function(optimizer, function, pipeline_run);
+}
+
+caif_status caif_optimizer_speculate(caif_optimizer *optimizer, LLVMModuleRef module)
+{
+    return run_module(optimizer, module, pipeline_speculate);
+}
+
+caif_status caif_optimizer_speculate_function(caif_optimizer *optimizer, LLVMValueRef function)
+{
+    return run_function(optimizer, function, pipeline_speculate);
 }
 
 const char *caif_optimizer_remarks(const caif_optimizer *optimizer)

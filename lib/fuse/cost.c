@@ -25,6 +25,13 @@ static bool weighs_costs(const struct job *job)
     return job->settings->level == LEVEL_FULL && job->settings->cost_model;
 }
 
+/* A pair that the motion made is paid for already. */
+static bool is_speculated(const struct job *job, const struct step *step)
+{
+    return ir_metadata(job->ir, step->head.instruction, METADATA_SPECULATED) &&
+           ir_metadata(job->ir, step->tail.instruction, METADATA_SPECULATED);
+}
+
 static uint64_t span_of(const struct access *head, const struct access *tail,
                         int64_t distance_bytes)
 {
@@ -92,8 +99,10 @@ caif_reason cost_of_pairing(const struct job *job, const struct surroundings *su
     if (!weighs_costs(job)) {
         return CAIF_REASON_NONE;
     }
-    return delays_critical_load(surroundings, step) ? CAIF_REASON_CRITICAL_LOAD
-                                                    : cost_in_registers(draft, move);
+    if (delays_critical_load(surroundings, step) && !is_speculated(job, step)) {
+        return CAIF_REASON_CRITICAL_LOAD;
+    }
+    return cost_in_registers(draft, move);
 }
 
 /* A plain access reaches the frame through `sp` and a global through `%lo`, with no `addi`. */
@@ -175,13 +184,14 @@ static bool loses_by_packing(const struct access *access)
 /*
  * In a loop the back end picks its own bases, and may give the halves different ones. Elsewhere a
  * clustered pair survives as well as a packed one, which would keep code from being merged or moved
- * between blocks.
+ * between blocks. A load that was moved up must not be moved back.
  */
-static bool needs_packing(const struct job *job, const struct surroundings *surroundings)
+static bool needs_packing(const struct job *job, const struct surroundings *surroundings,
+                          const struct step *step)
 {
     bool is_one_block =
         LLVMGetFirstBasicBlock(job->function) == LLVMGetLastBasicBlock(job->function);
-    return !weighs_costs(job) || surroundings->loop || is_one_block;
+    return !weighs_costs(job) || surroundings->loop || is_one_block || is_speculated(job, step);
 }
 
 static caif_reason reason_not_to_pack(const struct job *job,
@@ -201,7 +211,7 @@ static caif_reason reason_not_to_pack(const struct job *job,
         may_merge(&job->target, step)) {
         return CAIF_REASON_PACKING_COSTS;
     }
-    return needs_packing(job, surroundings) ? CAIF_REASON_NONE : CAIF_REASON_PACKING_NEEDLESS;
+    return needs_packing(job, surroundings, step) ? CAIF_REASON_NONE : CAIF_REASON_PACKING_NEEDLESS;
 }
 
 /* In the worst order, all that the block computes is live at once. */

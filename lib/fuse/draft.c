@@ -206,18 +206,10 @@ static struct life *life_of(struct census *census, LLVMValueRef value)
     return life;
 }
 
-/* Most intrinsics become a few instructions, or none. */
-static bool is_real_call(LLVMValueRef instruction)
-{
-    return effects_is_call(instruction) && !LLVMIsAInlineAsm(LLVMGetCalledValue(instruction)) &&
-           (!LLVMIsAIntrinsicInst(instruction) ||
-            (LLVMIsAMemIntrinsic(instruction) && !LLVMIsAConstant(LLVMGetOperand(instruction, 2))));
-}
-
 static bool describe(struct census *census, struct slot *slot, LLVMValueRef instruction)
 {
     slot->instruction = instruction;
-    slot->is_call = is_real_call(instruction);
+    slot->is_call = clobbers_registers(instruction);
     slot->is_arithmetic = effects_is_computation(census->ir, instruction);
     slot->result = life_of(census, instruction);
     slot->operand_count = LLVMIsAPHINode(instruction) ? 0 : LLVMGetNumOperands(instruction);

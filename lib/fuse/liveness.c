@@ -3,6 +3,7 @@
 
 #include "fuse/pack.h"
 #include "ir/cfg.h"
+#include "ir/effects.h"
 #include "ir/walk.h"
 
 enum {
@@ -60,6 +61,14 @@ LLVMValueRef register_operand(LLVMValueRef instruction, unsigned index)
         value = ir_without_offsets(value);
     }
     return needs_register(value) ? value : NULL;
+}
+
+/* Most intrinsics become a few instructions, or none. */
+bool clobbers_registers(LLVMValueRef instruction)
+{
+    return effects_is_call(instruction) && !LLVMIsAInlineAsm(LLVMGetCalledValue(instruction)) &&
+           (!LLVMIsAIntrinsicInst(instruction) ||
+            (LLVMIsAMemIntrinsic(instruction) && !LLVMIsAConstant(LLVMGetOperand(instruction, 2))));
 }
 
 static struct live_block *find_block(const struct liveness *liveness, LLVMBasicBlockRef block)

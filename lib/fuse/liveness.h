@@ -40,4 +40,7 @@ enum register_file register_file_of(LLVMValueRef value);
  */
 LLVMValueRef register_operand(LLVMValueRef instruction, unsigned index);
 
+/* Whether an instruction is a real call, which a value can outlive only in a saved register. */
+bool clobbers_registers(LLVMValueRef instruction);
+
 #endif

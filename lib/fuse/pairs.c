@@ -26,12 +26,16 @@ static bool is_scalar(LLVMTypeRef type)
     }
 }
 
+bool pairs_admit(const struct access *access)
+{
+    return access_is_plain(access) && is_scalar(access->type);
+}
+
 static bool list_instruction(struct pair_scan *scan, struct arena *arena,
                              const struct ir_module *ir, LLVMValueRef instruction)
 {
     struct scanned_access scanned = {.position = scan->instructions.count};
-    bool may_pair = access_describe(ir, instruction, &scanned.access) &&
-                    access_is_plain(&scanned.access) && is_scalar(scanned.access.type);
+    bool may_pair = access_describe(ir, instruction, &scanned.access) && pairs_admit(&scanned.access);
     return VECTOR_PUSH(arena, &scan->instructions, instruction) &&
            (!may_pair || VECTOR_PUSH(arena, &scan->accesses, scanned));
 }

@@ -46,6 +46,9 @@ struct candidate {
     int64_t distance_bytes; /* The tail's address minus the head's. */
 };
 
+/* Whether an access is of a kind that can be half of a pair. */
+bool pairs_admit(const struct access *access);
+
 /* Fills `scan`, which lives in `arena`. False, with an empty scan, when memory runs out. */
 bool pairs_scan(struct pair_scan *scan, struct arena *arena, struct addresses *addresses,
                 LLVMBasicBlockRef block, struct pair_limits limits);

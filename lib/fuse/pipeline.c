@@ -11,10 +11,15 @@
 #include "fuse/plan.h"
 #include "fuse/prune.h"
 #include "fuse/tidy.h"
+#include "speculate/motion.h"
 #include "speculate/odds/explain.h"
 
-static void report_skipped(const struct job *job, caif_reason reason)
+static bool skips(const struct job *job)
 {
+    caif_reason reason = job_refusal(job);
+    if (reason == CAIF_REASON_NONE) {
+        return false;
+    }
     struct remark remark = {
         .is_missed = true,
         .name = "Skipped",
@@ -23,6 +28,7 @@ static void report_skipped(const struct job *job, caif_reason reason)
         .reason = reason,
     };
     remarks_add(&job->report->remarks, &remark);
+    return true;
 }
 
 /* A function that has grown holds copies. */
@@ -45,14 +51,22 @@ static bool prepare_loops(const struct job *job)
            run_tidily(job, version_loops) && lift_invariants(job);
 }
 
+bool pipeline_speculate(const struct job *job)
+{
+    if (skips(job)) {
+        return true;
+    }
+    bool succeeded = motion_run(job);
+    motion_finish(job);
+    return succeeded;
+}
+
 bool pipeline_run(const struct job *job)
 {
     if (!odds_explain(job)) {
         return false;
     }
-    caif_reason refusal = job_refusal(job);
-    if (refusal != CAIF_REASON_NONE) {
-        report_skipped(job, refusal);
+    if (skips(job)) {
         return true;
     }
 
@@ -67,8 +81,9 @@ bool pipeline_run(const struct job *job)
     }
     copies_expand(job);
     prune_dead_code(job);
-    succeeded = succeeded && plan_build(&plan, job) && plan_apply(&plan, job);
+    succeeded = succeeded && motion_run(job) && plan_build(&plan, job) && plan_apply(&plan, job);
     prune_dead_code(job);
+    motion_finish(job);
     unroll_finish(job, &unrolling);
 
     plan_clear(&plan);

@@ -7,4 +7,7 @@
 /* False when memory runs out. The function is valid, and means what it did, either way. */
 bool pipeline_run(const struct job *job);
 
+/* The same with the motion of loads as its only pass. */
+bool pipeline_speculate(const struct job *job);
+
 #endif

@@ -157,7 +157,7 @@ static void append_tail(struct remarks *remarks, const struct remark *remark)
     (void)snprintf(distance, sizeof distance, "%" PRId64, remark->distance_bytes);
 
     append_argument(remarks, "String", " with the ");
-    append_instruction(remarks, "Tail", remark->tail);
+    append_instruction(remarks, remark->has_probability ? "Partner" : "Tail", remark->tail);
     append_argument(remarks, "String", " at byte distance ");
     append_argument(remarks, "Distance", distance);
 }
@@ -181,6 +181,17 @@ static void append_factor(struct remarks *remarks, unsigned factor)
     (void)snprintf(text, sizeof text, "%u", factor);
     append_argument(remarks, "String", " by ");
     append_argument(remarks, "Factor", text);
+}
+
+/* In whole tenths, since the C library would follow the host's locale. */
+static void append_probability(struct remarks *remarks, double probability)
+{
+    char text[sizeof "429496729.5"];
+    unsigned tenths = (unsigned)(1000 * probability + 0.5);
+    (void)snprintf(text, sizeof text, "%u.%u", tenths / 10, tenths % 10);
+    append_argument(remarks, "String", ", needed with probability ");
+    append_argument(remarks, "Probability", text);
+    append_argument(remarks, "String", "%");
 }
 
 static void append_reason(struct remarks *remarks, const struct remark *remark)
@@ -212,6 +223,9 @@ void remarks_add(struct remarks *remarks, const struct remark *remark)
     for (size_t index = 0; index < remark->detail_count; index++) {
         append_argument(remarks, "String", remark->details[index].lead);
         append_argument(remarks, remark->details[index].key, remark->details[index].text);
+    }
+    if (remark->has_probability) {
+        append_probability(remarks, remark->probability);
     }
     append_evidence(remarks, remark->evidence);
     if (remark->reason != CAIF_REASON_NONE) {

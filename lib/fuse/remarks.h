@@ -31,11 +31,13 @@ struct remark {
     const char *name;
     const char *summary;
     LLVMValueRef subject;   /* The instruction that gives the remark its function and its place. */
-    LLVMValueRef tail;      /* For a pair, whose head is the subject; otherwise NULL. */
-    int64_t distance_bytes; /* From that head to that tail. */
+    LLVMValueRef tail;      /* The subject's other half, or a moving load's partner; or NULL. */
+    int64_t distance_bytes; /* From the subject to that. */
     unsigned factor;        /* Of a loop that was unrolled or jammed; otherwise zero. */
     const struct remark_detail *details;
     size_t detail_count;
+    bool has_probability;
+    double probability; /* That a load is needed where it would go. */
     caif_reason reason;
     LLVMValueRef blocker; /* Or NULL. */
     unsigned evidence;    /* A bit for each caif_analysis that made it legal. */

@@ -1,9 +1,5 @@
 #include "fuse/surroundings.h"
 
-enum {
-    SAVED_REGISTERS = 12 /* In each file. */
-};
-
 static const struct demand *demand_of(struct atlas *atlas, const struct loop *loop)
 {
     struct demand *demand = map_find(&atlas->demands, pointer_key(loop));

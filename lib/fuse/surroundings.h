@@ -5,6 +5,10 @@
 #include "fuse/demand.h"
 #include "ir/loops.h"
 
+enum {
+    SAVED_REGISTERS = 12 /* In each file. */
+};
+
 /* A snapshot of a function, made when it is first needed. Set `function` and zero the rest. */
 struct atlas {
     LLVMValueRef function;

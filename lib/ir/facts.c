@@ -8,6 +8,7 @@
 
 #include "ir/convention.h"
 #include "ir/effects.h"
+#include "ir/hold.h"
 #include "ir/target.h"
 #include "ir/walk.h"
 
@@ -72,7 +73,7 @@ static unsigned refuted_by_call(const struct ir_module *ir, LLVMValueRef call)
 {
     LLVMValueRef callee = LLVMGetCalledValue(call);
     if (LLVMIsAInlineAsm(callee)) {
-        return LLVMGetInlineAsmHasSideEffects(callee) ? ALL_FACTS : 0;
+        return LLVMGetInlineAsmHasSideEffects(callee) && !hold_is_assembly(callee) ? ALL_FACTS : 0;
     }
     if (LLVMIsAFunction(callee) && LLVMGetIntrinsicID(callee) != 0) {
         return refuted_by_intrinsic(ir, call);

@@ -133,6 +133,7 @@ struct target target_describe(const struct ir_module *ir, LLVMValueRef function)
         .architecture = architecture_of(ir),
         .has_float = float_sign == '+' || has_double,
         .has_double = has_double,
+        .has_prefetch = feature_sign(function, "zicbop") == '+',
         .allows_misaligned = feature_sign(function, "unaligned-scalar-mem") == '+',
         .is_unoptimized = function_has_any(function, unoptimized),
         .prefers_small_code = function_has_any(function, small),

@@ -1,3 +1,13 @@
+target_sources(caif_objects PRIVATE
+    finish.c
+    legality.c
+    misses.c
+    motion.c
+    partners.c
+    profit.c
+    rewrite.c
+    route.c)
+
 # Whether a load may move.
 add_subdirectory(safety)
 

@@ -16,13 +16,20 @@ class Optimizer(Configured):
         super().__init__([], oracle, options)
 
     def run(self, code: Module | Function) -> dict[str, int]:
-        """Optimises in place. Returns the counts of loops unrolled and of pairs by their fate."""
+        """Optimises in place. Returns the counts of loops unrolled, pairs and loads moved."""
+        return self._rewrite("run", code)
+
+    def speculate(self, code: Module | Function) -> dict[str, int]:
+        """Only moves likely loads above their branches, or prefetches them. Returns the counts."""
+        return self._rewrite("speculate", code)
+
+    def _rewrite(self, passes: str, code: Module | Function) -> dict[str, int]:
         if isinstance(code, Function):
             with rewriting(code.module, [code]):
-                self._call("run_function", code)
+                self._call(f"{passes}_function", code)
         else:
             with rewriting(code, code.functions):
-                self._call("run", code)
+                self._call(passes, code)
 
         counts = library.structure("counts")
         self._ask("counts", counts)

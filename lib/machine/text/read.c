@@ -276,14 +276,19 @@ static bool parse_packed_half(struct reader *ahead, struct parsed_instruction *p
            ahead->piece.ends_line;
 }
 
+static bool take_comment(struct reader *reader, const char *text)
+{
+    return lexer_next(&reader->lexer, &reader->piece) && reader->piece.kind == PIECE_COMMENT &&
+           span_is(reader->piece.comment, text);
+}
+
 static bool at_packed_pair(const struct reader *reader)
 {
     struct reader ahead = *reader;
     struct parsed_instruction parsed;
     return reader->piece.starts_line && parse_packed_half(&ahead, &parsed) &&
            span_is(ahead.piece.comment, "# caif.pair") && parse_packed_half(&ahead, &parsed) &&
-           lexer_next(&ahead.lexer, &ahead.piece) && ahead.piece.kind == PIECE_COMMENT &&
-           span_is(ahead.piece.comment, "#NO_APP");
+           take_comment(&ahead, "#NO_APP");
 }
 
 /* The markers around a packed pair become part of its halves, and so travel with them. */
@@ -301,6 +306,17 @@ static void read_packed_pair(struct reader *reader)
     head[0].flags |= IS_GLUED;
     head[1].end = offset_of(reader, reader->piece.whole.end);
     head[1].flags |= IS_VERBATIM;
+}
+
+/* The optimizer's hold is inline assembly with no instruction, so it is no barrier. */
+static bool skip_hold(struct reader *reader)
+{
+    struct reader ahead = *reader;
+    if (!take_comment(&ahead, "# caif.hold") || !take_comment(&ahead, "#NO_APP")) {
+        return false;
+    }
+    *reader = ahead;
+    return true;
 }
 
 static bool is_preprocessor_line(struct span comment)
@@ -323,6 +339,9 @@ static void read_comment(struct reader *reader)
     bool is_plain =
         !reader->in_inline_assembly && reader->macro_depth == 0 && reader->conditional_depth == 0;
 
+    if (opens && is_plain && skip_hold(reader)) {
+        return;
+    }
     if (opens && is_plain && at_packed_pair(reader)) {
         read_packed_pair(reader);
     } else if (opens || closes || span_is(comment, "#MEMBARRIER")) {
