@@ -28,19 +28,25 @@ static inline caif_options *options_with(const char *name, const char *value)
 }
 
 /* Takes over the module, which must come out valid, and the options. */
-static inline struct outcome optimize_with(LLVMModuleRef module, caif_options *options)
+static inline struct outcome run_passes(caif_status (*run)(caif_optimizer *, LLVMModuleRef),
+                                        LLVMModuleRef module, caif_options *options)
 {
     struct outcome outcome = {
         .module = module, .counts.size = sizeof outcome.counts, .before = ir_print(module)};
     ck_assert_int_eq(caif_optimizer_create(options, &outcome.optimizer), CAIF_OK);
     caif_options_destroy(options);
 
-    ck_assert_int_eq(caif_optimizer_run(outcome.optimizer, module), CAIF_OK);
+    ck_assert_int_eq(run(outcome.optimizer, module), CAIF_OK);
     ck_assert_int_eq(caif_optimizer_counts(outcome.optimizer, &outcome.counts), CAIF_OK);
     ir_verify(module);
     outcome.after = ir_print(module);
     outcome.remarks = caif_optimizer_remarks(outcome.optimizer);
     return outcome;
+}
+
+static inline struct outcome optimize_with(LLVMModuleRef module, caif_options *options)
+{
+    return run_passes(caif_optimizer_run, module, options);
 }
 
 static inline struct outcome optimize(LLVMModuleRef module, const char *name, const char *value)
