@@ -64,6 +64,19 @@ class OptimizerTest(ModuleTest):
         expected = self.output(CAIF, "opt", "--set", "pack=always", "-S", self.write("in.ll", IR))
         self.assertEqual(str(self.module).partition("target")[2], expected.partition("target")[2])
 
+    def test_the_motion_runs_alone(self):
+        text = """define i64 @f(ptr align 8 dereferenceable(16) %p) {
+            %key = load i64, ptr %p  %is_set = icmp ne i64 %key, 0
+            br i1 %is_set, label %then, label %else
+            then: %at = getelementptr i8, ptr %p, i64 8  %value = load i64, ptr %at  ret i64 %value
+            else: ret i64 0 }"""
+        for choose in (lambda module: module), (lambda module: module.functions[0]):
+            with caif.Module(text) as module, caif.Optimizer(remarks=True) as optimizer:
+                counts = optimizer.speculate(choose(module))
+                self.assertEqual((counts["loads_moved"], counts["pairs_clustered"]), (1, 0))
+                self.assertRegex(str(module), r"(?s)%value = load.*br i1")
+                self.assertIn("Speculated", optimizer.remarks)
+
     def test_one_function_gives_its_own_remarks(self):
         untouched = self.apart["head"]
         with caif.Optimizer(remarks=True) as optimizer:

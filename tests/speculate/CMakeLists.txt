@@ -1,0 +1,3 @@
+caif_add_suites(motion LINK ir_harness caif_internal)
+target_link_options(speculate_motion_test PRIVATE LINKER:--wrap=calloc)
+caif_add_scripts(moved_code)
