@@ -141,12 +141,11 @@ static void carry_out(struct mover *mover, const struct proposal *proposal)
 
     profit_commit(mover, proposal);
     partners_commit(mover, proposal);
+
+    /* The rewrite forgets the addresses, and with them any failure to describe one. */
+    mover->arena.exhausted |= addresses_exhausted(&mover->alias.addresses);
     rewrite_apply(mover, proposal);
     mover->has_changed = true;
-
-    /* Addresses were described by flags and values that may now be gone. */
-    mover->arena.exhausted |= addresses_exhausted(&mover->alias.addresses);
-    addresses_forget(&mover->alias.addresses);
 }
 
 /* Nothing passes an `invoke`, or any other terminator that does more than choose. */

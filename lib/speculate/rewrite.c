@@ -62,7 +62,9 @@ static void move_up(struct mover *mover, LLVMBuilderRef builder, const struct pr
     for (size_t index = 0; index < proposal->ticket_count; index++) {
         const struct ticket *ticket = &proposal->tickets[index];
         safety_secure(&ticket->speculation, &ticket->proof, builder);
-        mark(mover->job->ir, ticket->speculation.load);
+    }
+    for (size_t index = 0; index < proposal->ticket_count; index++) {
+        mark(mover->job->ir, proposal->tickets[index].speculation.load);
     }
     if (proposal->partner) {
         mark(mover->job->ir, proposal->partner);
@@ -73,6 +75,7 @@ void rewrite_apply(struct mover *mover, const struct proposal *proposal)
 {
     if (proposal->motive == MOTIVE_REUSE) {
         LLVMReplaceAllUsesWith(proposal->load.instruction, proposal->partner);
+        addresses_forget(&mover->alias.addresses);
         return;
     }
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(mover->job->ir->context);

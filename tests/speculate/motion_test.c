@@ -209,7 +209,7 @@ static LLVMModuleRef parse_crowded(int count)
         (void)snprintf(body + strlen(body), 64, "%%v%d = mul i64 %%n, %d ", index, index + 3);
         (void)snprintf(uses + strlen(uses), 16, ", i64 %%v%d", index);
     }
-    (void)snprintf(body + strlen(body), 2048, "%s%s) " END,
+    (void)snprintf(body + strlen(body), 2048, "%s%s) br label %%exit",
                    LOAD(a, 0) LIKELY_THEN LOAD(moved, 8) "call void (...) @use(ptr %p, i64 %a, "
                                                          "i64 %moved",
                    uses);
