@@ -72,6 +72,7 @@ class Kernel:
         self._walks: dict[int, str] = {}  # By array: the index that it has walked on to.
         self._indices: dict[int, list[tuple[str, ...]]] = {}  # By array: the terms used so far.
         self._branches_on_data = False
+        self._is_certain = True  # Whether the kernel gets here whenever its rehearsal does.
         self._code = Code()
         self._write_loop()
 
@@ -178,9 +179,13 @@ class Kernel:
             self._branches_on_data = True
             self._code.add(f"if ({self._load()} > ({self._arithmetic}){self._access()}) {{", "{")
 
+        was_certain = self._is_certain
+        self._is_certain = was_certain and is_on_counters
         self._write_statement()
         if self._often(0.15):
-            self._code.add("break;", "break;" * is_on_counters)
+            # The rehearsal must go on wherever the kernel might.
+            self._code.add("break;", "break;" * self._is_certain)
+        self._is_certain = was_certain
         self._code.add_to_both("}")
 
     def _write_statement(self) -> None:
