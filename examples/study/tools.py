@@ -27,21 +27,19 @@ def find_command(build: Path, name: str) -> Path:
     return command
 
 
-def run_tool(purpose: str, *command: str | Path, directory: Path | None = None) -> str:
+def run_tool(purpose: str, *command: str | Path, directory: Path | None = None,
+             may_warn: bool = True) -> str:
     """Returns what the command prints. Its diagnostics are shown only if it fails."""
     result = subprocess.run(command, cwd=directory, stdin=subprocess.DEVNULL, capture_output=True,
                             text=True, errors="replace")
-    if result.returncode != 0:
+    if result.returncode != 0 or (result.stderr and not may_warn):
         raise StudyError(f"cannot {purpose}:\n{result.stderr.rstrip()}")
     return result.stdout
 
 
 def run_quietly(purpose: str, *command: str | Path) -> None:
     """Counts a warning as a failure too: under -w it is the scheduler's checker that warns."""
-    result = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True,
-                            errors="replace")
-    if result.returncode != 0 or result.stderr:
-        raise StudyError(f"cannot {purpose}:\n{result.stderr.rstrip()}")
+    run_tool(purpose, *command, may_warn=False)
 
 
 def map_in_parallel(work: Callable[[Item], Result], items: Iterable[Item],

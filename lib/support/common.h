@@ -34,6 +34,17 @@ static inline uint64_t magnitude(int64_t value)
     return value < 0 ? -(uint64_t)value : (uint64_t)value;
 }
 
+/* The greatest one, or zero if both numbers are. */
+static inline uint64_t common_divisor(uint64_t left, uint64_t right)
+{
+    while (right != 0) {
+        uint64_t rest = left % right;
+        left = right;
+        right = rest;
+    }
+    return left;
+}
+
 static inline bool is_power_of_two(uint64_t value)
 {
     return value != 0 && (value & (value - 1)) == 0;

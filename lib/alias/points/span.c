@@ -1,15 +1,9 @@
 #include "alias/points/span.h"
 
-#include <stdlib.h>
-
-static int64_t common_divisor(int64_t left, int64_t right)
+/* The greatest stride that both spans keep to. */
+static int64_t common_stride(struct span left, struct span right)
 {
-    while (right != 0) {
-        int64_t rest = left % right;
-        left = right;
-        right = rest;
-    }
-    return llabs(left);
+    return (int64_t)common_divisor(magnitude(left.stride), magnitude(right.stride));
 }
 
 /* The remainder that is never negative. */
@@ -59,8 +53,8 @@ struct span span_add(struct span left, struct span right)
         return left;
     }
     return span_between(add_bounds(left.low, right.low, -SPAN_FAR),
-                        add_bounds(left.high, right.high, SPAN_FAR),
-                        common_divisor(left.stride, right.stride), left.phase + right.phase);
+                        add_bounds(left.high, right.high, SPAN_FAR), common_stride(left, right),
+                        left.phase + right.phase);
 }
 
 struct span span_scale(struct span span, int64_t factor)
@@ -74,10 +68,11 @@ struct span span_join(struct span left, struct span right)
     if (span_equals(left, right)) {
         return left;
     }
-    int64_t stride = common_divisor(left.stride, right.stride);
+    uint64_t stride =
+        common_divisor(common_stride(left, right), magnitude(left.phase - right.phase));
     return span_between(left.low < right.low ? left.low : right.low,
-                        left.high > right.high ? left.high : right.high,
-                        common_divisor(stride, left.phase - right.phase), left.phase);
+                        left.high > right.high ? left.high : right.high, (int64_t)stride,
+                        left.phase);
 }
 
 struct span span_widen(struct span old, struct span added)
@@ -117,7 +112,7 @@ bool extents_overlap(struct extent first, struct extent second)
     }
 
     /* On a circle as long as the common stride, each must end before the other starts. */
-    int64_t period = common_divisor(first.starts.stride, second.starts.stride);
+    int64_t period = common_stride(first.starts, second.starts);
     if (period == 0) {
         return true;
     }

@@ -314,11 +314,6 @@ struct spread {
     uint64_t divisor;    /* Of all that they add; zero if they add nothing. */
 };
 
-static uint64_t common_divisor(uint64_t left, uint64_t right)
-{
-    return right == 0 ? left : common_divisor(right, left % right);
-}
-
 static void spread_by_loop(struct nest *nest, const struct evolution *evolution, unsigned level,
                            int64_t sign, struct spread *spread)
 {
