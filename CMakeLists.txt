@@ -7,8 +7,15 @@ option(CAIF_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 set(CAIF_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
-    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+    if(CAIF_SANITIZE)
+        set(CMAKE_BUILD_TYPE Sanitize CACHE STRING "Build type" FORCE)
+    else()
+        set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+    endif()
 endif()
+# Instrumented code is slow to optimize, and a report needs only lines. At this level GCC knows too
+# little about ranges to judge snprintf.
+set(CMAKE_C_FLAGS_SANITIZE "-O1 -g1 -Wno-format-truncation")
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
@@ -26,7 +33,8 @@ if(CAIF_WARNINGS_AS_ERRORS)
     add_compile_options(-Werror)
 endif()
 if(CAIF_SANITIZE)
-    add_compile_options(-fsanitize=${CAIF_SANITIZE} -fno-sanitize-recover=all -g)
+    add_compile_options(-fsanitize=${CAIF_SANITIZE} -fno-sanitize-recover=all
+                        -fno-omit-frame-pointer)
     add_link_options(-fsanitize=${CAIF_SANITIZE})
 endif()
 

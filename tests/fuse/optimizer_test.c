@@ -86,12 +86,13 @@ static caif_status optimize_all(LLVMModuleRef module, const caif_options *option
     return status;
 }
 
+/* One loop is enough, and the time grows with the square of the allocations. */
 START_TEST(each_failed_allocation_is_reported_and_leaves_a_valid_module)
 {
     caif_options *options = options_with(NULL, NULL);
     size_t failures = 0;
     for (bool has_failed = true; has_failed; failures += has_failed) {
-        LLVMModuleRef module = ir_parse(source);
+        LLVMModuleRef module = ir_parse(COPY_LOOP("only") "declare void @elsewhere()");
         allocation_fail_at(failures + 1);
         caif_status status = optimize_all(module, options);
         has_failed = allocation_stop_failing();
