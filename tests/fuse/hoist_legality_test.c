@@ -1,11 +1,5 @@
 /* Each legality rule: a move that would be wrong and is refused, then its twin, which is made. */
-#include <caif/hoist.h>
-
-#include "harness/prelude.h"
-#include "harness/suite.h"
-
-/* Marks the instruction that a refusal must name, where that is not the one after the head. */
-#define BLOCKS ", !blocker !{} "
+#include "moves.h"
 
 #define HEAD_STORE "store i32 0, ptr %p, !head !{} "
 #define NEXT "%next = getelementptr i8, ptr %p, i64 4 "
@@ -20,12 +14,8 @@
 #define SLOT_LOADS(catalyst)                                                    \
     "%slot = alloca i32 %spare = alloca i32 %head = load i32, ptr %p " catalyst \
     " %tail = load i32, ptr %slot"
-#define DECLARE_SCOPE "call void @llvm.experimental.noalias.scope.decl(metadata !{!1})"
 
-static const struct {
-    const char *reason;
-    const char *body;
-} cases[] = {
+static const struct move_case cases[] = {
     /* The ends. */
     {"not-a-pair", "%head = load i32, ptr %p store i32 0, ptr %r, !tail !{}" BLOCKS},
     {"not-a-pair", "%head = add i32 %k, 1" BLOCKS "%tail = load i32, ptr %p"},
@@ -134,32 +124,7 @@ static const struct {
 
 START_TEST(a_move_is_made_or_refused_for_the_right_reason)
 {
-    LLVMModuleRef module = parse_body(cases[_i].body);
-    LLVMValueRef head = ir_find(module, "head");
-    LLVMValueRef tail = ir_find(module, "tail");
-    char *before = ir_print(module);
-
-    caif_hoist *hoist;
-    caif_verdict verdict = {.size = sizeof verdict};
-    ck_assert_int_eq(caif_hoist_create(module, NULL, &hoist), CAIF_OK);
-    ck_assert_int_eq(caif_hoist_apply(hoist, head, tail, &verdict), CAIF_OK);
-    const char *reason = caif_reason_name(verdict.reason);
-    ck_assert_msg(strcmp(reason, cases[_i].reason) == 0, "%s in: %s", reason, cases[_i].body);
-
-    char *after = ir_print(module);
-    if (verdict.reason == CAIF_REASON_NONE) {
-        ck_assert_ptr_null(verdict.blocker);
-        ck_assert_ptr_eq(LLVMGetNextInstruction(head), tail);
-        ir_verify(module);
-    } else {
-        LLVMValueRef marked = ir_find_instruction(module, "blocker");
-        ck_assert_ptr_eq(verdict.blocker, marked ? marked : LLVMGetNextInstruction(head));
-        ck_assert_str_eq(before, after);
-    }
-    LLVMDisposeMessage(before);
-    LLVMDisposeMessage(after);
-    caif_hoist_destroy(hoist);
-    ir_dispose(module);
+    assert_case(&cases[_i], caif_hoist_check, caif_hoist_apply);
 }
 END_TEST
 

@@ -1,42 +1,14 @@
 /* What a legal move does to the block: its order, its earlier pairs, and its debug information. */
-#include <caif/hoist.h>
 #include <llvm-c/DebugInfo.h>
 #include <stdio.h>
 
 #include "fuse/hoist.h"
-#include "harness/prelude.h"
-#include "harness/suite.h"
-#include "ir/walk.h"
-
-/* The names in the block of %head, with a dot for each instruction that has none. */
-static void assert_order(LLVMModuleRef module, const char *expected)
-{
-    char order[256] = "";
-    FOR_EACH_INSTRUCTION (instruction, LLVMGetInstructionParent(ir_find(module, "head"))) {
-        size_t length;
-        const char *name = LLVMGetValueName2(instruction, &length);
-        size_t used = strlen(order);
-        snprintf(order + used, sizeof order - used, "%s%s", used > 0 ? " " : "",
-                 length > 0 ? name : ".");
-    }
-    ck_assert_str_eq(order, expected);
-    ir_verify(module);
-}
-
-static caif_hoist *create_hoist(LLVMModuleRef module)
-{
-    caif_hoist *hoist;
-    ck_assert_int_eq(caif_hoist_create(module, NULL, &hoist), CAIF_OK);
-    return hoist;
-}
+#include "moves.h"
 
 static caif_reason apply(caif_hoist *hoist, LLVMModuleRef module, const char *head,
                          const char *tail)
 {
-    caif_verdict verdict = {.size = sizeof verdict};
-    ck_assert_int_eq(
-        caif_hoist_apply(hoist, ir_find(module, head), ir_find(module, tail), &verdict), CAIF_OK);
-    return verdict.reason;
+    return verdict_of(caif_hoist_apply, hoist, module, head, tail).reason;
 }
 
 START_TEST(only_the_chain_moves_and_only_when_applied)
@@ -47,10 +19,7 @@ START_TEST(only_the_chain_moves_and_only_when_applied)
                    "%tail = load i32, ptr %address");
     caif_hoist *hoist = create_hoist(module);
 
-    caif_verdict verdict = {.size = sizeof verdict};
-    ck_assert_int_eq(
-        caif_hoist_check(hoist, ir_find(module, "head"), ir_find(module, "tail"), &verdict),
-        CAIF_OK);
+    caif_verdict verdict = verdict_of(caif_hoist_check, hoist, module, "head", "tail");
     ck_assert_int_eq(verdict.reason, CAIF_REASON_NONE);
     assert_order(module, "head index use address other tail .");
 

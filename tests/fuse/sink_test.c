@@ -1,22 +1,13 @@
 /* Each rule of sinking: a move that would be wrong and is refused, then its twin, which is made. */
-#include <caif/hoist.h>
-
-#include "harness/prelude.h"
-#include "harness/suite.h"
-
-#define BLOCKS ", !blocker !{} "
+#include "moves.h"
 
 /* The tail's memory is private to it, so only what sinks can conflict, unless a case names %s. */
 #define LOADS(tags, catalyst) \
     "%head = load i32, ptr %p" tags " " catalyst " %tail = load i32, ptr %s"
 #define STORES(tags, catalyst) \
     "store i32 0, ptr %p, !head !{}" tags " " catalyst " store i32 1, ptr %s, !tail !{}"
-#define DECLARE_SCOPE "call void @llvm.experimental.noalias.scope.decl(metadata !{!1})"
 
-static const struct {
-    const char *reason;
-    const char *body;
-} cases[] = {
+static const struct move_case cases[] = {
     {"not-a-pair", "%tail = load i32, ptr %p" BLOCKS "%head = load i32, ptr %q"},
     {"volatile", "%head = load volatile i32, ptr %p" BLOCKS "%tail = load i32, ptr %q"},
 
@@ -64,69 +55,26 @@ static const struct {
     {"none", LOADS(", !alias.scope !{!2}", DECLARE_SCOPE)},
 };
 
-static caif_hoist *create_hoist(LLVMModuleRef module)
+static caif_reason sink(caif_hoist *hoist, LLVMModuleRef module, const char *head, const char *tail)
 {
-    caif_hoist *hoist;
-    ck_assert_int_eq(caif_hoist_create(module, NULL, &hoist), CAIF_OK);
-    return hoist;
-}
-
-static caif_verdict sink(caif_hoist *hoist, LLVMModuleRef module, const char *head,
-                         const char *tail)
-{
-    caif_verdict verdict = {.size = sizeof verdict};
-    ck_assert_int_eq(
-        caif_hoist_apply_sinking(hoist, ir_find(module, head), ir_find(module, tail), &verdict),
-        CAIF_OK);
-    ir_verify(module);
-    return verdict;
+    return verdict_of(caif_hoist_apply_sinking, hoist, module, head, tail).reason;
 }
 
 START_TEST(a_head_is_sunk_or_refused_for_the_right_reason)
 {
-    LLVMModuleRef module = parse_body(cases[_i].body);
-    LLVMValueRef head = ir_find(module, "head");
-    LLVMValueRef tail = ir_find(module, "tail");
-    char *before = ir_print(module);
-
-    caif_hoist *hoist = create_hoist(module);
-    caif_verdict foreseen = {.size = sizeof foreseen};
-    ck_assert_int_eq(caif_hoist_check_sinking(hoist, head, tail, &foreseen), CAIF_OK);
-    caif_verdict verdict = sink(hoist, module, "head", "tail");
-    const char *reason = caif_reason_name(verdict.reason);
-    ck_assert_msg(strcmp(reason, cases[_i].reason) == 0, "%s in: %s", reason, cases[_i].body);
-    ck_assert_int_eq(foreseen.reason, verdict.reason);
-
-    char *after = ir_print(module);
-    if (verdict.reason == CAIF_REASON_NONE) {
-        ck_assert_ptr_eq(LLVMGetNextInstruction(head), tail);
-    } else {
-        LLVMValueRef marked = ir_find_instruction(module, "blocker");
-        ck_assert_ptr_eq(verdict.blocker, marked ? marked : LLVMGetNextInstruction(head));
-        ck_assert_str_eq(before, after);
-    }
-    LLVMDisposeMessage(before);
-    LLVMDisposeMessage(after);
-    caif_hoist_destroy(hoist);
-    ir_dispose(module);
+    assert_case(&cases[_i], caif_hoist_check_sinking, caif_hoist_apply_sinking);
 }
 
 START_TEST(only_what_needs_the_head_follows_it_and_an_earlier_pair_stays_whole)
 {
-    static const char *const order[] = {"free", "head",  "tail",   "address",
-                                        "one",  "other", "second", "last"};
     LLVMModuleRef module = parse_body(
         "%head = load i32, ptr %p  %address = getelementptr i8, ptr %q, i32 %head "
         "%one = load i32, ptr %r  %other = load i32, ptr %address  %free = add i32 %k, 1 "
         "%second = add i32 %one, 1  %tail = load i32, ptr %s  %last = add i32 %tail, 1");
     caif_hoist *hoist = create_hoist(module);
-    ck_assert_int_eq(sink(hoist, module, "one", "other").reason, CAIF_REASON_NONE);
-    ck_assert_int_eq(sink(hoist, module, "head", "tail").reason, CAIF_REASON_NONE);
-
-    for (size_t index = 1; index < sizeof order / sizeof *order; index++) {
-        ck_assert_ptr_eq(LLVMGetNextInstruction(ir_find(module, order[index - 1])),
-                         ir_find(module, order[index]));
-    }
+    ck_assert_int_eq(sink(hoist, module, "one", "other"), CAIF_REASON_NONE);
+    ck_assert_int_eq(sink(hoist, module, "head", "tail"), CAIF_REASON_NONE);
+    assert_order(module, "free head tail address one other second last .");
     caif_hoist_destroy(hoist);
     ir_dispose(module);
 }

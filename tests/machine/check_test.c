@@ -162,15 +162,9 @@ static enum check_fault judge(const struct example *example, struct diagnostic *
 {
     struct machine_instruction instructions[SHORTHAND_MOST];
     struct machine_instruction schedule[SHORTHAND_MOST];
-    struct machine_block block = {
-        .instructions = instructions,
-        .count = shorthand_block(example->block, instructions),
-        .live_out = ~shorthand_registers(example->dead),
-        .scratch = shorthand_registers(example->scratch),
-        .fixed = shorthand_registers(example->fixed),
-        .no_volatile = !example->is_volatile,
-        .keep_lengths = example->keep_lengths,
-    };
+    struct surroundings surroundings = {example->dead, example->scratch, example->fixed,
+                                        example->is_volatile, example->keep_lengths};
+    struct machine_block block = shorthand_block_in(surroundings, example->block, instructions);
     ck_assert_uint_eq(shorthand_schedule(example->schedule, instructions, schedule), block.count);
 
     struct checker checker = {0};

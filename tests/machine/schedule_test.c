@@ -220,15 +220,9 @@ static void run_example(const struct example *example)
     static struct rule_set rules;
     struct machine_instruction instructions[SHORTHAND_MOST];
     struct machine_instruction schedule[SHORTHAND_MOST];
-    struct machine_block block = {
-        .instructions = instructions,
-        .count = shorthand_block(example->block, instructions),
-        .live_out = ~shorthand_registers(example->dead),
-        .scratch = shorthand_registers(example->dead),
-        .fixed = shorthand_registers(example->fixed),
-        .no_volatile = !example->is_volatile,
-        .keep_lengths = example->keep_lengths,
-    };
+    struct surroundings surroundings = {example->dead, example->dead, example->fixed,
+                                        example->is_volatile, example->keep_lengths};
+    struct machine_block block = shorthand_block_in(surroundings, example->block, instructions);
     load_rules(&rules, example->rules ? example->rules : "cons-sbr64");
 
     struct scheduler *scheduler = scheduler_create(&rules);

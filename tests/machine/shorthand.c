@@ -180,6 +180,20 @@ size_t shorthand_block(const char *text, struct machine_instruction *instruction
     return read_list(text, NULL, instructions);
 }
 
+struct machine_block shorthand_block_in(struct surroundings surroundings, const char *text,
+                                        struct machine_instruction *instructions)
+{
+    return (struct machine_block){
+        .instructions = instructions,
+        .count = shorthand_block(text, instructions),
+        .live_out = ~shorthand_registers(surroundings.dead),
+        .scratch = shorthand_registers(surroundings.scratch),
+        .fixed = shorthand_registers(surroundings.fixed),
+        .no_volatile = !surroundings.is_volatile,
+        .keep_lengths = surroundings.keep_lengths,
+    };
+}
+
 size_t shorthand_schedule(const char *text, const struct machine_instruction *block,
                           struct machine_instruction *schedule)
 {

@@ -16,10 +16,23 @@ enum {
     SHORTHAND_MOST = 32
 };
 
+/* What is known around a block. Registers are listed as for shorthand_registers. */
+struct surroundings {
+    const char *dead; /* Every other register is live. */
+    const char *scratch;
+    const char *fixed;
+    bool is_volatile;
+    bool keep_lengths;
+};
+
 /* Both return the count of instructions. */
 size_t shorthand_block(const char *text, struct machine_instruction *instructions);
 size_t shorthand_schedule(const char *text, const struct machine_instruction *block,
                           struct machine_instruction *schedule);
+
+/* The whole block, which points to `instructions`. */
+struct machine_block shorthand_block_in(struct surroundings surroundings, const char *text,
+                                        struct machine_instruction *instructions);
 
 /* "a0 t1", or NULL for none. */
 register_mask shorthand_registers(const char *names);
