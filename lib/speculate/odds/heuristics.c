@@ -1,24 +1,37 @@
 /*
  * The heuristics are of the kinds in Ball and Larus, "Branch Prediction for Free". Each that
- * applies gives a chance, and the chances are combined as in Wu and Larus.
+ * applies gives a chance, and the chances are combined as in Wu and Larus. Their heuristic for
+ * stores is left out, since it made no difference on the study's programs.
  */
 #include "speculate/odds/heuristics.h"
 
+#include "ir/effects.h"
 #include "ir/walk.h"
 #include "speculate/odds/combine.h"
 
 /* How often each heuristic is taken to be right. */
 static const double avoids_dead_end = 2000.0 / 2001;
-static const double stays_in_loop = 0.9;
-static const double enters_loop = 0.75;
+static const double repeats_loop = 0.9;
+static const double stays_in_loop = 0.8;
+static const double enters_loop = 0.7;
+static const double avoids_call = 0.7;
+static const double avoids_return = 0.67;
+static const double result_is_not_null = 0.85;
 static const double pointers_differ = 0.625;
 static const double integers_differ = 0.625;
-static const double is_positive = 0.625;
+static const double is_positive = 0.7;
 static const double floats_differ = 0.625;
 static const double is_a_number = 0.999;
 
 enum {
     MOST_CONDITION_DEPTH = 3,
+};
+
+/* What lies just beyond an edge. */
+struct prospect {
+    struct edge_shape shape;
+    bool calls; /* In a block that no other edge leads to. */
+    bool returns;
 };
 
 static double opposite(double opinion)
@@ -35,9 +48,14 @@ static double favour(bool first, bool second, double chance)
     return first ? chance : 1 - chance;
 }
 
-static bool tests_bits(LLVMValueRef value)
+static double avoid(bool first, bool second, double chance)
 {
-    return LLVMGetInstructionOpcode(value) == LLVMAnd;
+    return opposite(favour(first, second, chance));
+}
+
+static bool is_true_call(LLVMValueRef value)
+{
+    return effects_is_call(value) && !LLVMIsAIntrinsicInst(value);
 }
 
 /* LLVM writes x >= 0 as x > -1 and x <= 0 as x < 1. */
@@ -50,20 +68,27 @@ static double judge_sign(LLVMIntPredicate predicate, int64_t bound)
     return bound >= -1 && bound <= 1 ? favour(is_above, is_below, is_positive) : NO_OPINION;
 }
 
-static double judge_integers(LLVMValueRef comparison)
+/* Zero may mean success or "no" as a call's result, and says nothing of a flag. */
+static double judge_inequality(LLVMValueRef left, LLVMValueRef right)
+{
+    bool tests_result = is_true_call(left) && LLVMIsAConstant(right) && LLVMIsNull(right);
+    if (ir_is_pointer(left)) {
+        return tests_result ? result_is_not_null : pointers_differ;
+    }
+    bool tests_bits = LLVMGetInstructionOpcode(left) == LLVMAnd;
+    return LLVMIsAConstantInt(right) && !tests_result && !tests_bits ? integers_differ : NO_OPINION;
+}
+
+static double judge_comparison(LLVMValueRef comparison)
 {
     LLVMIntPredicate predicate = LLVMGetICmpPredicate(comparison);
-    LLVMValueRef left = LLVMGetOperand(comparison, 0);
     LLVMValueRef right = LLVMGetOperand(comparison, 1);
-    if (ir_is_pointer(left)) {
-        return favour(predicate == LLVMIntNE, predicate == LLVMIntEQ, pointers_differ);
-    }
-    if (!LLVMIsAConstantInt(right) || LLVMGetIntTypeWidth(LLVMTypeOf(right)) > 64 ||
-        tests_bits(left)) {
-        return NO_OPINION;
-    }
     if (predicate == LLVMIntNE || predicate == LLVMIntEQ) {
-        return predicate == LLVMIntNE ? integers_differ : 1 - integers_differ;
+        double differ = judge_inequality(LLVMGetOperand(comparison, 0), right);
+        return predicate == LLVMIntNE ? differ : opposite(differ);
+    }
+    if (!LLVMIsAConstantInt(right) || LLVMGetIntTypeWidth(LLVMTypeOf(right)) > 64) {
+        return NO_OPINION;
     }
     return judge_sign(predicate, LLVMConstIntGetSExtValue(right));
 }
@@ -77,61 +102,116 @@ static double judge_floats(LLVMRealPredicate predicate)
                   predicate == LLVMRealOEQ || predicate == LLVMRealUEQ, floats_differ);
 }
 
-static bool is_true(LLVMValueRef value)
+/* Two conditions are taken to be independent, and one without an opinion to be even. */
+static double both(double first, double second)
 {
-    return LLVMIsAConstantInt(value) && !LLVMIsNull(value);
+    if (first < 0 && second < 0) {
+        return NO_OPINION;
+    }
+    return (first < 0 ? 0.5 : first) * (second < 0 ? 0.5 : second);
+}
+
+static double either(double first, double second)
+{
+    return opposite(both(opposite(first), opposite(second)));
+}
+
+static bool operand_is(LLVMValueRef condition, unsigned index, bool truth)
+{
+    LLVMValueRef operand = LLVMGetOperand(condition, index);
+    return LLVMIsAConstantInt(operand) && !LLVMIsNull(operand) == truth;
+}
+
+static double judge_operand(LLVMValueRef user, unsigned index, unsigned depth);
+
+/* A select is how LLVM writes && and || without a branch. */
+static double judge_select(LLVMValueRef select, unsigned depth)
+{
+    if (operand_is(select, 2, false)) {
+        return both(judge_operand(select, 0, depth), judge_operand(select, 1, depth));
+    }
+    if (operand_is(select, 1, true)) {
+        return either(judge_operand(select, 0, depth), judge_operand(select, 2, depth));
+    }
+    return NO_OPINION;
 }
 
 /* The chance that a condition holds. */
 static double judge_condition(LLVMValueRef condition, unsigned depth)
 {
-    if (depth > MOST_CONDITION_DEPTH) {
-        return NO_OPINION;
-    }
     switch (LLVMGetInstructionOpcode(condition)) {
     case LLVMICmp:
-        return judge_integers(condition);
+        return judge_comparison(condition);
     case LLVMFCmp:
         return judge_floats(LLVMGetFCmpPredicate(condition));
     case LLVMFreeze:
-        return judge_condition(LLVMGetOperand(condition, 0), depth + 1);
+        return judge_operand(condition, 0, depth);
     case LLVMXor:
-        return is_true(LLVMGetOperand(condition, 1))
-                   ? opposite(judge_condition(LLVMGetOperand(condition, 0), depth + 1))
-                   : NO_OPINION;
+        return operand_is(condition, 1, true) ? opposite(judge_operand(condition, 0, depth))
+                                              : NO_OPINION;
+    case LLVMAnd:
+        return both(judge_operand(condition, 0, depth), judge_operand(condition, 1, depth));
+    case LLVMOr:
+        return either(judge_operand(condition, 0, depth), judge_operand(condition, 1, depth));
+    case LLVMSelect:
+        return judge_select(condition, depth);
     default:
         return NO_OPINION;
     }
 }
 
-/* An edge to a preheader enters its loop too. */
-static bool leads_to_loop(const struct frequencies *frequencies, const struct cfg_node *node,
-                          unsigned edge)
+static double judge_operand(LLVMValueRef user, unsigned index, unsigned depth)
 {
-    if (frequency_edge_shape(frequencies, node, edge).enters_loop) {
-        return true;
-    }
-    LLVMBasicBlockRef target = LLVMGetSuccessor(LLVMGetBasicBlockTerminator(node->block), edge);
-    const struct cfg_node *next = cfg_node_of(&frequencies->cfg, target);
-    return LLVMGetNumSuccessors(LLVMGetBasicBlockTerminator(target)) == 1 &&
-           next->predecessors.count == 1 && frequency_edge_shape(frequencies, next, 0).enters_loop;
+    return depth < MOST_CONDITION_DEPTH ? judge_condition(LLVMGetOperand(user, index), depth + 1)
+                                        : NO_OPINION;
 }
 
-double heuristics_judge(const struct ir_module *ir, const struct frequencies *frequencies,
-                        const struct cfg_node *node)
+static bool has_call(LLVMBasicBlockRef block)
 {
-    (void)ir;
-    struct edge_shape first = frequency_edge_shape(frequencies, node, 0);
-    struct edge_shape second = frequency_edge_shape(frequencies, node, 1);
-    if (first.is_unlikely != second.is_unlikely) {
-        return favour(second.is_unlikely, first.is_unlikely, avoids_dead_end);
+    FOR_EACH_INSTRUCTION (instruction, block) {
+        if (is_true_call(instruction)) {
+            return true;
+        }
     }
-    if (first.leaves_loop != second.leaves_loop) {
-        return favour(second.leaves_loop, first.leaves_loop, stays_in_loop);
+    return false;
+}
+
+static struct prospect look_along(const struct frequencies *frequencies,
+                                  const struct cfg_node *node, unsigned edge)
+{
+    LLVMBasicBlockRef block = LLVMGetSuccessor(LLVMGetBasicBlockTerminator(node->block), edge);
+    const struct cfg_node *target = cfg_node_of(&frequencies->cfg, block);
+    bool is_own = target->predecessors.count == 1;
+    struct prospect prospect = {.shape = frequency_edge_shape(frequencies, node, edge),
+                                .calls = is_own && has_call(block)};
+
+    /* A jump on to a loop or to a return counts too. */
+    LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
+    if (LLVMGetNumSuccessors(terminator) == 1) {
+        prospect.shape.enters_loop |=
+            is_own && frequency_edge_shape(frequencies, target, 0).enters_loop;
+        terminator = LLVMGetBasicBlockTerminator(LLVMGetSuccessor(terminator, 0));
+    }
+    prospect.returns = LLVMIsAReturnInst(terminator);
+    return prospect;
+}
+
+double heuristics_judge(const struct frequencies *frequencies, const struct cfg_node *node)
+{
+    struct prospect first = look_along(frequencies, node, 0);
+    struct prospect second = look_along(frequencies, node, 1);
+    if (first.shape.is_unlikely != second.shape.is_unlikely) {
+        return avoid(first.shape.is_unlikely, second.shape.is_unlikely, avoids_dead_end);
+    }
+    if (first.shape.leaves_loop != second.shape.leaves_loop) {
+        bool is_latch = (first.shape.leaves_loop ? second : first).shape.goes_back;
+        return avoid(first.shape.leaves_loop, second.shape.leaves_loop,
+                     is_latch ? repeats_loop : stays_in_loop);
     }
 
-    double by_loop = favour(leads_to_loop(frequencies, node, 0),
-                            leads_to_loop(frequencies, node, 1), enters_loop);
-    LLVMValueRef condition = LLVMGetCondition(LLVMGetBasicBlockTerminator(node->block));
-    return odds_combine(by_loop, judge_condition(condition, 0));
+    double chance = judge_condition(LLVMGetCondition(LLVMGetBasicBlockTerminator(node->block)), 0);
+    chance = odds_combine(chance,
+                          favour(first.shape.enters_loop, second.shape.enters_loop, enters_loop));
+    chance = odds_combine(chance, avoid(first.calls, second.calls, avoids_call));
+    return odds_combine(chance, avoid(first.returns, second.returns, avoids_return));
 }

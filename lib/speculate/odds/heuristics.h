@@ -5,7 +5,6 @@
 #include "ir/frequency.h"
 
 /* The chance that the conditional `br` that ends a block takes its first edge; or NO_OPINION. */
-double heuristics_judge(const struct ir_module *ir, const struct frequencies *frequencies,
-                        const struct cfg_node *node);
+double heuristics_judge(const struct frequencies *frequencies, const struct cfg_node *node);
 
 #endif

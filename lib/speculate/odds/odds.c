@@ -41,7 +41,7 @@ static caif_odds_source guess_two_ways(const struct weighing *weighing, const st
     struct odds *odds = weighing->odds;
     double hint =
         ask_model(weighing, LLVMGetBasicBlockTerminator(node->block), &odds->forks[node->order]);
-    double chance = odds_combine(hint, heuristics_judge(odds->ir, &odds->frequencies, node));
+    double chance = odds_combine(hint, heuristics_judge(&odds->frequencies, node));
 
     weights[0] = chance < 0 ? 0.5 : chance;
     weights[1] = 1 - weights[0];
@@ -180,7 +180,7 @@ double odds_guess(const struct odds *odds, LLVMBasicBlockRef block)
     if (!node || !is_two_way(LLVMGetBasicBlockTerminator(block))) {
         return NO_OPINION;
     }
-    return heuristics_judge(odds->ir, &odds->frequencies, node);
+    return heuristics_judge(&odds->frequencies, node);
 }
 
 double odds_baseline(const struct ir_module *ir, LLVMValueRef branch)
