@@ -26,8 +26,8 @@ static const char overview[] =
 
 #define TRAINING_HELP                                                                              \
     "  --max-tests N     keep at most N tests of a word (default: 255)\n"                          \
-    "  --min-cases N     leave at least N cases on either side of a test (default: 2)\n"           \
-    "  --confidence N    prune with this confidence, in percent; less prunes more (default: 25)\n" \
+    "  --min-cases N     leave N cases on either side of a test (default: 1%, at least 2)\n"       \
+    "  --confidence N    prune with this confidence, in percent; less prunes more (default: 10)\n" \
     "  --program-cases N let no program count for more than N cases (default: 300)\n"
 
 static const char train_help[] =

@@ -35,7 +35,8 @@ struct tally {
 
 struct learner {
     struct arena *arena;
-    const struct training *training;
+    size_t max_depth;
+    double min_cases;
     struct confidence confidence;
     struct bag vocabulary;
     struct tally *tallies; /* By word. */
@@ -61,7 +62,7 @@ static void tally_words(struct learner *learner, const struct node *node)
 
 static bool parts_enough_cases(const struct learner *learner, const struct node *node, size_t word)
 {
-    double fewest = (double)learner->training->min_cases - tolerance;
+    double fewest = learner->min_cases - tolerance;
     double passing = cases_total(learner->tallies[word].cases);
     bool leaves_unseen_names = node->is_mute && word_is_name(learner->vocabulary.words[word]);
     return passing >= fewest &&
@@ -89,7 +90,7 @@ static double screen_candidates(struct learner *learner, const struct node *node
  */
 static bool choose_word(struct learner *learner, struct node *node)
 {
-    double unseen = node->is_mute ? (double)learner->training->min_cases / 2 : 0;
+    double unseen = node->is_mute ? learner->min_cases / 2 : 0;
     struct cases whole = cases_sum(node->cases, (struct cases){unseen, unseen});
     tally_words(learner, node);
     double least_gain = fmax(screen_candidates(learner, node, whole) - tolerance, tolerance);
@@ -170,8 +171,7 @@ static void grow(struct learner *learner, struct node *node, size_t depth)
     node->errors = node->is_mute ? cases_total(node->cases) / 2
                                  : pessimistic_errors(node->cases, learner->confidence);
 
-    if (depth < learner->training->max_tests && choose_word(learner, node) &&
-        split(learner, node)) {
+    if (depth < learner->max_depth && choose_word(learner, node) && split(learner, node)) {
         grow(learner, node->with, depth + 1);
         grow(learner, node->without, depth + 1);
         prune(node);
@@ -197,11 +197,10 @@ static void keep_best_tests(struct node *root, size_t limit)
     }
 }
 
-/* Laplace's rule: as if one more case had gone each way. */
+/* As if the fewest cases of a leaf had also gone evenly. For two, this is Laplace's rule. */
 static double smoothed_share(const struct learner *learner, struct cases cases)
 {
-    double extra = (double)learner->training->smooth;
-    return (cases.yes + extra / 2) / (cases_total(cases) + extra);
+    return (cases.yes + learner->min_cases / 2) / (cases_total(cases) + learner->min_cases);
 }
 
 static void emit(const struct learner *learner, const struct node *node, struct hint_model *model)
@@ -226,7 +225,8 @@ static bool learn_tree(struct hint_model *model, struct arena *arena, const stru
 {
     struct learner learner = {
         .arena = arena,
-        .training = training,
+        .max_depth = training->max_tests,
+        .min_cases = lesson->min_cases,
         .confidence = confidence_of((double)training->confidence / 100),
         .vocabulary = lesson->vocabulary,
         .tallies = ARENA_NEW(arena, struct tally, lesson->vocabulary.count),

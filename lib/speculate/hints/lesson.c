@@ -6,17 +6,21 @@
 
 #include <math.h>
 
+/* What a `min_cases` of 0 chooses. Little data must still give a tree, and much must not overfit.
+ */
+enum {
+    FEWEST_CASES = 2,
+    FEWEST_CASES_PERCENT = 1,
+};
+
 #define FIELD(name) #name, offsetof(struct training, name)
 
 static const struct parameter parameters[] = {
     {FIELD(max_tests), HINT_TEST_LIMIT, 0, HINT_TEST_LIMIT, NULL, "The most tests in the tree."},
-    {FIELD(min_cases), 2, 1, 1000000, NULL, "The fewest cases on either side of a test."},
-    {FIELD(confidence), 25, 1, 50, NULL, "The confidence factor in percent; less prunes more."},
+    {FIELD(min_cases), 0, 0, 1000000, NULL,
+     "The fewest cases on either side of a test; 0 chooses."},
+    {FIELD(confidence), 10, 1, 50, NULL, "The confidence factor in percent; less prunes more."},
     {FIELD(program_cases), 300, 1, 1000000, NULL, "The most cases that one program counts for."},
-    {FIELD(residual), 0, 0, 100, NULL, ""},
-    {FIELD(smooth), 2, 0, 1000, NULL, ""},
-    {FIELD(hot), 1, 0, 1000, NULL, ""},
-    {FIELD(minprog), 1, 0, 1000, NULL, ""},
 };
 
 const struct parameter_table training_table = {"setting", parameters, COUNT_OF(parameters)};
@@ -24,11 +28,6 @@ const struct parameter_table training_table = {"setting", parameters, COUNT_OF(p
 static bool is_left_out(const struct site *site, const char *left_out)
 {
     return left_out && strcmp(site->program, left_out) == 0;
-}
-
-static bool fits_a_model(const char *word)
-{
-    return strlen(word) < HINT_WORD_BYTES;
 }
 
 /* No model has an opinion on any other site. */
@@ -42,15 +41,14 @@ static bool has_name(const struct site *site)
     return false;
 }
 
-static bool gather_vocabulary(struct lesson *lesson, struct arena *arena, const struct sites *sites,
-                              const char *left_out)
+static bool gather_vocabulary(struct lesson *lesson, struct arena *arena, const struct sites *sites)
 {
     VECTOR(const char *) words = {0};
     for (size_t index = 0; index < sites->all.count; index++) {
-        const struct site *site = &sites->all.items[index];
-        for (size_t word = 0; !is_left_out(site, left_out) && word < site->bag.count; word++) {
-            if (fits_a_model(site->bag.words[word]) &&
-                !VECTOR_PUSH(arena, &words, site->bag.words[word])) {
+        struct bag bag = sites->all.items[index].bag;
+        for (size_t position = 0; position < bag.count; position++) {
+            const char *word = bag.words[position];
+            if (strlen(word) < HINT_WORD_BYTES && !VECTOR_PUSH(arena, &words, word)) {
                 return false;
             }
         }
@@ -59,17 +57,9 @@ static bool gather_vocabulary(struct lesson *lesson, struct arena *arena, const 
     return true;
 }
 
-static struct cases cases_of(const struct site *site, const struct training *training)
+static double worth_of(const struct site *site)
 {
-    double worth = pow(log2(1 + site_runs(site)), (double)training->hot);
-    struct cases cases = {worth * site_yes_share(site), worth * (1 - site_yes_share(site))};
-    double known = site->opinions[ADVISER_HEURISTIC];
-    if (known >= 0) {
-        known = 0.5 + (known - 0.5) * training->residual / 100;
-        cases.yes *= 2 * (1 - known);
-        cases.no *= 2 * known;
-    }
-    return cases;
+    return has_name(site) ? log2(1 + site_runs(site)) : 0;
 }
 
 static bool add_example(struct lesson *lesson, struct arena *arena, struct bag bag,
@@ -90,29 +80,40 @@ static bool add_program(struct lesson *lesson, struct arena *arena, const struct
 {
     double worth = 0;
     for (const struct site *site = first; site < end; site++) {
-        worth += has_name(site) ? cases_total(cases_of(site, training)) : 0;
+        worth += worth_of(site);
     }
     double scale = (double)training->program_cases / fmax(worth, (double)training->program_cases);
 
     bool is_added = true;
     for (const struct site *site = first; is_added && site < end; site++) {
-        struct cases cases = cases_of(site, training);
-        cases = (struct cases){cases.yes * scale, cases.no * scale};
+        double count = worth_of(site) * scale;
+        struct cases cases = {count * site_yes_share(site), count * (1 - site_yes_share(site))};
         is_added = !has_name(site) || add_example(lesson, arena, site->bag, cases);
     }
     return is_added;
+}
+
+static double choose_min_cases(const struct lesson *lesson)
+{
+    double total = 0;
+    for (size_t index = 0; index < lesson->examples.count; index++) {
+        total += cases_total(lesson->examples.items[index].cases);
+    }
+    return fmax(FEWEST_CASES, total * FEWEST_CASES_PERCENT / 100);
 }
 
 bool lesson_prepare(struct lesson *lesson, struct arena *arena, const struct sites *sites,
                     const char *left_out, const struct training *training)
 {
     const struct site *all = sites->all.items;
-    bool is_ready = gather_vocabulary(lesson, arena, sites, left_out);
+    bool is_ready = gather_vocabulary(lesson, arena, sites);
     for (size_t first = 0, end; is_ready && first < sites->all.count; first = end) {
         end = sites_program_end(sites, first);
         is_ready = is_left_out(&all[first], left_out) ||
                    add_program(lesson, arena, all + first, all + end, training);
     }
+    lesson->min_cases =
+        training->min_cases ? (double)training->min_cases : choose_min_cases(lesson);
     return is_ready;
 }
 

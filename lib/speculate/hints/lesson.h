@@ -13,10 +13,6 @@ struct training {
     uint64_t min_cases;
     uint64_t confidence;
     uint64_t program_cases;
-    uint64_t residual;
-    uint64_t smooth;
-    uint64_t hot;
-    uint64_t minprog;
 };
 
 extern const struct parameter_table training_table;
@@ -28,8 +24,9 @@ struct example {
 };
 
 struct lesson {
-    struct bag vocabulary; /* The words that a model may test. */
+    struct bag vocabulary; /* The words that fit a model. Only those of the examples are tested. */
     VECTOR(struct example) examples;
+    double min_cases; /* The setting, or what its 0 stands for here. */
 };
 
 /* Fills a zeroed lesson from every program but `left_out`, which may be NULL. */
