@@ -124,9 +124,16 @@ class Campaign:
             print(f"{name}: changed {sum(map(bool, changes))} programs",
                   *(f"{count} {kind}" for kind, count in totals), sep=", ")
 
+    def _check_coverage(self, verdicts: list[Verdict]) -> None:
+        for name, variant in self._variants.items():
+            kind = variant.needed_change
+            if kind and not any(kind in verdict.changes.get(name, ()) for verdict in verdicts):
+                raise StudyError(f"{name} tested nothing: no program had a remark '{kind}'")
+
     def run(self) -> None:
         verdicts = self._check_all()
         self._print_summary(verdicts)
         if failed := sum(bool(verdict.failures) for verdict in verdicts):
             raise StudyError(f"{failed} of the programs went wrong")
+        self._check_coverage(verdicts)
         print("All behaved the same with and without CAIF.")

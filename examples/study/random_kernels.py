@@ -6,13 +6,14 @@ from pathlib import Path
 
 import campaign
 import pointer_generator
+from guard_generator import Guards
 from loop_generator import Kernel
 from pointer_generator import Scene
 from tools import ROOT, find_command, make_parser, parse_campaign_options, run_main, run_tool
 from trial import Trial
 
 RUNTIME = ROOT / "examples" / "workloads" / "random"
-KERNELS, SCENES = 4, 3
+KERNELS, SCENES, GUARDS = 4, 3, 3
 LEVELS = ("-O3", "-O3", "-O2")
 
 PRELUDE = """#include <stdarg.h>
@@ -35,10 +36,12 @@ def program_text(seed: int) -> str:
     kernels = [Kernel(f"kernel{number}", seeds.getrandbits(64), obeys_strict_aliasing(seed))
                for number in range(KERNELS)]
     scenes = [Scene(f"scene{number}", seeds.getrandbits(64)) for number in range(SCENES)]
+    guards = [Guards(f"guards{number}", seeds.getrandbits(64)) for number in range(GUARDS)]
     calls = [*(f"runtime_exercise(&{kernel.name}_description, {seed});" for kernel in kernels),
+             *(each.call(seed) for each in guards),
              *(f"{scene.name}();" for scene in scenes)]
     return "\n\n".join([PRELUDE, pointer_generator.PRELUDE, *(each.text() for each in kernels),
-                        *(each.text() for each in scenes),
+                        *(each.text() for each in guards), *(each.text() for each in scenes),
                         "\n    ".join(["int main(void) {", *calls]) + "\n}\n"])
 
 

@@ -16,6 +16,7 @@ GCC = ("riscv64-linux-gnu-gcc", "-static")
 # optimisation levels, so that every combination comes up.
 CORES_WITH_RULES = ("veyron-v1", "spacemit-x60", "xiangshan-nanhu", "spacemit-x100", "arcv-rhx100")
 FORCED_FACTORS = ((0, 0), (2, 2), (3, 2), (0, 3), (4, 0), (8, 4), (2, 5))
+SPECULATION_DISTANCES = (1, 2, 16, 1, 4)
 
 #: The behaviour of a program that does not end, and how that of one that ends well starts.
 HANGS, SUCCEEDS = "hangs", "exit code 0 "
@@ -94,6 +95,8 @@ class Variant:
     #: For a seed: the flags of caif-cc, or behind GCC the one rule set.
     words: Callable[[int], list[str]]
     is_behind_gcc: bool = False
+    #: A kind of change without which a campaign has tested nothing.
+    needed_change: str | None = None
 
     def build(self, trial: Trial) -> Counter[str]:
         words = self.words(trial.seed)
@@ -112,9 +115,17 @@ def _forcing_flags(seed: int) -> list[str]:
     return [f"-fcaif-set={setting}" for setting in settings]
 
 
+def _speculating_flags(seed: int) -> list[str]:
+    """Every load that may move does. In three programs of seven, the others are prefetched."""
+    distance = SPECULATION_DISTANCES[seed % len(SPECULATION_DISTANCES)]
+    return ["-fcaif-set=speculate=always", f"-fcaif-set=speculate_distance={distance}",
+            *["-march=rv64gc_zicbop"] * (seed % 7 % 2)]
+
+
 VARIANTS = {
     "default": Variant(lambda seed: []),
     "forced": Variant(_forcing_flags),
+    "speculate": Variant(_speculating_flags, needed_change="Speculated"),
     "paper": Variant(lambda seed: ["-fcaif=paper"]),
     "lto": Variant(lambda seed: ["-flto"]),
     "real-core": Variant(lambda seed: [f"-fcaif-rules={_real_core(seed)}"]),

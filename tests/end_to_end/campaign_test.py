@@ -39,6 +39,16 @@ class Campaign(CommandTest):
         for change in ("Jammed", "Packed", "Unrolled", "Versioned"):
             self.assertRegex(report, rf"forced: .* [1-9]\d* {change}")
 
+    def test_guarded_loads_move_and_behave_the_same(self):
+        report = self.output(*KERNELS, "--count", 2, *variants("speculate"))
+        self.assertRegex(report, r"speculate: .* [1-9]\d* Prefetched, [1-9]\d* Speculated")
+
+    def test_a_campaign_that_moves_no_load_fails(self):
+        build = self.compiler_that_substitutes("*", "int main(void) {}")
+        result = self.attempt(*CSMITH, *build, "--count", 1, *variants("speculate"))
+        self.assertEqual(result.returncode, 1)
+        self.assertIn("speculate tested nothing", result.stderr)
+
     def test_a_miscompile_or_a_warning_is_reported_and_the_program_kept(self):
         build = self.compiler_that_substitutes("*-fcaif=paper*", "int main(void) {}",
                                                scheduler="echo warning: refused >&2")

@@ -49,6 +49,26 @@ void runtime_disturb(void);
 /* Once in a while, abandons the running kernel or its rehearsal. */
 void runtime_may_leave(void);
 
+/* What a function of guarded loads is given. Every array lies against a page that it must not
+ * touch. */
+struct terrain {
+    void *array; /* Null, perhaps, if it is empty. */
+    long count;
+    long index;  /* Small, but not always within the array. */
+    void *maybe; /* Four elements, or null. */
+    void *sure;  /* Four elements, and `spare` more. */
+    long spare;
+    void *doomed; /* Four elements, until runtime_may_unmap says otherwise. */
+    void *any;    /* Four elements, which may lie in `array`, `maybe` or `sure`. */
+    uint64_t x, y;
+};
+
+/* Runs a function on many terrains, and prints a checksum of all that it did. */
+void runtime_survey(uint64_t (*run)(const struct terrain *), size_t element_bytes, uint64_t seed);
+
+/* Unmaps `doomed` for some values of `chance`. Returns whether it is still there. */
+int runtime_may_unmap(void *doomed, uint64_t chance);
+
 /* Adds a value, or some memory, to the checksum. */
 void runtime_observe(uint64_t value);
 void runtime_observe_memory(const void *memory, size_t bytes);
