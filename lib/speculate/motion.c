@@ -93,6 +93,7 @@ static bool survey(struct mover *mover)
         mover->is_surveyed || (odds_find(&mover->odds, &mover->arena, job->ir,
                                          settings_hint_model(job->settings), job->function) &&
                                needs_find(&mover->needs, &mover->arena, &mover->odds));
+    mover->arena.exhausted |= !mover->is_surveyed;
     return mover->is_surveyed;
 }
 
