@@ -110,7 +110,8 @@ CAIF_API caif_status caif_probability_branch(caif_probability *probability, LLVM
  *
  * Every plain load of that address counts. A path counts no longer once it defines the address
  * anew, as the next iteration of a loop does for `a[i]`. The answer is exact, loops included,
- * unless more than 16,384 edges lie on the way; then it is a lower bound.
+ * unless more than 16,384 edges lie on the way, or more than 512 that close irreducible loops.
+ * Then it is a lower bound.
  * @param probability A handle.
  * @param load A load of the analysed function.
  * @param block Any block of that function.

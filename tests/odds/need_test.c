@@ -114,6 +114,26 @@ START_TEST(a_query_follows_only_so_many_edges)
     free(text);
 }
 
+START_TEST(a_switch_with_more_ways_than_that_has_a_need_too)
+{
+    const unsigned count = 17000;
+    char *text = malloc(64 * (size_t)count);
+    ck_assert_ptr_nonnull(text);
+    char *end = text + sprintf(text, "a: switch i32 %%n, label %%b0 [\n");
+    for (unsigned index = 1; index < count; index++) {
+        end += sprintf(end, "i32 %u, label %%b%u\n", index, index);
+    }
+    end += sprintf(end, "] b0: %%load = load i64, ptr %%p  ret void\n");
+    for (unsigned index = 1; index < count; index++) {
+        end += sprintf(end, "b%u: ret void\n", index);
+    }
+
+    struct rig rig = rig_create(text, "off");
+    ck_assert_double_eq_tol(rig_need(&rig, "a", CAIF_HORIZON_CALL), 1.0 / count, 1e-15);
+    rig_destroy(&rig);
+    free(text);
+}
+
 static caif_status ask_from_entry(LLVMModuleRef module, double *need)
 {
     LLVMValueRef function = ir_find(module, "f");
@@ -151,5 +171,6 @@ void add_tests(TCase *tests)
 {
     add_table_test(tests, the_need_solves_the_equations, graphs);
     tcase_add_test(tests, a_query_follows_only_so_many_edges);
+    tcase_add_test(tests, a_switch_with_more_ways_than_that_has_a_need_too);
     tcase_add_test(tests, any_allocation_may_fail);
 }

@@ -130,6 +130,7 @@ bool needs_find(struct needs *needs, struct arena *arena, const struct odds *odd
         succeeded = group_loads(&grouping, cfg->nodes[order]);
     }
     addresses_forget(&grouping.addresses);
+    arena->exhausted |= !succeeded; /* The addresses had an arena of their own. */
     return succeeded;
 }
 

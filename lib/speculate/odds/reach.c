@@ -11,6 +11,17 @@
 
 #include <stdlib.h>
 
+/* A way back to a block that does not dominate can lengthen every equation: their cost is cubic. */
+enum {
+    MOST_IRREDUCIBLE_WAYS = 512,
+};
+
+/* What a journey may still follow. */
+struct allowance {
+    size_t ways;
+    size_t irreducible_ways;
+};
+
 /* The chance is `success` plus the shares. With `failure`, all their amounts add up to one. */
 struct equation {
     double success;
@@ -45,9 +56,28 @@ static const struct fork *fork_at(const struct reach *reach, const struct statio
     return &reach->odds->forks[station - reach->stations];
 }
 
-/* Gives a role to each successor that has none yet. A passage is paid for with its ways. */
+/* False, with nothing spent, if the ways out of a block are too many. */
+static bool spend(struct allowance *allowance, const struct cfg_node *node, const struct fork *fork)
+{
+    if (fork->way_count > allowance->ways) {
+        return false;
+    }
+    size_t irreducible_count = 0;
+    for (size_t index = 0; index < fork->way_count; index++) {
+        const struct cfg_node *target = fork->ways[index].target;
+        irreducible_count += target->order < node->order && !cfg_dominates(target, node);
+    }
+    if (irreducible_count > allowance->irreducible_ways) {
+        return false;
+    }
+    allowance->ways -= fork->way_count;
+    allowance->irreducible_ways -= irreducible_count;
+    return true;
+}
+
+/* Gives a role to each successor that has none yet. */
 static void look_beyond(struct reach *reach, const struct journey *journey, const struct fork *fork,
-                        size_t *ways_left)
+                        struct allowance *allowance)
 {
     for (size_t index = 0; index < fork->way_count; index++) {
         const struct cfg_node *node = fork->ways[index].target;
@@ -58,9 +88,7 @@ static void look_beyond(struct reach *reach, const struct journey *journey, cons
 
         *station = (struct station){.journey = reach->journey_count,
                                     .role = journey->role_of(journey->context, node)};
-        size_t cost = fork_at(reach, station)->way_count;
-        if (station->role == ROLE_PASSAGE && cost <= *ways_left) {
-            *ways_left -= cost;
+        if (station->role == ROLE_PASSAGE && spend(allowance, node, fork_at(reach, station))) {
             reach->passages[reach->passage_count++] = station;
         } else if (station->role == ROLE_PASSAGE) {
             station->role = ROLE_STOP;
@@ -77,10 +105,10 @@ static int compare_latest_first(const void *left, const void *right)
 
 static void find_passages(struct reach *reach, const struct journey *journey)
 {
-    size_t ways_left = journey->most_ways;
-    look_beyond(reach, journey, &reach->odds->forks[journey->start->order], &ways_left);
+    struct allowance allowance = {journey->most_ways, MOST_IRREDUCIBLE_WAYS};
+    look_beyond(reach, journey, &reach->odds->forks[journey->start->order], &allowance);
     for (size_t index = 0; index < reach->passage_count; index++) {
-        look_beyond(reach, journey, fork_at(reach, reach->passages[index]), &ways_left);
+        look_beyond(reach, journey, fork_at(reach, reach->passages[index]), &allowance);
     }
     qsort(reach->passages, reach->passage_count, sizeof(struct station *), compare_latest_first);
 }
@@ -93,11 +121,11 @@ static void add_share(struct reach *reach, struct equation *equation, struct sta
     if (slot >= equation->first_share && slot < reach->shares.count &&
         reach->shares.items[slot].station == station) {
         reach->shares.items[slot].amount += amount;
-    } else if (VECTOR_PUSH(reach->arena, &reach->shares, (struct share){station, amount})) {
-        station->slot = reach->shares.count - 1;
-    } else {
-        equation->failure += amount;
+        return;
     }
+    station->slot = reach->shares.count;
+    bool is_kept = VECTOR_PUSH(reach->arena, &reach->shares, (struct share){station, amount});
+    equation->failure += is_kept ? 0 : amount;
 }
 
 static double take_share(struct reach *reach, size_t slot)
