@@ -16,6 +16,7 @@ from behind_gcc import run_behind_gcc
 from benchmark import Benchmark, Group, Unavailable
 from changes import describe_changes
 from compile_cost import run_cost_beside_clang, run_cost_growth
+from hints import run_hints
 from load_motion import run_load_motion
 from part import Bench, Findings
 from real_cores import run_real_cores
@@ -31,6 +32,7 @@ FEW_BENCHMARKS = 10
 MEASURES_OF_PART: dict[str, list[Callable[[Bench], Findings]]] = {
     catalog.ABLATION: [run_ablation],
     catalog.SPECULATION: [run_speculation],
+    catalog.HINTS: [run_hints],
     catalog.LOAD_MOTION: [run_load_motion],
     catalog.COMPILE_COST: [run_cost_beside_clang, run_cost_growth],
     catalog.ALIAS_CHECK: [run_alias_check],

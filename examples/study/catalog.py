@@ -21,12 +21,13 @@ MODES = ("none", "cons-sbr", "cons-sbr64", "cons", "helios")
 SPEED = "speed"
 ABLATION = "ablation"
 SPECULATION = "speculation"
+HINTS = "hints"
 LOAD_MOTION = "load-motion"
 COMPILE_COST = "compile-cost"
 ALIAS_CHECK = "alias-check"
 SCHEDULER = "scheduler"
 REAL_CORES = "real-cores"
-PARTS = (SPEED, ABLATION, SPECULATION, LOAD_MOTION, COMPILE_COST, ALIAS_CHECK, SCHEDULER,
+PARTS = (SPEED, ABLATION, SPECULATION, HINTS, LOAD_MOTION, COMPILE_COST, ALIAS_CHECK, SCHEDULER,
          REAL_CORES)
 
 

@@ -1,5 +1,6 @@
-"""Runs an instrumented build of a program under qemu, for the files that it leaves."""
+"""Runs an instrumented build of a program under an emulator, for the files that it leaves."""
 import subprocess
+from collections.abc import Sequence
 from pathlib import Path
 
 from fusesim import Program
@@ -9,7 +10,8 @@ from tools import StudyError
 TIMEOUT_SECONDS = 3600
 
 
-def emulate(program: Program, executable: Path) -> Path:
+def emulate(program: Program, executable: Path,
+            emulator: Sequence[str | Path] = ("qemu-riscv64",)) -> Path:
     """Gives the program its inputs in a new folder beside `executable`, and returns that folder."""
     folder = executable.with_name("files")
     folder.mkdir()
@@ -20,8 +22,9 @@ def emulate(program: Program, executable: Path) -> Path:
 
     try:
         with executable.with_name("stdin").open("rb") as stdin:
-            result = subprocess.run(["qemu-riscv64", executable, *program.arguments], cwd=folder,
-                                    stdin=stdin, capture_output=True, timeout=TIMEOUT_SECONDS)
+            result = subprocess.run([*emulator, f"../{executable.name}", *program.arguments],
+                                    cwd=folder, stdin=stdin, capture_output=True,
+                                    timeout=TIMEOUT_SECONDS)
     except subprocess.TimeoutExpired:
         raise StudyError(f"it is still running after {TIMEOUT_SECONDS} seconds") from None
     if result.returncode != 0:

@@ -1,5 +1,6 @@
 #include "ir/version.h"
 
+#include <llvm-c/DebugInfo.h>
 #include <llvm/Config/llvm-config.h>
 
 bool version_matches(void)
@@ -66,3 +67,38 @@ uint64_t version_argument_memory(caif_mod_ref effect)
 {
     return effect; /* The arguments' field comes first in every version. */
 }
+
+#if LLVM_VERSION_MAJOR >= 22
+/* A record with any other expression describes something computed, perhaps from no value at all. */
+static LLVMMetadataRef empty_expression(LLVMValueRef instruction)
+{
+    LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
+    LLVMDIBuilderRef builder = LLVMCreateDIBuilder(LLVMGetGlobalParent(function));
+    LLVMMetadataRef expression = LLVMDIBuilderCreateExpression(builder, NULL, 0);
+    LLVMDisposeDIBuilder(builder);
+    return expression;
+}
+
+LLVMMetadataRef version_recorded_variable(LLVMValueRef place, LLVMValueRef value)
+{
+    const unsigned most_records = 16;
+    LLVMDbgRecordRef record = LLVMGetFirstDbgRecord(place);
+    LLVMMetadataRef empty = record ? empty_expression(place) : NULL;
+    for (unsigned count = 0; record && count < most_records; count++) {
+        if (LLVMDbgRecordGetKind(record) != LLVMDbgRecordLabel &&
+            LLVMDbgVariableRecordGetExpression(record) == empty &&
+            LLVMDbgVariableRecordGetValue(record, 0) == value) {
+            return LLVMDbgVariableRecordGetVariable(record);
+        }
+        record = LLVMGetNextDbgRecord(record);
+    }
+    return NULL;
+}
+#else
+LLVMMetadataRef version_recorded_variable(LLVMValueRef place, LLVMValueRef value)
+{
+    (void)place;
+    (void)value;
+    return NULL;
+}
+#endif

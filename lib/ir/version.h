@@ -38,4 +38,10 @@ struct memory_effects version_memory_effects(uint64_t encoded);
 /* The value of a `memory` attribute for a call that reaches memory only through its arguments. */
 uint64_t version_argument_memory(caif_mod_ref effect);
 
+/*
+ * The variable that a debug record just before `place` gives `value` to. NULL if there is none, and
+ * before LLVM 22, whose C API is the first to show the records.
+ */
+LLVMMetadataRef version_recorded_variable(LLVMValueRef place, LLVMValueRef value);
+
 #endif

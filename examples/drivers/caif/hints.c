@@ -253,6 +253,9 @@ bool run_hints(int count, char **arguments)
     if (strcmp(name, "--version") == 0) {
         return print_version();
     }
+    if (strcmp(name, "collect") == 0) {
+        return run_hints_collect(arguments + 2);
+    }
     for (const struct action *action = actions; action->name; action++) {
         if (strcmp(name, action->name) == 0) {
             return perform(action, count - 1, arguments + 1);

@@ -10,6 +10,9 @@ bool run_options(int count, char **arguments);
 bool run_rules(int count, char **arguments);
 bool run_sched(int count, char **arguments);
 
+/* Gets the words after "hints collect", which end in NULL. */
+bool run_hints_collect(char **words);
+
 enum {
     FIRST_LONG_OPTION = 256 /* The lowest value for an option that has no letter. */
 };

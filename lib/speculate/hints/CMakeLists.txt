@@ -10,6 +10,7 @@ target_sources(machine_objects PRIVATE
 target_sources(caif_objects PRIVATE
     collect.c
     condition.c
+    debug.c
     label.c
     marks.c
     names.c

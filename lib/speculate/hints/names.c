@@ -1,14 +1,19 @@
 #include "speculate/hints/names.h"
 
+#include <llvm-c/DebugInfo.h>
 #include <string.h>
 
 #include "ir/module.h"
 #include "speculate/hints/condition.h"
+#include "speculate/hints/debug.h"
 #include "speculate/hints/label.h"
 
 enum {
     MOST_VALUES = 16, /* That one walk visits. */
     MOST_DEPTH = 5,   /* Operands between a test and the farthest of them. */
+
+    /* A mark has the source's own words. It lacks only what gave a variable its value. */
+    DEPTH_BEYOND_MARK = 1,
 };
 
 /* It goes breadth first, so that the nearest words are the ones that fit. */
@@ -18,13 +23,14 @@ struct walk {
         unsigned depth;
     } steps[MOST_VALUES];
     size_t count;
+    unsigned most_depth;
 };
 
 static void visit(struct walk *walk, LLVMValueRef value, unsigned depth)
 {
     bool may_have_name =
         !LLVMIsAConstant(value) || LLVMIsAGlobalValue(value) || LLVMIsAConstantExpr(value);
-    if (walk->count == MOST_VALUES || depth > MOST_DEPTH || !may_have_name) {
+    if (walk->count == MOST_VALUES || depth > walk->most_depth || !may_have_name) {
         return;
     }
     for (size_t index = 0; index < walk->count; index++) {
@@ -60,14 +66,24 @@ static void visit_operands(struct walk *walk, struct step step)
     }
 }
 
-void names_add_sources(struct words *words, LLVMValueRef instruction)
+/* Debug information is read only for a `debugged_branch`, which may be NULL. */
+static void add_sources(struct words *words, LLVMValueRef instruction, unsigned most_depth,
+                        LLVMValueRef debugged_branch)
 {
-    struct walk walk = {0};
+    struct walk walk = {.most_depth = most_depth};
     visit_operands(&walk, (struct step){instruction, 0});
     for (size_t index = 0; index < walk.count; index++) {
         label_add_words(words, walk.steps[index].value);
+        if (debugged_branch) {
+            debug_add_words(words, walk.steps[index].value, debugged_branch);
+        }
         visit_operands(&walk, walk.steps[index]);
     }
+}
+
+void names_add_sources(struct words *words, LLVMValueRef instruction)
+{
+    add_sources(words, instruction, MOST_DEPTH, NULL);
 }
 
 /* What is known of a test or of a whole condition. */
@@ -94,7 +110,7 @@ static struct label label_of(LLVMValueRef test)
  * A test that is all that remains of `is_empty()` must read like a call to that function. If the
  * function turns the test's sense round, then the words inside it would mislead.
  */
-static struct reading read_test(struct test test)
+static struct reading read_test(struct test test, LLVMValueRef debugged_branch)
 {
     struct label label = label_of(test.value);
     bool has_result = label.result.count > 0;
@@ -106,18 +122,24 @@ static struct reading read_test(struct test test)
     };
     if (!is_opposite) {
         words_add_all(&reading.words, &label.sources);
-        names_add_sources(&reading.words, test.value);
+        add_sources(&reading.words, test.value,
+                    label.sources.count > 0 ? DEPTH_BEYOND_MARK : MOST_DEPTH, debugged_branch);
+    }
+    if (debugged_branch) {
+        debug_add_words(&reading.words, test.value, debugged_branch);
     }
     return reading;
 }
 
 /* The first test that has words decides what "yes" is. The others join it if they agree. */
-static struct reading read_condition(LLVMValueRef value)
+static struct reading read_condition(LLVMValueRef branch)
 {
-    struct condition condition = condition_split(value);
+    bool reads_debug = LLVMInstructionGetDebugLoc(branch) &&
+                       !label_is_marked(LLVMGetGlobalParent(ir_function_of(branch)));
+    struct condition condition = condition_split(LLVMGetCondition(branch));
     struct reading whole = {.yes_value = true};
     for (size_t index = 0; index < condition.test_count; index++) {
-        struct reading part = read_test(condition.tests[index]);
+        struct reading part = read_test(condition.tests[index], reads_debug ? branch : NULL);
         if (index == 0 || (whole.words.count == 0 && part.words.count > 0)) {
             whole = part;
         } else if (part.yes_value == whole.yes_value) {
@@ -152,6 +174,6 @@ static struct bag make_bag(struct arena *arena, const struct reading *reading)
 
 struct branch_words names_of_branch(struct arena *arena, LLVMValueRef branch)
 {
-    struct reading reading = read_condition(LLVMGetCondition(branch));
+    struct reading reading = read_condition(branch);
     return (struct branch_words){make_bag(arena, &reading), reading.yes_value ? 0 : 1};
 }
