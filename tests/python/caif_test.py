@@ -236,6 +236,20 @@ class ProfileTest(CommandTest):
             self.assertIn("stale for 'apart'", warning)
             self.assertIn('"function_entry_count", i64 2}', str(module))
 
+    def test_a_program_writes_its_branches_under_the_names_that_were_kept(self):
+        with caif.Module(IR + """define i32 @main(i32 %count) {
+                                     %cmp = icmp sgt i32 %count, 5
+                                     br i1 %cmp, label %many, label %few
+                                 many: ret i32 1
+                                 few: ret i32 0 }""", trusted=True) as module:
+            module.keep_names()
+            self.assertIn('%"[count]" = icmp', str(module))
+            caif.Profile().instrument_branches(module, "counts", "mine")
+            self.write("counted.bc", module.bitcode())
+        self.succeed(CC, "counted.bc")
+        self.output(QEMU, "a.out")
+        self.assertRegex(self.read("counts"), r'(?s)"mine".*yes 0 no 1 [^\n]*words count is:above')
+
     def test_a_damaged_profile_raises_with_its_line(self):
         with self.assertRaisesRegex(caif.Error, "^mine:2: expected") as raised:
             caif.Profile().add("caif-profile 1\nnonsense", name="mine")

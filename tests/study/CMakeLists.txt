@@ -1,4 +1,4 @@
-caif_add_scripts(alias_check debian loop_generator own_programs programs report)
+caif_add_scripts(alias_check debian hints loop_generator own_programs programs report)
 
 # These load the library into Python, which a sanitized build cannot.
 if(NOT CAIF_SANITIZE)

@@ -47,6 +47,13 @@ class Module(Handle):
                 return function
         raise KeyError(name)
 
+    def keep_names(self) -> None:
+        """Renames values of unoptimised IR, so that name hints find their words after -O3."""
+        self._require_owned()
+        with pointers_to(self) as (module,):
+            if status := library.c.caif_names_keep(module):
+                raise library.failure(status)
+
     def bitcode(self) -> bytes:
         with pointers_to(self) as (module,):
             return _reader.write_bitcode(module)

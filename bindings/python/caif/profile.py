@@ -31,6 +31,11 @@ class Profile(Handle):
         with rewriting(module, module.functions):
             self._call("instrument", module, encode(path))
 
+    def instrument_branches(self, module: Module, path: StrPath, program: str) -> None:
+        """Likewise, but the file trains name hints, and knows the program by that name."""
+        with rewriting(module, module.functions):
+            self._call("instrument_branches", module, encode(path), encode(program))
+
     def apply(self, module: Module) -> list[str]:
         """Gives the module the counts. Returns warnings about functions that they do not fit."""
         with rewriting(module, []):

@@ -65,10 +65,7 @@ static bool run_back_end(const struct compilation *compilation, const struct com
     command_extend(&stage, job);
     front_end_skip(&stage, bitcode);
     command_insert(&stage, JOB_FIRST_OPTION, "-disable-llvm-passes");
-
-    /* These would overwrite the optimiser's reports. */
-    command_remove_all(&stage, "-ftime-trace=*", 1);
-    command_remove_all(&stage, "-opt-record-file", 2);
+    command_remove_all(&stage, "-opt-record-file", 2); /* The optimiser has written it. */
 
     bool done = job_run_into(compilation->workspace, &stage, code);
     command_destroy(&stage);

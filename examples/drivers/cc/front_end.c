@@ -19,16 +19,14 @@ static const struct {
     size_t words;
 } first_stage_options[] = {
     {"-v", 1},
+    {"-ftime-trace=*", 1},
     {"-dependency-file", 2},
     {"-serialize-diagnostic-file", 2},
 };
 
-/*
- * The first of these show that no optimiser will run. The others report on the front end and the
- * optimiser together, or build the input's name into the code.
- */
+/* With these no optimiser runs, or it builds its input's name or content into the code. */
 static const char *const undivided_options[] = {
-    "-disable-llvm-passes", "-disable-llvm-optzns", "-O0", "-ftime-trace=*", "-fsanitize=*", "-fembed-bitcode=*", NULL,
+    "-disable-llvm-passes", "-disable-llvm-optzns", "-O0", "-fsanitize=*", "-fembed-bitcode=*", NULL,
 };
 
 void front_end_skip(struct command *job, const char *bitcode)

@@ -93,41 +93,60 @@ struct reading {
     bool yes_value;
 };
 
-/* In IR that has no marks, a test's own name is that of a flag. LLVM marks an inverted one. */
-static struct label label_of(LLVMValueRef test)
+/* A name such as `c` says nothing. */
+static bool has_long_word(const struct words *words)
 {
-    struct label label;
-    if (!label_read(test, &label)) {
-        size_t length;
-        const char *name = LLVMGetValueName2(test, &length);
-        label_add_words(&label.result, test);
-        label.is_opposite = condition_yes_value(test) == (length > 0 && strstr(name, ".not"));
+    size_t index = 0;
+    while (index < words->count && !words->items[index][1]) {
+        index++;
     }
+    return index < words->count;
+}
+
+/* Without a mark, a test's own name is that of a flag. LLVM adds ".not" when it inverts one. */
+static struct label label_of_flag(LLVMValueRef test)
+{
+    size_t length;
+    const char *name = LLVMGetValueName2(test, &length);
+    bool is_inverted = length > 0 && strstr(name, ".not");
+
+    struct label label = {.is_opposite = condition_yes_value(test) == is_inverted};
+    label_add_words(&label.result, test);
     return label;
 }
 
 /*
- * A test that is all that remains of `is_empty()` must read like a call to that function. If the
- * function turns the test's sense round, then the words inside it would mislead.
+ * A test that is all that remains of `is_empty()` must read like a call to that function. Where the
+ * result is true on the sources' "no", the two sets of words contradict each other, and one must go.
  */
 static struct reading read_test(struct test test, LLVMValueRef debugged_branch)
 {
-    struct label label = label_of(test.value);
-    bool has_result = label.result.count > 0;
-    bool is_opposite = has_result && label.is_opposite;
-    struct reading reading = {
-        .words = label.result,
-        .shape = has_result ? SHAPE_NONZERO : condition_shape(test.value),
-        .yes_value = condition_yes_value(test.value) != (is_opposite != test.is_negated),
-    };
-    if (!is_opposite) {
-        words_add_all(&reading.words, &label.sources);
-        add_sources(&reading.words, test.value,
-                    label.sources.count > 0 ? DEPTH_BEYOND_MARK : MOST_DEPTH, debugged_branch);
+    struct label label;
+    bool is_marked = label_read(test.value, &label);
+    if (!is_marked) {
+        label = label_of_flag(test.value);
     }
+    add_sources(&label.sources, test.value, is_marked ? DEPTH_BEYOND_MARK : MOST_DEPTH,
+                debugged_branch);
     if (debugged_branch) {
-        debug_add_words(&reading.words, test.value, debugged_branch);
+        debug_add_words(&label.sources, test.value, debugged_branch);
     }
+
+    bool yes_value = condition_yes_value(test.value) != test.is_negated;
+    bool prefers_result =
+        has_long_word(&label.result) && (is_marked || !has_long_word(&label.sources));
+    if (label.is_opposite && prefers_result) {
+        return (struct reading){label.result, SHAPE_NONZERO, !yes_value};
+    }
+
+    struct reading reading = {
+        .shape = is_marked && prefers_result ? SHAPE_NONZERO : condition_shape(test.value),
+        .yes_value = yes_value,
+    };
+    if (!label.is_opposite) {
+        reading.words = label.result;
+    }
+    words_add_all(&reading.words, &label.sources);
     return reading;
 }
 
