@@ -25,6 +25,13 @@ class Hints(CommandTest):
         return {(row["program"], row["predictor"], row["only_hinted"]): row
                 for row in document["scores"]}
 
+    def test_each_command_is_listed_and_has_an_example(self):
+        overview = self.output(CAIF, "hints", "--help")
+        for command in "train", "eval", "show":
+            self.assertIn(f"\n  {command} ", overview)
+            self.assertIn(f"Example: caif hints {command} ",
+                          self.output(CAIF, "hints", command, "--help"))
+
     def test_show_prints_a_model_as_it_is_stored_and_the_shipped_one_by_default(self):
         for arguments, path in ([MODEL], MODEL), ([], ROOT / "lib/speculate/hints/default.model"):
             shown = self.succeed(CAIF, "hints", "show", *arguments).stdout

@@ -125,11 +125,13 @@ START_TEST(a_word_of_less_than_average_gain_is_passed_over)
     assert_learns("\nif common\n");
 }
 
-/* "wide" has the better gain, 0.32 against 0.31 bits, and a ratio of 0.33 against 0.38. */
+/* "wide" has the better gain, 0.39 against 0.35 bits, but a ratio of 0.39 against 0.41. */
 START_TEST(the_gain_ratio_decides_and_not_the_gain)
 {
     add(5, 1023, 0, "narrow wide");
-    add(4, 1023, 0, "wide");
+    add(1, 31, 0, "narrow wide");
+    add(1, 31, 0, "wide");
+    add(3, 1023, 0, "wide");
     add(2, 0, 1023, "wide");
     add(1, 1023, 0, "x");
     add(4, 0, 1023, "x");
@@ -151,7 +153,8 @@ START_TEST(a_test_that_changes_no_answer_is_pruned)
     add(8, 1, 0, "can open");
     add(6, 1, 0, "can");
     add(2, 0, 1, "can");
-    add(16, 0, 1, "error");
+    add(8, 0, 1, "error");
+    add(8, 0, 1, "failed");
     assert_learns("if can\n  yes 0.833333 sites 16\n");
 }
 
