@@ -161,6 +161,12 @@ static const struct {
      GUARDED("load i8, ptr %p" AT("far", "%p", 24) "load i8, ptr %far", LOAD_AT("%p", 8))},
     {"bytes read before a loop that frees", FREED, LOOP(TOUCH("%p"), 0, LOAD("%p") UNKNOWN, 1, 99)},
 
+    {"bytes between an access and one to come", SAFE,
+     GUARDED(TOUCH("%p"), LOAD_AT("%p", 8)) AT("far", "%p", 24) TOUCH("%far")},
+    {"the same with both on one side", FAULT,
+     GUARDED(TOUCH("%p"), LOAD_AT("%p", 8)) AT("near", "%p", 4) TOUCH("%near")},
+    {"the same past a call that may map", FAULT,
+     GUARDED(TOUCH("%p"), LOAD_AT("%p", 8)) UNKNOWN AT("far", "%p", 24) TOUCH("%far")},
     {"a load after a join", SAFE, DIAMOND("", "", LOAD("%p"))},
     {"a load in both arms", SAFE,
      DIAMOND(LOAD_AT("%p", 8), AT("twin", "%p", 8) TOUCH("%twin"), "")},

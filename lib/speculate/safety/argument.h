@@ -32,6 +32,12 @@ struct objection prove_by_witnesses(struct argument *argument);
 struct objection prove_by_certainty(struct argument *argument);
 struct objection prove_by_bounds(struct argument *argument);
 
+typedef bool access_test(struct argument *argument, const struct access *access);
+
+/* Whether every path from the place soon comes to an access that suits, with no hazard before it.
+ */
+bool is_bound_to_access(struct argument *argument, access_test *suits);
+
 /* The alignment of an address that lies so far from one with a known alignment. */
 static inline uint64_t alignment_at(uint64_t alignment_bytes, uint64_t distance_bytes)
 {

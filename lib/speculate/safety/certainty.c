@@ -11,6 +11,7 @@ enum {
 
 struct advance {
     struct argument *argument;
+    access_test *suits;
     size_t steps;
     struct node_list list;
 };
@@ -59,12 +60,21 @@ static bool has_same_address(const struct argument *argument, LLVMValueRef point
     return is_alike(argument->speculation, argument->load.pointer, pointer, 0);
 }
 
-static bool touches_the_bytes(const struct argument *argument, LLVMValueRef instruction)
+static bool touches_the_bytes(struct argument *argument, const struct access *access)
+{
+    if (access->size_bytes < argument->load.size_bytes ||
+        !has_same_address(argument, access->pointer)) {
+        return false;
+    }
+    argument_limit_alignment(argument, LLVMGetAlignment(access->instruction));
+    return true;
+}
+
+static bool is_goal(const struct advance *advance, LLVMValueRef instruction)
 {
     struct access access;
-    return access_describe(argument->ir, instruction, &access) && access_is_plain(&access) &&
-           access.size_bytes >= argument->load.size_bytes &&
-           access.size_bytes != CAIF_SIZE_UNKNOWN && has_same_address(argument, access.pointer);
+    return access_describe(advance->argument->ir, instruction, &access) && is_evidence(&access) &&
+           advance->suits(advance->argument, &access);
 }
 
 static bool leave_block(struct advance *advance, const struct cfg_node *node)
@@ -86,8 +96,7 @@ static bool descend_block(struct advance *advance, LLVMValueRef first)
 {
     struct argument *argument = advance->argument;
     for (LLVMValueRef current = first; current; current = LLVMGetNextInstruction(current)) {
-        if (touches_the_bytes(argument, current)) {
-            argument_limit_alignment(argument, LLVMGetAlignment(current));
+        if (is_goal(advance, current)) {
             return true;
         }
         advance->steps += !LLVMIsADbgInfoIntrinsic(current);
@@ -102,13 +111,19 @@ static bool descend_block(struct advance *advance, LLVMValueRef first)
     return node && leave_block(advance, node);
 }
 
-struct objection prove_by_certainty(struct argument *argument)
+bool is_bound_to_access(struct argument *argument, access_test *suits)
 {
-    struct advance advance = {.argument = argument};
+    struct advance advance = {.argument = argument, .suits = suits};
     bool is_certain = descend_block(&advance, argument->speculation->place);
     for (size_t index = 0; is_certain && index < advance.list.count; index++) {
         is_certain =
             descend_block(&advance, LLVMGetFirstInstruction(advance.list.nodes[index]->block));
     }
+    return is_certain;
+}
+
+struct objection prove_by_certainty(struct argument *argument)
+{
+    bool is_certain = is_bound_to_access(argument, touches_the_bytes);
     return (struct objection){.reason = is_certain ? CAIF_REASON_NONE : CAIF_REASON_MAY_FAULT};
 }

@@ -129,7 +129,7 @@ static bool learn_use(struct knowledge *knowledge, const struct ir_module *ir, L
     struct access access;
     if (access_describe(ir, user, &access) && access.size_bytes != 0) {
         learn_defined(knowledge, access.pointer, 0);
-        return access_is_plain(&access) && access.size_bytes != CAIF_SIZE_UNKNOWN;
+        return is_evidence(&access);
     }
 
     if (LLVMIsASwitchInst(user)) {

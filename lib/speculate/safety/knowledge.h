@@ -31,6 +31,13 @@ struct knowledge {
     LLVMValueRef witnesses[KNOWLEDGE_MOST_WITNESSES]; /* Plain loads and stores that have run. */
 };
 
+/* A volatile access may be to a device, and an atomic one may hand its memory to another thread. */
+static inline bool is_evidence(const struct access *access)
+{
+    return access_is_plain(access) && access->size_bytes != 0 &&
+           access->size_bytes != CAIF_SIZE_UNKNOWN;
+}
+
 void knowledge_at_place(struct knowledge *knowledge, const struct speculation *speculation);
 
 /* What is known while control passes from one block to another. It lists no witnesses. */
