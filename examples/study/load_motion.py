@@ -83,15 +83,17 @@ class Variant:
     must_move: bool = False
 
 
+EXPECTED = ("-DEXPECTED",)
 MAY_FAULT = ("-DUNKNOWN_SIZE", "-march=rv64gc_zicbop")
 OFF = Variant("off", "off")
+OFF_EXPECTED = Variant("off, expected", "off", EXPECTED)
 OFF_MAY_FAULT = Variant("off, size unknown", "off", MAY_FAULT)
 RIVALS = (Variant("default", "auto", (), OFF),
+          Variant("expected", "auto", EXPECTED, OFF_EXPECTED),
           Variant("forced", "always", (), OFF, must_move=True),
           Variant("by hand", "off", ("-DBY_HAND={distance}",), OFF, must_move=True),
-          Variant("prefetch", "auto", MAY_FAULT, OFF_MAY_FAULT),
-          Variant("prefetch, forced", "always", MAY_FAULT, OFF_MAY_FAULT, must_move=True))
-VARIANTS = (OFF, OFF_MAY_FAULT, *RIVALS)
+          Variant("prefetch", "always", MAY_FAULT, OFF_MAY_FAULT, must_move=True))
+VARIANTS = (OFF, OFF_EXPECTED, OFF_MAY_FAULT, *RIVALS)
 
 
 @dataclass(frozen=True)
@@ -206,13 +208,14 @@ def _gains(core: str, outcomes: list[Outcome]) -> Grid:
 
 
 def _causes(outcome: Outcome) -> Grid:
-    statistics = ("cycles", "instructions", "l1d.misses", "prefetches.fills", "stalls.rob",
-                  "top_down.memory_bound", "top_down.core_bound")
+    statistics = ("cycles", "instructions", "l1d.misses", "prefetches.fills", "top_down.retiring",
+                  "top_down.front_end", "top_down.memory_bound", "top_down.core_bound")
     return Grid(f"An iteration of the {outcome.point.label}, on {outcome.core}",
-                ["", "instructions to its use", *statistics],
+                ["", "instructions ahead",
+                 *(name.removeprefix("top_down.") for name in statistics)],
                 [[variant.name, Number(outcome.leads[variant].instructions, "{}"),
                   *(_per_iteration(outcome, variant, name) for name in statistics)]
-                 for variant in (OFF, *RIVALS)])
+                 for variant in VARIANTS])
 
 
 def judge(outcomes: list[Outcome]) -> Findings:

@@ -33,6 +33,17 @@
 #define FAILURE_PERIOD 1024
 #endif
 
+/* How many of the tests the load is moved above in the source. */
+#ifndef BY_HAND
+#define BY_HAND 0
+#endif
+
+#ifdef EXPECTED
+#define USUALLY(condition) __builtin_expect(condition, true)
+#else
+#define USUALLY(condition) (condition)
+#endif
+
 #define MULTIPLIER UINT64_C(0x9e3779b97f4a7c15)
 
 static int weights[ELEMENTS];
@@ -72,34 +83,29 @@ KERNEL static void print(int element)
 }
 
 /* Each test computes on from the one before. */
-static bool passes_tests(uint64_t *file, int count)
+static void visit_file(const int *list, uint64_t counter)
 {
-    for (int test = 0; test < count; test++) {
-        *file = file_index(*file);
-        if (!can_open(*file)) {
-            return false;
+    uint64_t file = counter;
+    int early = 0;
+
+#pragma clang loop unroll(full)
+    for (int tests_left = TESTS; tests_left > 0; tests_left--) {
+        if (BY_HAND && tests_left == BY_HAND) {
+            /* Unless it is volatile, the compiler sinks the load back to its use. */
+            early = *(const volatile int *)&list[place_of(counter)];
+        }
+        file = file_index(file);
+        if (!USUALLY(can_open(file))) {
+            return;
         }
     }
-    return true;
+    print(BY_HAND ? early : list[place_of(counter)]);
 }
 
 KERNEL static void visit_files(const int *list, uint64_t iterations)
 {
     for (uint64_t counter = 1; counter <= iterations; counter++) {
-        uint64_t file = counter;
-#ifdef BY_HAND
-        /* The load moves above that many tests. Only a volatile one is not sunk back again. */
-        if (passes_tests(&file, TESTS - BY_HAND)) {
-            int element = *(const volatile int *)&list[place_of(counter)];
-            if (passes_tests(&file, BY_HAND)) {
-                print(element);
-            }
-        }
-#else
-        if (passes_tests(&file, TESTS)) {
-            print(list[place_of(counter)]);
-        }
-#endif
+        visit_file(list, counter);
     }
 }
 
