@@ -66,6 +66,9 @@ static caif_status choose_hints(caif_options *options, const char *source)
         settings->hint_model = file.model;
         settings->hints = names_match(source, "default") ? HINTS_DEFAULT : HINTS_CUSTOM;
     }
+    if (status == CAIF_ERROR_OPTION) {
+        diagnostic_append(&options->error, "; hints must be off, default or a model's file");
+    }
     arena_release(&file.arena);
     return status == CAIF_ERROR_INVALID_HINTS ? CAIF_ERROR_OPTION : status;
 }

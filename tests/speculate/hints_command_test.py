@@ -122,7 +122,7 @@ class Hints(CommandTest):
                 ("--min-cases needs --cross-validate", "eval", "--min-cases", "3", "first"),
                 ("one model, not 2", "show", MODEL, MODEL)]:
             self.refuse(pattern, CAIF, "hints", *command)
-        self.refuse("cannot read the model 'on'", CAIF, "opt", "--hints", "on", "-")
+        self.refuse("model 'on'.*must be off, default or", CAIF, "opt", "--hints", "on", "-")
 
     def test_python_agrees_with_the_command(self):
         self.write("first", FIRST)

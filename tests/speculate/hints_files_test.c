@@ -141,7 +141,7 @@ START_TEST(a_damaged_model_is_named_with_its_line_and_changes_nothing)
 
 static const struct damage damaged_branches[] = {
     {"", "in:1: expected 'caif-branches', but the file ends"},
-    {MODEL, "in:1: this is a model; 'caif hints collect' makes a training file"},
+    {MODEL, "in:1: this is a model, where a training file was expected"},
     {"caif-branches 0\n", "in:1: the training file has version 0, and this CAIF reads version 1"},
     {"caif-branches 1\nfunction \"f\"\n", "in:2: expected 'program', not 'function'"},
     {"caif-branches 1\nprogram \"p\"\nbranch 1",

@@ -48,7 +48,8 @@ static bool gather_vocabulary(struct lesson *lesson, struct arena *arena, const 
         struct bag bag = sites->all.items[index].bag;
         for (size_t position = 0; position < bag.count; position++) {
             const char *word = bag.words[position];
-            if (strlen(word) < HINT_WORD_BYTES && !VECTOR_PUSH(arena, &words, word)) {
+            bool is_taken = strlen(word) >= HINT_WORD_BYTES || VECTOR_PUSH(arena, &words, word);
+            if (!is_taken) {
                 return false;
             }
         }
@@ -136,7 +137,8 @@ bool lesson_describe(struct hint_origin *origin, struct arena *arena, const stru
         }
 
         const char *name = arena_copy_text(arena, site->program, strlen(site->program));
-        if (!name || !VECTOR_PUSH(arena, &origin->programs, name)) {
+        bool is_listed = name && VECTOR_PUSH(arena, &origin->programs, name);
+        if (!is_listed) {
             return false;
         }
         for (; site < sites->all.items + end; site++) {

@@ -41,7 +41,8 @@ static bool read_words(struct reader *reader, bool keeps)
             return false;
         }
         const char *copy = keeps ? arena_copy_text(arena, word, strlen(word)) : NULL;
-        if (keeps && !(copy && VECTOR_PUSH(arena, &words, copy))) {
+        bool is_taken = !keeps || (copy && VECTOR_PUSH(arena, &words, copy));
+        if (!is_taken) {
             return false;
         }
     }
@@ -85,7 +86,7 @@ static bool read_section(struct reader *reader)
 {
     struct scanner *scanner = &reader->scanner;
     if (scanner_accept(scanner, "caif-hints")) {
-        return SCANNER_FAIL(scanner, "this is a model; 'caif hints collect' makes a training file");
+        return SCANNER_FAIL(scanner, "this is a model, where a training file was expected");
     }
 
     bool is_read = SCANNER_KEYWORD(scanner, "caif-branches") &&
