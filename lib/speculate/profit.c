@@ -40,10 +40,20 @@ static bool keeps_pairs(struct mover *mover, const struct proposal *proposal)
            (!proposal->partner || partners_is_spare(mover, proposal->partner));
 }
 
+/*
+ * The heuristics doubt an arm that calls or returns. That is too weak a guess to overrule the
+ * condition when so little is at stake, as in `if (p) use(p->x)`.
+ */
+static void set_probability(const struct mover *mover, struct proposal *proposal, double need)
+{
+    double favour = odds_by_condition(&mover->odds, proposal->target->block, proposal->home->block);
+    proposal->probability = need > 0 && favour > 0.5 && favour > need ? favour : need;
+}
+
 caif_reason profit_of_target(struct mover *mover, struct proposal *proposal)
 {
-    proposal->probability = need_of(&mover->needs, proposal->load.instruction,
-                                    proposal->target->block, HORIZON_VISIT);
+    set_probability(mover, proposal, need_of(&mover->needs, proposal->load.instruction,
+                                    proposal->target->block, HORIZON_VISIT));
     if (mover->is_forced) {
         return CAIF_REASON_NONE;
     }
@@ -67,8 +77,8 @@ static void discount_other_loads(struct mover *mover, struct proposal *proposal)
 {
     bool wants_value = proposal->motive == MOTIVE_PAIR || proposal->motive == MOTIVE_MERGE;
     if (wants_value && !(proposal->twin && legality_twin_may_follow(mover, proposal))) {
-        proposal->probability = need_of_block(&mover->needs, proposal->home->block,
-                                              proposal->target->block, HORIZON_VISIT);
+        set_probability(mover, proposal, need_of_block(&mover->needs, proposal->home->block,
+                                              proposal->target->block, HORIZON_VISIT));
     }
 }
 

@@ -196,20 +196,38 @@ static struct prospect look_along(const struct frequencies *frequencies,
     return prospect;
 }
 
+/* The heuristics that silence all others. */
+static double judge_shapes(struct edge_shape first, struct edge_shape second)
+{
+    if (first.is_unlikely != second.is_unlikely) {
+        return avoid(first.is_unlikely, second.is_unlikely, avoids_dead_end);
+    }
+    if (first.leaves_loop != second.leaves_loop) {
+        bool is_latch = (first.leaves_loop ? second : first).goes_back;
+        return avoid(first.leaves_loop, second.leaves_loop,
+                     is_latch ? repeats_loop : stays_in_loop);
+    }
+    return NO_OPINION;
+}
+
+double heuristics_judge_condition(const struct frequencies *frequencies,
+                                  const struct cfg_node *node)
+{
+    double chance = judge_shapes(frequency_edge_shape(frequencies, node, 0),
+                                 frequency_edge_shape(frequencies, node, 1));
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(node->block);
+    return chance >= 0 ? chance : judge_condition(LLVMGetCondition(branch), 0);
+}
+
 double heuristics_judge(const struct frequencies *frequencies, const struct cfg_node *node)
 {
     struct prospect first = look_along(frequencies, node, 0);
     struct prospect second = look_along(frequencies, node, 1);
-    if (first.shape.is_unlikely != second.shape.is_unlikely) {
-        return avoid(first.shape.is_unlikely, second.shape.is_unlikely, avoids_dead_end);
-    }
-    if (first.shape.leaves_loop != second.shape.leaves_loop) {
-        bool is_latch = (first.shape.leaves_loop ? second : first).shape.goes_back;
-        return avoid(first.shape.leaves_loop, second.shape.leaves_loop,
-                     is_latch ? repeats_loop : stays_in_loop);
+    double chance = heuristics_judge_condition(frequencies, node);
+    if (judge_shapes(first.shape, second.shape) >= 0) {
+        return chance;
     }
 
-    double chance = judge_condition(LLVMGetCondition(LLVMGetBasicBlockTerminator(node->block)), 0);
     chance = odds_combine(chance,
                           favour(first.shape.enters_loop, second.shape.enters_loop, enters_loop));
     chance = odds_combine(chance, avoid(first.calls, second.calls, avoids_call));

@@ -183,6 +183,20 @@ double odds_guess(const struct odds *odds, LLVMBasicBlockRef block)
     return heuristics_judge(&odds->frequencies, node);
 }
 
+double odds_by_condition(const struct odds *odds, LLVMBasicBlockRef from, LLVMBasicBlockRef to)
+{
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(from);
+    if (odds_source(odds, from) != CAIF_ODDS_HEURISTIC || !is_two_way(branch)) {
+        return NO_OPINION;
+    }
+    double first =
+        heuristics_judge_condition(&odds->frequencies, cfg_node_of(&odds->frequencies.cfg, from));
+    if (first < 0 || LLVMGetSuccessor(branch, 0) == to) {
+        return first;
+    }
+    return LLVMGetSuccessor(branch, 1) == to ? 1 - first : NO_OPINION;
+}
+
 double odds_baseline(const struct ir_module *ir, LLVMValueRef branch)
 {
     double chance;

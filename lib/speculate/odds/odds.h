@@ -69,4 +69,7 @@ double odds_guess(const struct odds *odds, LLVMBasicBlockRef block);
 /* The same by LLVM's heuristics, if a driver has asked LLVM and left the answer on the branch. */
 double odds_baseline(const struct ir_module *ir, LLVMValueRef branch);
 
+/* For a branch that has only heuristics, the chance of an edge by its condition; or NO_OPINION. */
+double odds_by_condition(const struct odds *odds, LLVMBasicBlockRef from, LLVMBasicBlockRef to);
+
 #endif
