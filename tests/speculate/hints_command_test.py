@@ -124,6 +124,15 @@ class Hints(CommandTest):
             self.refuse(pattern, CAIF, "hints", *command)
         self.refuse("model 'on'.*must be off, default or", CAIF, "opt", "--hints", "on", "-")
 
+    def test_the_cache_of_sweeps_sees_a_model_however_it_is_named(self):
+        self.write("model", "")
+        self.environment["PYTHONPATH"] = str(BUILD / "python")
+        printed = self.output(sys.executable, "-c", """if True:
+            from fusesim.sweeping.inputs import named_files
+            print(*named_files(["-fcaif-hints=model", "-fcaif-set=hints=model", "@model", "-O3"]))
+            """)
+        self.assertEqual(printed, "model model model\n")
+
     def test_python_agrees_with_the_command(self):
         self.write("first", FIRST)
         self.write("second", SECOND)

@@ -87,9 +87,9 @@ def _libraries_of(programs: Iterable[str]) -> list[str]:
 
 
 def named_files(words: Iterable[str]) -> list[str]:
-    """Files that a command names, as in `main.ll`, `@options.txt` or `-fprofile-use=counts`."""
-    return [path for word in words for path in (word, word.removeprefix("@").partition("=")[2],
-                                                word.removeprefix("@")) if os.path.isfile(path)]
+    """Files that a command names, as in `main.ll`, `@options.txt` or `-fcaif-set=hints=model`."""
+    return [path for word in words
+            for path in (word, *re.findall(r"(?:^@|=)(?=(.+))", word)) if os.path.isfile(path)]
 
 
 def assembler_files(source: Path, words: Sequence[str]) -> list[str]:
