@@ -68,13 +68,13 @@ START_TEST(a_symbol_that_is_cut_anywhere_gives_only_letters)
     }
 }
 
-#define FUNCTION                                                                    \
-    "target triple = \"riscv64-unknown-linux-gnu\"\n"                               \
-    "@scan.depth = internal global i32 0\n"                                         \
-    "declare i32 @can_open(i32)\n"                                                  \
-    "define void @f(ptr %%file, i32 %%size, i32 %%n, float %%gain, i1 %%done) {\n"  \
-    "%s\n"                                                                          \
-    "  br i1 %%cmp, label %%first, label %%second, !branch !{}\n"                   \
+#define FUNCTION                                                                   \
+    "target triple = \"riscv64-unknown-linux-gnu\"\n"                              \
+    "@scan.depth = internal global i32 0\n"                                        \
+    "declare i32 @can_open(i32)\n"                                                 \
+    "define void @f(ptr %%file, i32 %%size, i32 %%n, float %%gain, i1 %%done) {\n" \
+    "%s\n"                                                                         \
+    "  br i1 %%cmp, label %%first, label %%second, !branch !{}\n"                  \
     "first:\n  ret void\nsecond:\n  ret void\n}\n"
 
 static const struct {

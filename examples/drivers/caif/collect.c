@@ -14,7 +14,8 @@
 static const char help[] =
     "usage: caif hints collect -o FILE [OPTION...] CLANG_ARG... [-- PROGRAM_ARG...]\n"
     "\n"
-    "Builds a program from C or C++ sources, by default at -O3, runs it in this folder, and writes\n"
+    "Builds a program from C or C++ sources, by default at -O3, runs it in this folder, and "
+    "writes\n"
     "the words and the counts of its branches to a file for 'caif hints train' or 'eval'.\n"
     "\n"
     "  -o FILE           where to write\n"

@@ -26,7 +26,8 @@ static const struct {
 
 /* With these no optimiser runs, or it builds its input's name or content into the code. */
 static const char *const undivided_options[] = {
-    "-disable-llvm-passes", "-disable-llvm-optzns", "-O0", "-fsanitize=*", "-fembed-bitcode=*", NULL,
+    "-disable-llvm-passes", "-disable-llvm-optzns", "-O0",
+    "-fsanitize=*",         "-fembed-bitcode=*",    NULL,
 };
 
 void front_end_skip(struct command *job, const char *bitcode)

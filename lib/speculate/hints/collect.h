@@ -1,4 +1,5 @@
-/* Makes a module count the ways of its branches, and write a training file when its program ends. */
+/* Makes a module count the ways of its branches, and write a training file when its program ends.
+ */
 #ifndef HINTS_COLLECT_H
 #define HINTS_COLLECT_H
 

@@ -7,20 +7,22 @@ static const char marked_key[] = "caif.names";
 
 /* What clang and LLVM call addresses and stack slots, up to the first dot and without a number. */
 static const char *const made_up_places[] = {
-    "add", "agg", "arraydecay", "arrayidx", "arrayinit", "cleanup", "coerce", "gep", "incdec",
-    "indirect", "invariant", "ref", "retval", "scevgep", "this", "tmp", "uglygep", "vbase", "vfn",
-    "vla", NULL,
+    "add",  "agg",    "arraydecay", "arrayidx",  "arrayinit", "cleanup", "coerce",
+    "gep",  "incdec", "indirect",   "invariant", "ref",       "retval",  "scevgep",
+    "this", "tmp",    "uglygep",    "vbase",     "vfn",       "vla",     NULL,
 };
 
 /* And other values. A variable may be called `cmp` or `rem`, so these do not apply to places. */
 static const char *const made_up_values[] = {
-    "and", "bf", "bin", "bound", "brmerge", "call", "cast", "cmp", "common", "cond", "conflict",
-    "conv", "dec", "diff", "div", "epil", "exitcond", "found", "frombool", "idx", "idxprom", "inc",
-    "ind", "indvar", "indvars", "isempty", "isnull", "land", "lcmp", "lftr", "lnot", "loadedv",
-    "lor", "lsr", "memtmp", "mul", "narrow", "neg", "niter", "not", "or", "phi", "prol", "rdx",
-    "rem", "sext", "sh", "sh_prom", "shl", "shr", "smax", "smin", "spec", "storedv", "storemerge",
-    "sub", "switch", "tobool", "trunc", "umax", "umin", "unroll_iter", "vec", "vtable", "wide",
-    "xor", "xtraiter", NULL,
+    "and",      "bf",      "bin",      "bound", "brmerge", "call",        "cast",       "cmp",
+    "common",   "cond",    "conflict", "conv",  "dec",     "diff",        "div",        "epil",
+    "exitcond", "found",   "frombool", "idx",   "idxprom", "inc",         "ind",        "indvar",
+    "indvars",  "isempty", "isnull",   "land",  "lcmp",    "lftr",        "lnot",       "loadedv",
+    "lor",      "lsr",     "memtmp",   "mul",   "narrow",  "neg",         "niter",      "not",
+    "or",       "phi",     "prol",     "rdx",   "rem",     "sext",        "sh",         "sh_prom",
+    "shl",      "shr",     "smax",     "smin",  "spec",    "storedv",     "storemerge", "sub",
+    "switch",   "tobool",  "trunc",    "umax",  "umin",    "unroll_iter", "vec",        "vtable",
+    "wide",     "xor",     "xtraiter", NULL,
 };
 
 bool label_is_marked(LLVMModuleRef module)

@@ -117,7 +117,8 @@ static struct label label_of_flag(LLVMValueRef test)
 
 /*
  * A test that is all that remains of `is_empty()` must read like a call to that function. Where the
- * result is true on the sources' "no", the two sets of words contradict each other, and one must go.
+ * result is true on the sources' "no", the two sets of words contradict each other, and one must
+ * go.
  */
 static struct reading read_test(struct test test, LLVMValueRef debugged_branch)
 {

@@ -14,7 +14,7 @@
 #include "support/arena.h"
 
 struct branch_words {
-    struct bag bag;    /* Empty if nothing has a name. Else one word, "is:...", is the test's shape. */
+    struct bag bag; /* Empty if nothing has a name. Else one word, "is:...", is the test's shape. */
     unsigned yes_edge; /* The successor, 0 or 1, that "yes" leads to. */
 };
 
