@@ -6,7 +6,6 @@
 #include "ir/walk.h"
 
 enum {
-    MOST_ARMS = 8,    /* Successors that are searched for a twin. */
     MOST_TRIALS = 4,  /* Fusible loads that one load tries to pair with, in one direction. */
     TAKEN_COST = 1024 /* More than any span. */
 };
@@ -191,14 +190,19 @@ static LLVMValueRef find_twin_in(struct mover *mover, LLVMBasicBlockRef block,
 LLVMValueRef partners_find_twin(struct mover *mover, const struct proposal *proposal)
 {
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(proposal->target->block);
-    LLVMValueRef twin = NULL;
-    for (unsigned arm = 0; !twin && arm < min_u64(LLVMGetNumSuccessors(branch), MOST_ARMS); arm++) {
+    if (LLVMGetNumSuccessors(branch) != 2) {
+        return NULL;
+    }
+    for (unsigned arm = 0; arm < 2; arm++) {
         const struct cfg_node *node = cfg_node_of(&mover->loops.cfg, LLVMGetSuccessor(branch, arm));
-        if (node->dominator == proposal->target && !cfg_dominates(node, proposal->home)) {
-            twin = find_twin_in(mover, node->block, &proposal->load);
+        LLVMValueRef twin = node->dominator == proposal->target && !cfg_dominates(node, proposal->home)
+                                ? find_twin_in(mover, node->block, &proposal->load)
+                                : NULL;
+        if (twin) {
+            return twin;
         }
     }
-    return twin;
+    return NULL;
 }
 
 /* A small span is least likely to straddle two lines. Among equals, the latest load is best. */

@@ -15,7 +15,7 @@ bool partners_find_moved_twin(struct mover *mover, struct proposal *proposal);
 /* Sets the partner to the target's best load to fuse with, if it has any. A spare one is best. */
 bool partners_find(struct mover *mover, struct proposal *proposal);
 
-/* A load of the same bytes that starts another successor of the target, or NULL. */
+/* A load of the same bytes in the other arm of a target that has two, or NULL. */
 LLVMValueRef partners_find_twin(struct mover *mover, const struct proposal *proposal);
 
 /* Whether a load's block has as many pairs without it. */

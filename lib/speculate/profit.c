@@ -72,11 +72,18 @@ caif_reason profit_of_target(struct mover *mover, struct proposal *proposal)
     return keeps_pairs(mover, proposal) ? CAIF_REASON_NONE : CAIF_REASON_ALREADY_PAIRED;
 }
 
+/* A twin that leaves a pair saves no slot. */
+static bool twin_gains(struct mover *mover, const struct proposal *proposal)
+{
+    return proposal->twin && legality_twin_may_follow(mover, proposal) &&
+           partners_is_spare(mover, proposal->twin);
+}
+
 /* Any load of the address gains from a line that comes early, but only a twin takes the value. */
 static void discount_other_loads(struct mover *mover, struct proposal *proposal)
 {
     bool wants_value = proposal->motive == MOTIVE_PAIR || proposal->motive == MOTIVE_MERGE;
-    if (wants_value && !(proposal->twin && legality_twin_may_follow(mover, proposal))) {
+    if (wants_value && !twin_gains(mover, proposal)) {
         set_probability(mover, proposal, need_of_block(&mover->needs, proposal->home->block,
                                               proposal->target->block, HORIZON_VISIT));
     }

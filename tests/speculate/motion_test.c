@@ -153,6 +153,7 @@ static const struct {
     {2, LOAD(a, 0) "store i64 %a, ptr @small " ARMS("")},
     {2, ARMS("")},
     {0, ARMS("store i64 0, ptr %q ")}, /* Half the need is for a value that may have changed. */
+    {0, ARMS(LOAD(a, 0) "store i64 %a, ptr %at.a ")}, /* The twin would leave a pair. */
 };
 
 START_TEST(the_same_load_in_both_arms_becomes_one)
