@@ -36,7 +36,7 @@ typedef struct caif_counts {
     uint64_t pairs_packed;    /**< Pairs that became one pseudo-instruction. */
     uint64_t pairs_clustered; /**< Pairs made neighbours, which the back end may part again. */
     uint64_t pairs_missed;    /**< Pairs found and left apart. */
-    uint64_t loads_moved;      /**< Loads that moved to a dominating block, or joined one that had. */
+    uint64_t loads_moved; /**< Loads that moved to a dominating block, or joined one that had. */
     uint64_t loads_prefetched; /**< Loads that stayed, and got a prefetch in such a block. */
 } caif_counts;
 
@@ -109,7 +109,8 @@ CAIF_API caif_status caif_optimizer_speculate(caif_optimizer *optimizer, LLVMMod
 /**
  * Does the same for one function, which is judged alone.
  * @param optimizer A handle.
- * @param function As for caif_optimizer_run_function(). A prefetch adds a declaration to its module.
+ * @param function As for caif_optimizer_run_function(). A prefetch adds a declaration to its
+ * module.
  * @return As caif_optimizer_run().
  */
 CAIF_API caif_status caif_optimizer_speculate_function(caif_optimizer *optimizer,

@@ -62,10 +62,10 @@ typedef enum caif_reason {
     CAIF_REASON_LOOP_SPILLS = 37,     /**< The loop would run out of registers. */
     CAIF_REASON_GROWTH = 38,          /**< The code has grown as much as it may. */
 
-    CAIF_REASON_UNLIKELY = 130,  /**< The load is needed less often than `speculate_threshold`. */
-    CAIF_REASON_COLD = 131,      /**< The load hardly ever runs. */
+    CAIF_REASON_UNLIKELY = 130,   /**< The load is needed less often than `speculate_threshold`. */
+    CAIF_REASON_COLD = 131,       /**< The load hardly ever runs. */
     CAIF_REASON_OTHER_LOOP = 132, /**< The load would enter, leave or cross a loop. */
-    CAIF_REASON_NO_GAIN = 133,   /**< The load would gain no partner, and hide little latency. */
+    CAIF_REASON_NO_GAIN = 133,    /**< The load would gain no partner, and hide little latency. */
 
     CAIF_REASON_ANALYSIS_BUDGET = 80, /**< An analysis used up the option `analysis_budget`. */
     CAIF_REASON_UNCHECKABLE = 50,     /**< An address has no range that a check could compare. */

@@ -35,7 +35,8 @@ static bool list_instruction(struct pair_scan *scan, struct arena *arena,
                              const struct ir_module *ir, LLVMValueRef instruction)
 {
     struct scanned_access scanned = {.position = scan->instructions.count};
-    bool may_pair = access_describe(ir, instruction, &scanned.access) && pairs_admit(&scanned.access);
+    bool may_pair =
+        access_describe(ir, instruction, &scanned.access) && pairs_admit(&scanned.access);
     return VECTOR_PUSH(arena, &scan->instructions, instruction) &&
            (!may_pair || VECTOR_PUSH(arena, &scan->accesses, scanned));
 }

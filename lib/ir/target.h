@@ -15,7 +15,7 @@ struct target {
     enum architecture architecture;
     bool has_float;
     bool has_double;
-    bool has_prefetch; /* Zicbop. */
+    bool has_prefetch;      /* Zicbop. */
     bool allows_misaligned; /* The back end emits a misaligned access whole, not byte by byte. */
     bool is_unoptimized;
     bool prefers_small_code;

@@ -180,8 +180,8 @@ static struct objection settle_early(struct proposal *proposal)
     LLVMValueRef end = end_of(proposal->target);
     struct objection objection = try_place(proposal, earliest_place(proposal));
     for (int tries = 1; objects(objection) && proposal->place != end; tries++) {
-        objection =
-            try_place(proposal, tries < MOST_PLACES ? next_place(proposal, objection.blocker) : end);
+        objection = try_place(proposal,
+                              tries < MOST_PLACES ? next_place(proposal, objection.blocker) : end);
     }
     return objection;
 }

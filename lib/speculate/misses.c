@@ -5,7 +5,7 @@
 enum {
     LINE_BYTES = 64,
     RESIDENT_BYTES = 4 * LINE_BYTES, /* An object of this size is cached if it is used at all. */
-    CACHE_BYTES = 32 * 1024,
+    CACHE_BYTES = 1024 * 1024, /* About a second cache. The window hides a miss of the first. */
     RECENT_INSTRUCTIONS = 128,
     RECENT_BLOCKS = 8
 };

@@ -1,4 +1,4 @@
-/* Guesses whether a load misses the first cache, from its address and from what runs before it. */
+/* Guesses whether a load misses the caches, from its address and from what runs before it. */
 #ifndef SPECULATE_MISSES_H
 #define SPECULATE_MISSES_H
 

@@ -71,7 +71,8 @@ static bool has_motive(struct mover *mover, struct proposal *proposal)
     case MOTIVE_REUSE:
         return mover->moved.count > 0 && partners_find_moved_twin(mover, proposal);
     case MOTIVE_PAIR:
-        proposal->twin = partners_find(mover, proposal) ? partners_find_twin(mover, proposal) : NULL;
+        proposal->twin =
+            partners_find(mover, proposal) ? partners_find_twin(mover, proposal) : NULL;
         return proposal->partner != NULL;
     case MOTIVE_MERGE:
         proposal->twin = partners_find_twin(mover, proposal);

@@ -195,9 +195,10 @@ LLVMValueRef partners_find_twin(struct mover *mover, const struct proposal *prop
     }
     for (unsigned arm = 0; arm < 2; arm++) {
         const struct cfg_node *node = cfg_node_of(&mover->loops.cfg, LLVMGetSuccessor(branch, arm));
-        LLVMValueRef twin = node->dominator == proposal->target && !cfg_dominates(node, proposal->home)
-                                ? find_twin_in(mover, node->block, &proposal->load)
-                                : NULL;
+        LLVMValueRef twin =
+            node->dominator == proposal->target && !cfg_dominates(node, proposal->home)
+                ? find_twin_in(mover, node->block, &proposal->load)
+                : NULL;
         if (twin) {
             return twin;
         }

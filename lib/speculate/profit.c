@@ -52,8 +52,9 @@ static void set_probability(const struct mover *mover, struct proposal *proposal
 
 caif_reason profit_of_target(struct mover *mover, struct proposal *proposal)
 {
-    set_probability(mover, proposal, need_of(&mover->needs, proposal->load.instruction,
-                                    proposal->target->block, HORIZON_VISIT));
+    set_probability(
+        mover, proposal,
+        need_of(&mover->needs, proposal->load.instruction, proposal->target->block, HORIZON_VISIT));
     if (mover->is_forced) {
         return CAIF_REASON_NONE;
     }
@@ -84,8 +85,9 @@ static void discount_other_loads(struct mover *mover, struct proposal *proposal)
 {
     bool wants_value = proposal->motive == MOTIVE_PAIR || proposal->motive == MOTIVE_MERGE;
     if (wants_value && !twin_gains(mover, proposal)) {
-        set_probability(mover, proposal, need_of_block(&mover->needs, proposal->home->block,
-                                              proposal->target->block, HORIZON_VISIT));
+        set_probability(mover, proposal,
+                        need_of_block(&mover->needs, proposal->home->block, proposal->target->block,
+                                      HORIZON_VISIT));
     }
 }
 
@@ -100,9 +102,10 @@ static bool ends_at_load(const struct mover *mover, const struct proposal *propo
         if (--*uses_left < 0 || !node || LLVMIsAPHINode(user)) {
             return false;
         }
-        bool ends = ir_without_offsets(user) != user
-                        ? ends_at_load(mover, proposal, user, uses_left)
-                        : user == proposal->load.instruction || cfg_dominates(node, proposal->target);
+        bool ends =
+            ir_without_offsets(user) != user
+                ? ends_at_load(mover, proposal, user, uses_left)
+                : user == proposal->load.instruction || cfg_dominates(node, proposal->target);
         if (!ends) {
             return false;
         }

@@ -23,7 +23,8 @@ static void raise_to(LLVMBuilderRef builder, LLVMValueRef instruction, LLVMValue
 
 static void mark(const struct ir_module *ir, LLVMValueRef load)
 {
-    LLVMValueRef node = LLVMMetadataAsValue(ir->context, LLVMMDNodeInContext2(ir->context, NULL, 0));
+    LLVMValueRef node =
+        LLVMMetadataAsValue(ir->context, LLVMMDNodeInContext2(ir->context, NULL, 0));
     LLVMSetMetadata(load, ir->metadata_kinds[METADATA_SPECULATED], node);
 }
 

@@ -1,4 +1,5 @@
-/* The code that a load's value must outlive after a move, and the registers that this code needs. */
+/* The code that a load's value must outlive after a move, and the registers that this code needs.
+ */
 #ifndef SPECULATE_ROUTE_H
 #define SPECULATE_ROUTE_H
 

@@ -13,9 +13,9 @@
 #define LIKELY_THEN IF("%c", "then", 0)
 #define END "br label %exit"
 #define LOOK_UP(table)                                                                  \
-    "%index = and i64 %n, 16383  %at = getelementptr i64, ptr " table ", i64 %index  " \
+    "%index = and i64 %n, 262143  %at = getelementptr i64, ptr " table ", i64 %index  " \
     "%moved = load i64, ptr %at "
-#define WORK                                                                                   \
+#define WORK                                                                                     \
     "%w1 = mul i64 %n, %n  %w2 = mul i64 %w1, %n  %w3 = mul i64 %w2, %n  %w4 = mul i64 %w3, %n " \
     "%w5 = mul i64 %w4, %n  %w6 = mul i64 %w5, %n  %w7 = mul i64 %w6, %n  %w = mul i64 %w7, %n "
 #define ZICBOP "\"target-features\"=\"+zicbop\""
@@ -25,7 +25,7 @@
 static LLVMModuleRef parse(const char *attributes, const char *body)
 {
     return ir_parse_format(
-        "@large = global [16384 x i64] zeroinitializer  @small = global [4 x i64] zeroinitializer "
+        "@large = global [262144 x i64] zeroinitializer  @small = global [4 x i64] zeroinitializer "
         "declare void @use(...)  declare i1 @check(i64) nounwind willreturn nosync memory(none) "
         "define void @f(ptr align 8 dereferenceable(256) %%p, ptr %%q, i64 noundef %%n, i1 %%c, "
         "i1 %%d) %s { entry: %s  exit: ret void } "
@@ -106,14 +106,15 @@ static const struct {
 
     /* A load that the address needs comes along. */
     {"entry", "to start early",
-     .body = WORK LIKELY_THEN LOAD(a, 0) "%index = and i64 %a, 16383 "
+     .body = WORK LIKELY_THEN LOAD(a, 0) "%index = and i64 %a, 262143 "
                                          "%at = getelementptr i64, ptr @large, i64 %index "
                                          "%moved = load i64, ptr %at " USE(w) USE(moved) END},
 };
 
 START_TEST(a_load_moves_where_it_is_likely_and_gains)
 {
-    struct outcome outcome = speculate(parse("", cases[_i].body), cases[_i].option, cases[_i].value);
+    struct outcome outcome =
+        speculate(parse("", cases[_i].body), cases[_i].option, cases[_i].value);
     ck_assert_str_eq(block_of(outcome.module, "moved"), cases[_i].block);
     assert_contains(outcome.remarks, cases[_i].remark);
     ck_assert_uint_eq(outcome.counts.loads_moved, strcmp(cases[_i].block, "entry") == 0);
@@ -142,9 +143,9 @@ START_TEST(a_moved_load_follows_its_partner_and_is_held_there)
     outcome_release(&outcome);
 }
 
-#define ARMS(before_twin)                                                                    \
+#define ARMS(before_twin)                                                                      \
     "br i1 %c, label %left, label %right  left: " LOAD(x, 8) USE(x) END " right: " before_twin \
-        LOAD(y, 8) USE(y) END
+    LOAD(y, 8) USE(y) END
 
 static const struct {
     uint64_t loads_moved;
@@ -167,8 +168,9 @@ START_TEST(the_same_load_in_both_arms_becomes_one)
 }
 
 #define GUARDED(weights) "%t = icmp ne ptr %q, null " IF("%t", "then", weights)
-#define FIELD(name, offset) \
-    "%at." #name " = getelementptr i8, ptr %q, i64 " #offset " %" #name " = load i64, ptr %at." #name " "
+#define FIELD(name, offset)                                             \
+    "%at." #name " = getelementptr i8, ptr %q, i64 " #offset " %" #name \
+    " = load i64, ptr %at." #name " "
 
 static const struct {
     uint64_t count;
@@ -229,11 +231,12 @@ START_TEST(a_load_stays_when_the_registers_are_gone)
 START_TEST(the_planner_keeps_a_pair_whose_head_is_critical)
 {
     struct outcome outcome = optimize(
-        parse("", "br label %loop  loop: %node = phi ptr [%p, %entry], [%next, %then] "
-                  "%far = getelementptr i8, ptr %node, i64 48  store i64 0, ptr %far "
-                  "store i64 0, ptr %q  %next = load ptr, ptr %node  %t = icmp ne ptr %next, null " IF(
-                      "%t", "then", 0) "%key = load i64, ptr %far  store i64 %key, ptr %q "
-                                       "br label %loop"),
+        parse("",
+              "br label %loop  loop: %node = phi ptr [%p, %entry], [%next, %then] "
+              "%far = getelementptr i8, ptr %node, i64 48  store i64 0, ptr %far "
+              "store i64 0, ptr %q  %next = load ptr, ptr %node  %t = icmp ne ptr %next, null " IF(
+                  "%t", "then", 0) "%key = load i64, ptr %far  store i64 %key, ptr %q "
+                                   "br label %loop"),
         NULL, NULL);
     ck_assert_uint_eq(outcome.counts.loads_moved, 1);
     assert_contains(outcome.after, "ld $0, $3+$2 # caif.pair");
@@ -261,8 +264,8 @@ START_TEST(a_failed_allocation_is_an_error_and_leaves_a_valid_module)
     ck_assert_int_eq(caif_optimizer_create(NULL, &optimizer), CAIF_OK);
     size_t failures = 0;
     for (bool has_failed = true; has_failed; failures += has_failed) {
-        LLVMModuleRef module = parse(
-            ZICBOP, LOAD(a, 0) LIKELY_THEN LOAD(moved, 8) FIELD(b, 0) USE(a) USE(b) USE(moved) END);
+        LLVMModuleRef module = parse(ZICBOP, LOAD(a, 0) LIKELY_THEN LOAD(moved, 8) FIELD(b, 0)
+                                                 USE(a) USE(b) USE(moved) END);
         allocation_fail_at(failures + 1);
         caif_status status = caif_optimizer_speculate_function(optimizer, ir_find(module, "f"));
         has_failed = allocation_stop_failing();
