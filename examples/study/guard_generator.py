@@ -21,6 +21,10 @@ GUARDS = (
     ("is_mapped", ("doomed[@]",)),
     ("is_mapped", ("doomed[@]", "doomed[x & 3]")),
     ("x < 16", ("$_table[x]",)),
+    # `spare >> 8` is zero, so these imply `x < 16` in a way that no compiler can see.
+    ("x >> 4 == (word)spare >> 8", ("$_table[x]",)),
+    ("x > 15 && (tally++, x >> 4 == (word)spare >> 8)", ("$_table[x]",)),
+    ("(long)x < 16 && (tally++, x >> 4 == (word)spare >> 8)", ("$_table[x]",)),
     ("(int)y >= 0 && (int)y < 12", ("$_table[(int)y + @]", "local[(int)y / 2]")),
     ("$_links[x & 3]", ("$_links[x & 3][@]",)),
 )

@@ -1,4 +1,6 @@
 /* When a load is proved not to fault above its branch. Each proof stands beside its near misses. */
+#include <string.h>
+
 #include "safety_rig.h"
 
 #define SAFE CAIF_REASON_NONE
@@ -209,8 +211,29 @@ START_TEST(an_anchor_must_be_known_not_to_be_poison)
     rig_close(&rig);
 }
 
+static void promise(const struct rig *rig, const char *name)
+{
+    unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
+    LLVMAddAttributeAtIndex(ir_find(rig->module, "f"), LLVMAttributeFunctionIndex,
+                            LLVMCreateEnumAttribute(LLVMGetModuleContext(rig->module), kind, 0));
+}
+
+START_TEST(a_function_that_neither_frees_nor_synchronizes_keeps_its_parameters)
+{
+    struct rig rig;
+    struct proof proof;
+    rig_open(&rig, GUARDED(UNKNOWN, LOAD("%sure")));
+
+    promise(&rig, "nofree");
+    assert_reason("nofree", safety_prove(&rig.speculation, &proof).reason, FREED);
+    promise(&rig, "nosync");
+    assert_reason("both", safety_prove(&rig.speculation, &proof).reason, SAFE);
+    rig_close(&rig);
+}
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_function_that_neither_frees_nor_synchronizes_keeps_its_parameters);
     add_table_test(tests, a_load_is_proved_safe_only_by_what_holds_at_the_place, cases);
     tcase_add_test(tests, an_anchor_must_be_known_not_to_be_poison);
 }

@@ -2,6 +2,7 @@
 
 #include "alias/linkage.h"
 #include "ir/effects.h"
+#include "ir/target.h"
 #include "speculate/safety/indices.h"
 #include "speculate/safety/paths.h"
 
@@ -202,6 +203,20 @@ static struct objection check_markers(const struct argument *argument, LLVMValue
     return paths_retreat(&retreat, argument->speculation->place);
 }
 
+/* A function that neither frees nor synchronizes keeps all that it was given. */
+static bool is_lasting_parameter(const struct ir_module *ir, LLVMValueRef pointer)
+{
+    static const char *const nofree[] = {"nofree", NULL};
+    static const char *const nosync[] = {"nosync", NULL};
+
+    if (!LLVMIsAArgument(pointer)) {
+        return false;
+    }
+    LLVMValueRef function = ir_function_of(pointer);
+    return parameter_has(ir, pointer, ATTRIBUTE_BYVAL) ||
+           (function_has_any(function, nofree) && function_has_any(function, nosync));
+}
+
 struct objection object_check_life(const struct argument *argument, LLVMValueRef pointer)
 {
     if (LLVMIsAAllocaInst(pointer)) {
@@ -209,7 +224,7 @@ struct objection object_check_life(const struct argument *argument, LLVMValueRef
     }
     if (LLVMIsAGlobalVariable(pointer) ||
         ir_intrinsic(argument->ir, pointer) == INTRINSIC_THREAD_LOCAL_ADDRESS ||
-        value_attribute(argument->ir, pointer, ATTRIBUTE_BYVAL)) {
+        is_lasting_parameter(argument->ir, pointer)) {
         return (struct objection){0};
     }
     return paths_keep_memory(argument->speculation, pointer, LLVMIsAInstruction(pointer));
