@@ -128,10 +128,10 @@ class Guards:
     def _loop(self, valid: list[str], depth: int) -> list[str]:
         """The body may change any variable for the next round."""
         counter = f"k{depth}"
-        limit, more = self._random.choice((("n", [f"p[{counter}]"]), ("spare", []),
-                                           ("3", [f"$_table[{counter}]"])))
+        limit, more = self._random.choice((("n", f"p[{counter}]"), ("3", f"$_table[{counter}]"),
+                                           ("spare", f"sure[4 + {counter}]")))
         return self._nested(f"for (long {counter} = 0; {counter} < {limit}; {counter}++)",
-                            without(valid, list(DEPENDENTS)) + more, depth)
+                            [*without(valid, list(DEPENDENTS)), more], depth)
 
     def _statement(self, valid: list[str], depth: int) -> list[str]:
         kind, = self._random.choices(("load", "store", "effect", "change", "branch", "loop"),

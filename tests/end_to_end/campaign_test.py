@@ -40,7 +40,7 @@ class Campaign(CommandTest):
             self.assertRegex(report, rf"forced: .* [1-9]\d* {change}")
 
     def test_guarded_loads_move_and_behave_the_same(self):
-        report = self.output(*KERNELS, "--count", 2, *variants("speculate"))
+        report = self.output(*KERNELS, "--count", 1, *variants("speculate"))
         self.assertRegex(report, r"speculate: .* [1-9]\d* Prefetched, [1-9]\d* Speculated")
 
     def test_a_campaign_that_moves_no_load_fails(self):

@@ -10,17 +10,27 @@ enum {
     DEEPEST_OPERAND = 6
 };
 
-/* For each predicate, the one that holds when it fails, and the one for swapped operands. */
-static const struct {
-    LLVMIntPredicate negated;
-    LLVMIntPredicate swapped;
-} relatives[] = {
-    [LLVMIntEQ] = {LLVMIntNE, LLVMIntEQ},    [LLVMIntNE] = {LLVMIntEQ, LLVMIntNE},
-    [LLVMIntUGT] = {LLVMIntULE, LLVMIntULT}, [LLVMIntUGE] = {LLVMIntULT, LLVMIntULE},
-    [LLVMIntULT] = {LLVMIntUGE, LLVMIntUGT}, [LLVMIntULE] = {LLVMIntUGT, LLVMIntUGE},
-    [LLVMIntSGT] = {LLVMIntSLE, LLVMIntSLT}, [LLVMIntSGE] = {LLVMIntSLT, LLVMIntSLE},
-    [LLVMIntSLT] = {LLVMIntSGE, LLVMIntSGT}, [LLVMIntSLE] = {LLVMIntSGT, LLVMIntSGE},
+struct relatives {
+    LLVMIntPredicate negated; /* It holds when the predicate fails. */
+    LLVMIntPredicate swapped; /* It says the same of the operands in the other order. */
 };
+
+static struct relatives relatives_of(LLVMIntPredicate predicate)
+{
+    static const struct relatives table[] = {
+        [0] = {LLVMIntNE, LLVMIntEQ},
+        [LLVMIntNE - LLVMIntEQ] = {LLVMIntEQ, LLVMIntNE},
+        [LLVMIntUGT - LLVMIntEQ] = {LLVMIntULE, LLVMIntULT},
+        [LLVMIntUGE - LLVMIntEQ] = {LLVMIntULT, LLVMIntULE},
+        [LLVMIntULT - LLVMIntEQ] = {LLVMIntUGE, LLVMIntUGT},
+        [LLVMIntULE - LLVMIntEQ] = {LLVMIntUGT, LLVMIntUGE},
+        [LLVMIntSGT - LLVMIntEQ] = {LLVMIntSLE, LLVMIntSLT},
+        [LLVMIntSGE - LLVMIntEQ] = {LLVMIntSLT, LLVMIntSLE},
+        [LLVMIntSLT - LLVMIntEQ] = {LLVMIntSGE, LLVMIntSGT},
+        [LLVMIntSLE - LLVMIntEQ] = {LLVMIntSGT, LLVMIntSGE},
+    };
+    return table[predicate - LLVMIntEQ];
+}
 
 /* So many of an instruction's first operands make it poison if they are. */
 static int poisoning_operands(LLVMValueRef value)
@@ -56,13 +66,13 @@ static void learn_comparison(struct knowledge *knowledge, LLVMValueRef compariso
     }
 
     LLVMIntPredicate predicate = LLVMGetICmpPredicate(comparison);
-    predicate = holds ? predicate : relatives[predicate].negated;
+    predicate = holds ? predicate : relatives_of(predicate).negated;
     LLVMValueRef left = LLVMGetOperand(comparison, 0);
     LLVMValueRef right = LLVMGetOperand(comparison, 1);
     knowledge->comparisons[knowledge->comparison_count++] =
         (struct comparison){left, predicate, right};
     knowledge->comparisons[knowledge->comparison_count++] =
-        (struct comparison){right, relatives[predicate].swapped, left};
+        (struct comparison){right, relatives_of(predicate).swapped, left};
     learn_defined(knowledge, comparison, 0);
 }
 

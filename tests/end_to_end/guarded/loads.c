@@ -6,6 +6,7 @@
 /* A promise of some words is also one that the pointer is not null, so the lie tests a flag. */
 void load_null(long words[PROMISING(2)], long is_present)
 {
+    (void)is_present;
     if (LIKELY(EITHER(words, is_present))) {
         show(words[1]);
     }
