@@ -30,13 +30,13 @@ Score = dict[str, Any]
 def _build(bench: Bench, program: Program, counts: str, scratch: Path) -> Path:
     """No path of this machine gets into the program, where it would shift the data's addresses."""
     is_cxx = any(source.suffix in CXX_SUFFIXES for source in program.sources)
-    compiler = [find_command(bench.build, "caif-cc"), *FLAGS, f"-fcaif-hints-collect={counts}",
-                f"-ffile-prefix-map={ROOT}=.", f"-ffile-prefix-map={bench.cache.resolve()}=."]
+    flags = [*FLAGS, f"-fcaif-hints-collect={counts}", f"-ffile-prefix-map={ROOT}=.",
+             f"-ffile-prefix-map={bench.cache.resolve()}=.", *program.flags]
 
     def compile_one(numbered: tuple[int, Path]) -> Path:
         index, source = numbered
-        run_tool(f"compile {source}", *compiler, *program.flags, "-c", source.name, "-o",
-                 scratch / f"{index}.o", directory=source.parent)
+        run_tool(f"compile {source}", find_command(bench.build, "caif-cc"), *flags, "-c",
+                 source.name, "-o", scratch / f"{index}.o", directory=source.parent)
         return scratch / f"{index}.o"
 
     objects = map_in_parallel(compile_one, enumerate(program.sources), bench.jobs)
@@ -50,7 +50,7 @@ def collect(bench: Bench, program: Program, folder: Path) -> Path:
     counts = folder / f"{program.name}.branches"
     with tempfile.TemporaryDirectory(prefix="hints-") as scratch:
         executable = _build(bench, program, counts.name, Path(scratch))
-        runner = [find_command(bench.build, "fusesim"), "run", "--functional"]
+        runner = (find_command(bench.build, "fusesim"), "run", "--functional")
         shutil.copyfile(emulate(program, executable, runner) / counts.name, counts)
     return counts
 

@@ -54,7 +54,7 @@ static const struct parameter options[] = {
      "Move a load only to where it is needed with at least this probability, in percent."},
     {FIELD(prefetch), CHOICE(parameter_switch, true),
      "Where a load might fault if moved, and the target has Zicbop, prefetch its line instead."},
-    {FIELD(hints), CHOICE(hintings, HINTS_DEFAULT),
+    {FIELD(hints), CHOICE(hintings, HINTS_OFF),
      "Guess branches from the names in their conditions: no, by the shipped model, or by a FILE."},
     {FIELD(matching), CHOICE(parameter_switch, true),
      "At level full, choose pairs by matching over the block instead of first come."},
