@@ -240,7 +240,7 @@ class ProfileTest(CommandTest):
         with caif.Module(IR + """define i32 @main(i32 %count) {
                                      %cmp = icmp sgt i32 %count, 5
                                      br i1 %cmp, label %many, label %few
-                                 many: ret i32 1
+                                 many: br label %few
                                  few: ret i32 0 }""", trusted=True) as module:
             module.keep_names()
             self.assertIn('%"[count]" = icmp', str(module))
