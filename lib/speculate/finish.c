@@ -1,6 +1,4 @@
 /* Makes the motion last through the back end. A packed pair needs no help. */
-#include <llvm-c/DebugInfo.h>
-
 #include "fuse/pack.h"
 #include "ir/edit.h"
 #include "ir/hold.h"
@@ -19,37 +17,48 @@ static bool is_used_at_home(LLVMValueRef instruction)
     return false;
 }
 
-/* A load's only user, if that is an extension which the load's instruction can do; or NULL. */
-static LLVMValueRef sole_extension(LLVMValueRef load)
+static bool is_signed_comparison(LLVMValueRef user)
 {
-    LLVMUseRef use = LLVMGetFirstUse(load);
-    LLVMValueRef user = LLVMGetNextUse(use) ? NULL : LLVMGetUser(use);
-    bool extends = LLVMIsASExtInst(user) || LLVMIsAZExtInst(user);
-    unsigned bits = extends ? LLVMGetIntTypeWidth(LLVMTypeOf(user)) : 0;
-    return bits == 32 || bits == 64 ? user : NULL;
+    LLVMIntPredicate predicate = LLVMIsAICmpInst(user) ? LLVMGetICmpPredicate(user) : LLVMIntEQ;
+    return predicate >= LLVMIntSGT && predicate <= LLVMIntSLE;
 }
 
-/* The back end sees one block at a time, so the extension must come along to be free. */
-static void hold_load(const struct job *job, LLVMBuilderRef builder, LLVMValueRef load)
+static bool wants_sign(const struct access *load)
 {
-    struct access access;
-    if (!LLVMGetFirstUse(load) || !access_describe(job->ir, load, &access) ||
-        pack_refusal(&job->target, &access, &access) != CAIF_REASON_NONE) {
-        return;
-    }
-
-    LLVMValueRef extension = sole_extension(load);
-    if (extension && !is_used_at_home(load)) {
-        edit_move_before(builder, extension,
-                         LLVMGetBasicBlockTerminator(LLVMGetInstructionParent(load)));
-        LLVMInstructionSetDebugLoc(extension, NULL);
-        if (LLVMIsAZExtInst(extension)) {
-            LLVMSetNNeg(extension, false);
+    FOR_EACH_USE (use, load->instruction) {
+        if (is_signed_comparison(LLVMGetUser(use))) {
+            return true;
         }
     }
-    LLVMValueRef held = extension ? extension : load;
-    if (!is_used_at_home(held)) {
-        hold_build(job->ir, builder, held);
+    return pack_extension(load) == EXTENSION_SIGN;
+}
+
+/*
+ * The back end sees one block at a time, and would extend a narrow value again where it is used. So
+ * the users get theirs from an extension that the load can do for nothing, which is returned.
+ */
+static LLVMValueRef widen(const struct job *job, LLVMBuilderRef builder, const struct access *load)
+{
+    LLVMTypeRef type = LLVMInt64TypeInContext(job->ir->context);
+    LLVMOpcode extension = wants_sign(load) ? LLVMSExt : LLVMZExt;
+    LLVMPositionBuilderBefore(
+        builder, LLVMGetBasicBlockTerminator(LLVMGetInstructionParent(load->instruction)));
+    edit_locate_at(builder, load->instruction);
+
+    LLVMValueRef wide = LLVMBuildCast(builder, extension, load->instruction, type, "");
+    LLVMReplaceAllUsesWith(load->instruction, LLVMBuildTrunc(builder, wide, load->type, ""));
+    LLVMSetOperand(wide, 0, load->instruction);
+    return wide;
+}
+
+static void hold_load(const struct job *job, LLVMBuilderRef builder, LLVMValueRef instruction)
+{
+    struct access load;
+    if (LLVMGetFirstUse(instruction) && !is_used_at_home(instruction) &&
+        access_describe(job->ir, instruction, &load) &&
+        pack_refusal(&job->target, &load, &load) == CAIF_REASON_NONE) {
+        bool is_narrow = pack_extension(&load) != EXTENSION_NONE;
+        hold_build(job->ir, builder, is_narrow ? widen(job, builder, &load) : instruction);
     }
 }
 

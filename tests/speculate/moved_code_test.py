@@ -77,6 +77,13 @@ class MovedCodeTest(CommandTest):
         self.assertRegex(self.read("remarks.yaml"),
                          rf"Name: +NotSpeculated\nDebugLoc:.* Line: {line},(.+\n)+.*'unlikely'")
 
+    def test_a_narrow_value_is_not_extended_again(self):
+        self.write("narrow.c", """long use(long);
+            long f(short p[static 2]) { return p[0] > 0 ? (p[1] > 9 ? use(p[1]) : 1) : 0; }""")
+        body = body_of("f", self.output(CC, "-O3", "-S", "narrow.c", "-o", "-"))
+        self.assertRegex(body, r"\A\tlh\t.*\n\tlh\t")
+        self.assertNotIn("srai", body)
+
     def test_a_guarded_load_is_prefetched_before_its_branch(self):
         assembly = self.output(CC, "-O3", "-march=rv64gc_zicbop", "-S", "program.c", "-o", "-")
         self.assertRegex(body_of("guarded", assembly), r"(?s)prefetch\.r.*\tb\w+z\t.*\tld\t")

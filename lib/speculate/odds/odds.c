@@ -42,6 +42,8 @@ static caif_odds_source guess_two_ways(const struct weighing *weighing, const st
     double hint =
         ask_model(weighing, LLVMGetBasicBlockTerminator(node->block), &odds->forks[node->order]);
     double chance = odds_combine(hint, heuristics_judge(&odds->frequencies, node));
+    odds->forks[node->order].by_condition =
+        odds_combine(hint, heuristics_judge_condition(&odds->frequencies, node));
 
     weights[0] = chance < 0 ? 0.5 : chance;
     weights[1] = 1 - weights[0];
@@ -186,11 +188,9 @@ double odds_guess(const struct odds *odds, LLVMBasicBlockRef block)
 double odds_by_condition(const struct odds *odds, LLVMBasicBlockRef from, LLVMBasicBlockRef to)
 {
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(from);
-    if (odds_source(odds, from) != CAIF_ODDS_HEURISTIC || !is_two_way(branch)) {
-        return NO_OPINION;
-    }
-    double first =
-        heuristics_judge_condition(&odds->frequencies, cfg_node_of(&odds->frequencies.cfg, from));
+    const struct fork *fork = odds_fork(odds, from);
+    bool is_guessed = fork->source == CAIF_ODDS_HEURISTIC || fork->source == CAIF_ODDS_HINT;
+    double first = is_guessed && is_two_way(branch) ? fork->by_condition : NO_OPINION;
     if (first < 0 || LLVMGetSuccessor(branch, 0) == to) {
         return first;
     }

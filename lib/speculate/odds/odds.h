@@ -28,7 +28,8 @@ struct fork {
     struct way *ways; /* By the order of their targets. Those of probability zero are left out. */
     size_t way_count;
     caif_odds_source source;
-    struct bag words; /* That the model was asked about; empty if it was not. */
+    double by_condition; /* Of a guessed `br`: its first edge, by the hint and the test alone. */
+    struct bag words;    /* That the model was asked about; empty if it was not. */
 };
 
 struct odds {
@@ -69,7 +70,7 @@ double odds_guess(const struct odds *odds, LLVMBasicBlockRef block);
 /* The same by LLVM's heuristics, if a driver has asked LLVM and left the answer on the branch. */
 double odds_baseline(const struct ir_module *ir, LLVMValueRef branch);
 
-/* For a branch that has only heuristics, the chance of an edge by its condition; or NO_OPINION. */
+/* The chance of a guessed branch's edge by its condition and names alone; or NO_OPINION. */
 double odds_by_condition(const struct odds *odds, LLVMBasicBlockRef from, LLVMBasicBlockRef to);
 
 #endif
