@@ -66,9 +66,10 @@ class OptimizerTest(ModuleTest):
 
     def test_the_motion_runs_alone(self):
         text = """define i64 @f(ptr align 8 dereferenceable(16) %p) {
-            %key = load i64, ptr %p  %is_set = icmp ne i64 %key, 0
+            %key = load i64, ptr %p, align 8  %is_set = icmp ne i64 %key, 0
             br i1 %is_set, label %then, label %else
-            then: %at = getelementptr i8, ptr %p, i64 8  %value = load i64, ptr %at  ret i64 %value
+            then: %at = getelementptr i8, ptr %p, i64 8
+            %value = load i64, ptr %at, align 8  ret i64 %value
             else: ret i64 0 }"""
         for choose in (lambda module: module), (lambda module: module.functions[0]):
             with caif.Module(text) as module, caif.Optimizer(remarks=True) as optimizer:
