@@ -148,10 +148,32 @@ static bool hides_latency(const struct proposal *proposal, const struct route *r
            (route->has_call || route->instruction_count >= proposal->chain.count + LEAST_COVER);
 }
 
+static bool tests_base_for_null(const struct proposal *proposal)
+{
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(proposal->target->block);
+    LLVMValueRef test = LLVMIsAICmpInst(LLVMGetOperand(branch, 0));
+    return test && LLVMIsAConstantPointerNull(LLVMGetOperand(test, 1)) &&
+           LLVMGetOperand(test, 0) == ir_without_offsets(proposal->load.pointer);
+}
+
+/*
+ * A prefetch takes a slot, and most loads hit. So it needs more than a chance of a miss: a call to
+ * overlap, a pointer that is only now being followed, or a branch that the programmer has marked.
+ */
+static bool is_worth_a_slot(const struct mover *mover, const struct proposal *proposal,
+                            const struct route *route)
+{
+    bool is_marked = odds_source(&mover->odds, proposal->target->block) == CAIF_ODDS_WEIGHTS &&
+                     !mover->odds.frequencies.is_measured;
+    return proposal->risk == MISS_LIKELY || route->has_call || is_marked ||
+           tests_base_for_null(proposal);
+}
+
 static bool gains(struct mover *mover, const struct proposal *proposal, const struct route *route)
 {
     if (proposal->motive == MOTIVE_PREFETCH) {
-        return hides_latency(proposal, route) || legality_may_fault(mover, proposal);
+        return hides_latency(proposal, route) ||
+               (is_worth_a_slot(mover, proposal, route) && legality_may_fault(mover, proposal));
     }
     return proposal->motive != MOTIVE_LATENCY || hides_latency(proposal, route);
 }

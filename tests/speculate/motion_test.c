@@ -168,6 +168,7 @@ START_TEST(the_same_load_in_both_arms_becomes_one)
 }
 
 #define GUARDED(weights) "%t = icmp ne ptr %q, null " IF("%t", "then", weights)
+#define GUESSED "br i1 %t, label %then, label %exit  then: "
 #define FIELD(name, offset)                                             \
     "%at." #name " = getelementptr i8, ptr %q, i64 " #offset " %" #name \
     " = load i64, ptr %at." #name " "
@@ -185,6 +186,10 @@ static const struct {
     {1, ZICBOP, GUARDED(0) USE(n) FIELD(a, 8) USE(a) END, "on"},
     {1, ZICBOP, "%t = call i1 @check(i64 %n) " IF("%t", "then", 0) LOOK_UP("%q") USE(moved) END,
      "on"},
+    /* A guess is enough for a pointer that is tested, but not for any other. */
+    {1, ZICBOP, "%t = icmp ne ptr %q, null " GUESSED FIELD(a, 8) USE(a) END, "on"},
+    {0, ZICBOP, "%t = icmp ne i64 %n, 0 " GUESSED FIELD(a, 8) USE(a) END, "on"},
+    {1, ZICBOP, LIKELY_THEN FIELD(a, 8) USE(a) END, "on"},
     /* One for each line, and none for a line that is in use, or for a small table. */
     {2, ZICBOP, GUARDED(0) FIELD(a, 0) FIELD(b, 8) FIELD(e, 128) USE(a) USE(b) USE(e) END, "on"},
     {0, ZICBOP, FIELD(a, 0) LIKELY_THEN FIELD(b, 8) USE(a) USE(b) END, "on"},
