@@ -35,6 +35,7 @@ static const struct {
     {"%x = call i64 @llvm.smax.i64(i64 1, i64 2)", 0},
     {"call void @llvm.eh.unwind.init()", ALL},
     {"call void asm sideeffect \"\", \"\"()", ALL},
+    {"call void asm sideeffect \"# caif.hold\", \"r\"(ptr %p)", 0},
     {"%x = call {i64, i64} asm \"\", \"=r,=r\"()  %y = extractvalue {i64, i64} %x, 0", 0},
     {"call void %p(ptr %p)", 0},
     {"call fastcc void %p(ptr %p, i64 0)", 0},

@@ -198,6 +198,12 @@ class Writing(SchedTest):
         pair = "\t#APP|\tld a4, 0+0(a1) # caif.pair|\tld a5, 8+0(a1)|\t#NO_APP"
         self.check("{0}|" + pair + "|{2}", "{0}|{2}|" + pair)
 
+    def test_a_hold_is_no_barrier_unless_it_holds_an_instruction(self):
+        hold = "\t#APP|\t# caif.hold|\t#NO_APP"
+        self.check("{0}|" + hold + "|{1}|{2}", "{0}|" + hold + "|{2}|{1}")
+        crowded = "{0}|\t#APP|\t# caif.hold|\tnop|\t#NO_APP|{1}|{2}"
+        self.check(crowded, crowded)
+
     def test_each_instruction_stays_under_its_own_location(self):
         self.check('.loc 1 1 0|{0}|.La:|.loc 1 2 5 is_stmt 0 discriminator 3 view .LVU1|{1}|.Lb:|'
                    '.file 2 "b.h"|.loc 2 3 0 prologue_end|{2}|call g',

@@ -62,7 +62,8 @@ class MovedCodeTest(CommandTest):
         for setting, functions in ("auto", PAIRED), ("off", ()):
             self.succeed(CAIF, "opt", "--level", "full", "--set", f"speculate={setting}",
                          "stock.bc", "-o", "moved.bc")
-            assembly = self.output(LLVM / "llc", "-O3", "-mattr=+d", "moved.bc", "-o", "-")
+            assembly = self.output(LLVM / "llc", "-O3", "-mattr=+d", "-relocation-model=pic",
+                                   "moved.bc", "-o", "-")
             self.assert_paired(assembly, functions)
 
     def test_debug_information_changes_nothing_and_locates_the_remarks(self):
