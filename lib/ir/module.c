@@ -156,6 +156,11 @@ LLVMOpcode ir_opcode(LLVMValueRef value)
     return LLVMIsAConstantExpr(value) ? LLVMGetConstOpcode(value) : LLVMGetInstructionOpcode(value);
 }
 
+bool ir_is_conditional_branch(LLVMValueRef value)
+{
+    return LLVMIsABranchInst(value) && LLVMIsConditional(value);
+}
+
 bool ir_is_pointer(LLVMValueRef value)
 {
     return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMPointerTypeKind;

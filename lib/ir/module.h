@@ -110,6 +110,9 @@ LLVMOpcode ir_opcode(LLVMValueRef value);
 /* True for one pointer, false for a vector of them. */
 bool ir_is_pointer(LLVMValueRef value);
 
+/* False for NULL too. */
+bool ir_is_conditional_branch(LLVMValueRef value);
+
 /* Whether a type's size is known at compile time. Asking LLVM for any other size is fatal. */
 bool ir_has_fixed_size(LLVMTypeRef type);
 

@@ -33,7 +33,7 @@ struct collector {
 
 static bool is_two_way(LLVMValueRef terminator)
 {
-    return LLVMIsABranchInst(terminator) && LLVMIsConditional(terminator) &&
+    return ir_is_conditional_branch(terminator) &&
            LLVMGetSuccessor(terminator, 0) != LLVMGetSuccessor(terminator, 1);
 }
 

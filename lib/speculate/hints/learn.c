@@ -86,8 +86,7 @@ static double screen_candidates(struct learner *learner, const struct node *node
     return kept > 0 ? gains / (double)kept : 0;
 }
 
-/* The best gain ratio among the words of at least average gain; of equals, the first by spelling.
- */
+/* The best gain ratio among words of at least average gain; of equals, the first by spelling. */
 static bool choose_word(struct learner *learner, struct node *node)
 {
     double unseen = node->is_mute ? learner->min_cases / 2 : 0;

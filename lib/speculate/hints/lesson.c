@@ -6,8 +6,7 @@
 
 #include <math.h>
 
-/* What a `min_cases` of 0 chooses. Little data must still give a tree, and much must not overfit.
- */
+/* What a `min_cases` of 0 chooses. Little data must give a tree, and much must not overfit. */
 enum {
     FEWEST_CASES = 2,
     FEWEST_CASES_PERCENT = 1,

@@ -53,16 +53,11 @@ static void mark_result(LLVMValueRef value, bool when, const struct words *resul
     }
 }
 
-static bool is_conditional_branch(LLVMValueRef value)
-{
-    return LLVMIsABranchInst(value) && LLVMIsConditional(value);
-}
-
 /* `result` gets a constant when `branch` leads to `block`, so the branch's tests decide it. */
 static void mark_choice(LLVMValueRef branch, LLVMBasicBlockRef block, LLVMValueRef constant,
                         const struct words *result)
 {
-    if (is_conditional_branch(branch) && LLVMIsAConstantInt(constant)) {
+    if (ir_is_conditional_branch(branch) && LLVMIsAConstantInt(constant)) {
         bool is_first = LLVMGetSuccessor(branch, 0) == block;
         mark_result(LLVMGetCondition(branch), is_first == !LLVMIsNull(constant), result);
     }

@@ -14,11 +14,6 @@ struct weighing {
     const struct hint_model *model;
 };
 
-static bool is_two_way(LLVMValueRef terminator)
-{
-    return LLVMIsABranchInst(terminator) && LLVMIsConditional(terminator);
-}
-
 /* The model's opinion of the first successor. */
 static double ask_model(const struct weighing *weighing, LLVMValueRef branch, struct fork *fork)
 {
@@ -73,7 +68,7 @@ static caif_odds_source weigh(const struct weighing *weighing, const struct cfg_
     if (weights_read(ir, terminator, weights) || expect_read(ir, terminator, weights)) {
         return CAIF_ODDS_WEIGHTS;
     }
-    if (is_two_way(terminator)) {
+    if (ir_is_conditional_branch(terminator)) {
         return guess_two_ways(weighing, node, weights);
     }
     return guess_many_ways(weighing->odds, node->block, LLVMGetNumSuccessors(terminator), weights);
@@ -179,7 +174,7 @@ double odds_between(const struct odds *odds, LLVMBasicBlockRef from, LLVMBasicBl
 double odds_guess(const struct odds *odds, LLVMBasicBlockRef block)
 {
     const struct cfg_node *node = cfg_node_of(&odds->frequencies.cfg, block);
-    if (!node || !is_two_way(LLVMGetBasicBlockTerminator(block))) {
+    if (!node || !ir_is_conditional_branch(LLVMGetBasicBlockTerminator(block))) {
         return NO_OPINION;
     }
     return heuristics_judge(&odds->frequencies, node);
@@ -190,7 +185,7 @@ double odds_by_condition(const struct odds *odds, LLVMBasicBlockRef from, LLVMBa
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(from);
     const struct fork *fork = odds_fork(odds, from);
     bool is_guessed = fork->source == CAIF_ODDS_HEURISTIC || fork->source == CAIF_ODDS_HINT;
-    double first = is_guessed && is_two_way(branch) ? fork->by_condition : NO_OPINION;
+    double first = is_guessed && ir_is_conditional_branch(branch) ? fork->by_condition : NO_OPINION;
     if (first < 0 || LLVMGetSuccessor(branch, 0) == to) {
         return first;
     }
