@@ -38,6 +38,24 @@ template <class T> struct Box { T size; bool isLucky() const { return size > 1 &
 extern "C" void method(const Box<long> &box) { if (box.isLucky()) act(); }
 """
 
+# The size may be loaded beside the number, if the call is likely to return true.
+GUARDED = """\
+int is_lucky(long) __attribute__((const));
+void act(long);
+struct file { long number, size; } files[64] __attribute__((aligned(64)));
+void visit(unsigned i) { if (is_lucky(files[i % 64].number)) act(files[i % 64].size); }
+"""
+
+SILENCED = """\
+#pragma clang diagnostic ignored "-Wpass-failed"
+void act(int);
+void repeat(int count)
+{
+#pragma clang loop vectorize(enable)
+    for (int i = 0; i < count; i++) act(i);
+}
+"""
+
 # Of the numbers below the argument, one in four is lucky and one in ten is broken.
 COUNTED = """\
 int atoi(const char *);
@@ -115,6 +133,29 @@ class Names(CommandTest):
         result = self.succeed(CC, "-O3", "-Wall", "-fcaif-hints=model", "-c", "unused.c")
         self.assertEqual(result.stderr.count("warning: "), 1)
 
+    def test_a_warning_that_the_source_silences_fails_no_build(self):
+        self.write("silenced.c", SILENCED)
+        for flag in ("-Werror", "-Werror=pass-failed"):
+            self.succeed(CC, "-O3", flag, "-fcaif-hints=model", "-c", "silenced.c")
+
+    def test_a_name_decides_whether_a_load_moves(self):
+        self.write("guarded.c", GUARDED)
+        for hints, loads_above_the_call in (("off", 1), ("model", 2)):
+            code = self.output(CC, "-O3", f"-fcaif-hints={hints}", "-S", "guarded.c", "-o", "-")
+            above = code[:code.index("is_lucky")]
+            self.assertEqual(len(re.findall(r"\tld\t", above)), loads_above_the_call, code)
+
+    def test_no_result_overwrites_the_model(self):
+        self.output(*CLANG, "-O3", "-c", "-emit-llvm", "lucky.c")
+        for command in ((CC, "-O3", "-c", "lucky.c", "-fcaif-hints=model", "-o", "model"),
+                        (CC, "-O3", "-c", "lucky.c", "-fcaif-set=hints=model",
+                         "-fcaif-remarks=model"),
+                        (CAIF, "opt", "lucky.bc", "--hints", "model", "-o", "model"),
+                        (CAIF, "opt", "lucky.bc", "--hints", "model", "--remarks", "model")):
+            with self.subTest(command):
+                self.refuse("would overwrite the input 'model'", *command)
+                self.assertEqual(self.read("model"), MODEL)
+
     def hinted_in_other_ir(self, *flags):
         self.output(*CLANG, "-O3", *flags, "-c", "-emit-llvm", "lucky.c")
         self.output(CAIF, "opt", "--hints", "model", "--set", "explain_branches=on", "--remarks",
@@ -151,7 +192,7 @@ class Collecting(CommandTest):
 
     def test_another_runner_may_run_it_and_end_with_any_code(self):
         self.output(CAIF, "hints", "collect", "--runner", f"env {QEMU}", "--name=a.b", "-flto",
-                    "--any-exit-code", "counted.c", "-o", "data.txt", "--", "8", "more")
+                    "--any-exit-code", "counted.c", "-odata.txt", "--", "8", "more")
         self.assertIn('program "a.b"', self.read("data.txt"))
         self.assertEqual(self.counts("data.txt", "lucky"), [(2, 6)])
 
@@ -169,12 +210,17 @@ class Collecting(CommandTest):
                 ("wrote no counts", "-O0", "counted.c", "--", "4"),
                 ("exit code is not 0", "counted.c", "--", "4", "more"),
                 ("the run failed", "--any-exit-code", "counted.c", "--", "4", "and", "trap"),
+                ("name is too long", "--name", "n" * 250, "counted.c"),
                 ("expected a source",), ("needs a command", "counted.c", "--runner")):
             with self.subTest(pattern):
                 result = self.attempt(CAIF, "hints", "collect", "-o", "data.txt", *words)
                 self.assertEqual(result.returncode, 1)
                 self.assertIn(pattern, result.stderr)
                 self.assertEqual(self.read("data.txt"), "old")
+
+    def test_it_tells_its_version(self):
+        self.assertEqual(self.output(CAIF, "hints", "collect", "--version"),
+                         self.output(CAIF, "--version"))
 
     def test_contradictions_are_refused(self):
         self.refuse("expected -o", CAIF, "hints", "collect", "counted.c")

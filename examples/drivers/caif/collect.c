@@ -14,9 +14,8 @@
 static const char help[] =
     "usage: caif hints collect -o FILE [OPTION...] CLANG_ARG... [-- PROGRAM_ARG...]\n"
     "\n"
-    "Builds a program from C or C++ sources, by default at -O3, runs it in this folder, and "
-    "writes\n"
-    "the words and the counts of its branches to a file for 'caif hints train' or 'eval'.\n"
+    "Builds a program from C or C++ sources, by default at -O3, runs it in this folder, and\n"
+    "writes the words and the counts of its branches to a file for 'caif hints train' or 'eval'.\n"
     "\n"
     "  -o FILE           where to write\n"
     "  --name NAME       what the file calls the program (default: FILE without its suffix)\n"
@@ -36,6 +35,7 @@ struct request {
     const char *runner;
     bool takes_any_exit_code;
     bool wants_help;
+    bool wants_version;
     struct command compiler_words;
     char **program_words; /* They end in NULL. */
 };
@@ -47,12 +47,13 @@ struct collection {
     struct path counts;
 };
 
-/* Takes "OPTION VALUE" or "OPTION=VALUE". A missing value is an empty one. */
+/* Takes "OPTION VALUE", "OPTION=VALUE" or "-oVALUE". A missing value is an empty one. */
 static bool take_value(char ***words, const char *option, const char **value)
 {
     const char *rest = after_prefix(**words, option);
-    if (rest && *rest == '=') {
-        *value = rest + 1;
+    bool is_letter = option[1] != '-';
+    if (rest && *rest && (*rest == '=' || is_letter)) {
+        *value = rest + (*rest == '=');
         return true;
     }
     if (rest && !*rest) {
@@ -68,6 +69,8 @@ static void sort_words(struct request *request, char **words)
     for (; *words && strcmp(*words, "--") != 0; words++) {
         if (strcmp(*words, "--help") == 0 || strcmp(*words, "-h") == 0) {
             request->wants_help = true;
+        } else if (strcmp(*words, "--version") == 0) {
+            request->wants_version = true;
         } else if (strcmp(*words, "--any-exit-code") == 0) {
             request->takes_any_exit_code = true;
         } else if (!take_value(&words, "-o", &request->output_path) &&
@@ -196,42 +199,50 @@ static bool keep_counts(const struct collection *self, struct output *output)
 }
 
 /* The compiler names the program after the file of counts, without its last suffix. */
-static void choose_paths(struct collection *self)
+static bool choose_paths(struct collection *self)
 {
     const char *name = self->request->name;
-    const char *end = NULL;
+    const char *suffix = NULL;
     if (!name) {
         name = basename(self->request->output_path);
-        end = strrchr(name, '.');
+        suffix = strrchr(name, '.');
     }
+    size_t length = suffix && suffix > name ? (size_t)(suffix - name) : strlen(name);
 
     char file[NAME_MAX + 1];
-    snprintf(file, sizeof file, "%.*s.branches",
-             (int)strnlen(name, end && end > name ? (size_t)(end - name) : NAME_MAX / 2), name);
+    if (snprintf(file, sizeof file, "%.*s.branches", (int)length, name) > NAME_MAX) {
+        return message_error("the program's name is too long; give a shorter one with --name");
+    }
     self->counts = workspace_path(&self->workspace, file);
     self->program = workspace_path(&self->workspace, "program");
+    return true;
 }
 
 static bool collect(const struct request *request)
 {
     struct collection self = {.request = request};
     struct output output = {0};
-    bool done = output_open(&output, request->output_path) && workspace_open(&self.workspace);
-    if (done) {
-        choose_paths(&self);
-        done = build_program(&self) && run_program(&self) && keep_counts(&self, &output);
-    }
+    bool done = output_open(&output, request->output_path) && workspace_open(&self.workspace) &&
+                choose_paths(&self) && build_program(&self) && run_program(&self) &&
+                keep_counts(&self, &output);
     output_abandon(&output);
     workspace_close(&self.workspace);
     return done;
+}
+
+static bool answer(const struct request *request)
+{
+    if (request->wants_help) {
+        return fputs(help, stdout) != EOF;
+    }
+    return request->wants_version ? print_version() : check_request(request) && collect(request);
 }
 
 bool run_hints_collect(char **words)
 {
     struct request request = {0};
     sort_words(&request, words);
-    bool done = request.wants_help ? fputs(help, stdout) != EOF
-                                   : check_request(&request) && collect(&request);
+    bool done = answer(&request);
     command_destroy(&request.compiler_words);
     return done;
 }

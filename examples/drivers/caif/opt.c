@@ -105,7 +105,7 @@ static bool check_outputs(const struct request *request)
         isatty(STDOUT_FILENO)) {
         return message_error("will not write bitcode to a terminal; use -S or -o");
     }
-    return true;
+    return output_spares(request->output_path, request->pipeline.model_path);
 }
 
 static bool remarks_spare_inputs(const struct request *request, const char *module_path)

@@ -53,6 +53,9 @@ static void warn_if_uncounted(const struct command *job, const struct request *r
 static bool run_job(const struct workspace *workspace, const struct command *job,
                     struct request *request)
 {
+    if (!output_spares(job_value(job, "-o"), request->pipeline.model_path)) {
+        return false;
+    }
     if (link_may_optimize(job)) {
         return link_with_caif(workspace, job, request);
     }

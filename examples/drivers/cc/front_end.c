@@ -44,9 +44,10 @@ void front_end_skip(struct command *job, const char *bitcode)
         command_replace(job, level, "-O3");
     }
 
+    /* Without the source, no pragma or system header can silence the optimiser's warnings. */
     size_t language = command_find(job, "-x");
     command_remove(job, language, job->count - language);
-    command_parse_line(job, "-Wno-unknown-warning-option -x ir");
+    command_parse_line(job, "-Wno-unknown-warning-option -Wno-error=pass-failed -x ir");
     command_append(job, bitcode);
 }
 

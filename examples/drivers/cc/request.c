@@ -128,8 +128,7 @@ static bool remarks_spare_inputs(const struct request *request)
     for (size_t position = 0; spares && position < request->words.count; position++) {
         const char *word = request->words.words[position];
         const char *profile = profile_path(word, "-fcaif-profile-use");
-        const char *input = profile ? profile : after_prefix(word, "-fcaif-hints=");
-        spares = output_spares(request->pipeline.remarks_path, input ? input : word);
+        spares = output_spares(request->pipeline.remarks_path, profile ? profile : word);
     }
     return spares;
 }

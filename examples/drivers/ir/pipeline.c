@@ -7,6 +7,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #define COLLECTS_WITH_PROFILE "a build that collects branches cannot generate or use a profile"
 
@@ -19,6 +20,10 @@ bool pipeline_set(struct pipeline *pipeline, const char *name, const char *value
 {
     if (!pipeline->options && !check(caif_options_create(&pipeline->options))) {
         return false;
+    }
+    if (strcasecmp(name, "hints") == 0) {
+        bool is_file = strcasecmp(value, "off") != 0 && strcasecmp(value, "default") != 0;
+        pipeline->model_path = is_file ? value : NULL;
     }
     return caif_options_set(pipeline->options, name, value) == CAIF_OK ||
            message_error("%s", caif_options_error(pipeline->options));
@@ -99,7 +104,8 @@ bool pipeline_needs_names(const struct pipeline *pipeline)
 
 static bool start_remarks(struct pipeline *pipeline)
 {
-    return pipeline_set(pipeline, "remarks", "on") &&
+    return output_spares(pipeline->remarks_path, pipeline->model_path) &&
+           pipeline_set(pipeline, "remarks", "on") &&
            output_open(&pipeline->remarks, pipeline->remarks_path);
 }
 

@@ -16,6 +16,7 @@
 struct pipeline {
     const char *remarks_path; /* Borrowed; NULL for no remarks. */
     const char *counts_path;  /* Borrowed; where programs write their counts, or NULL. */
+    const char *model_path;   /* Borrowed; the file of the name hints, or NULL. */
     bool collects;            /* Those make a training file for name hints, and not a profile. */
 
     caif_options *options;
@@ -25,6 +26,7 @@ struct pipeline {
     struct output remarks;
 };
 
+/* Borrows `value`, if it names a model's file. */
 bool pipeline_set(struct pipeline *pipeline, const char *name, const char *value);
 
 /* Sets an option from "NAME=VALUE". */
