@@ -20,7 +20,7 @@ TRAINING_SET = [recipe.name for recipe in RECIPES if recipe.name not in CHECK_SE
 
 #: The branches are counted before libcaif's own passes, so those would only take time.
 FLAGS = ("-O3", "-w", "-fcaif-set=level=off", "-fcaif-no-schedule")
-PREDICTORS = {"majority": "majority", "llvm": "LLVM", "heuristics": "CAIF's heuristics",
+PREDICTORS = {"majority": "training's majority", "llvm": "LLVM", "heuristics": "CAIF's heuristics",
               "hints": "hints alone", "combined": "heuristics and hints", "best": "hindsight"}
 
 #: What `caif hints eval --json` says of one predictor on one program.
@@ -70,15 +70,21 @@ def _grid(title: str, scores: list[Score], unit: str) -> Grid:
         def mean(predictor: str, figure: str) -> float:
             return fmean(by_key[name, predictor][f"{unit}_{figure}"] for name in group)
 
+        # The two constant guesses add up to one, so one of them gives the better.
+        majorities = (by_key[name, "majority"][f"{unit}_accuracy"] for name in group)
+        own_majority = fmean(max(share, 1 - share) for share in majorities)
         added = 100 * (mean("combined", "accuracy") - mean("heuristics", "accuracy"))
         return [label, Number(sum(by_key[name, "best"][f"{unit}s"] for name in group), "{:,}"),
+                percent(100 * own_majority),
                 *(percent(100 * mean(predictor, "accuracy")) for predictor in PREDICTORS),
+                percent(100 * mean("hints", "coverage")),
                 gain(added), *(Number(mean(predictor, "brier"), "{:.3f}")
                                for predictor in ("heuristics", "combined"))]
 
     return Grid(f"Accuracy per {unit}: {title}",
-                ["", f"{unit}s", *PREDICTORS.values(), "hints add", "squared error without",
-                 "with"], [*(row(name, [name]) for name in names), row("mean", names)])
+                ["", f"{unit}s", "its own majority", *PREDICTORS.values(), "hints cover",
+                 "hints add", "squared error without", "with"],
+                [*(row(name, [name]) for name in names), row("mean", names)])
 
 
 def tabulate(title: str, scores: list[Score]) -> list[Grid]:

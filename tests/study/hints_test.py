@@ -23,6 +23,9 @@ class HintsStudy(CommandTest):
         rows = {row[0]: row for row in by_site.rows}
         self.assertEqual(list(rows), ["lua", "sqlite", "x264", "mean"])
         self.assertEqual((rows["sqlite"][1].value, rows["sqlite"][alone].value), (40, 0))
+        majorities = (by_site.headings.index(name)
+                      for name in ("training's majority", "its own majority"))
+        self.assertEqual([rows["sqlite"][column].value for column in majorities], [0, 100])
         self.assertEqual([row[0] for row in unseen.rows], ["xz", "mean"])
 
     def test_a_model_other_than_the_shipped_one_is_reported(self):
