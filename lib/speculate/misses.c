@@ -25,19 +25,9 @@ static uint64_t variable_bytes(const struct ir_module *ir, LLVMValueRef base)
     return LLVMIsAAllocaInst(base) ? size_of(ir, LLVMGetAllocatedType(base)) : 0;
 }
 
-static uint64_t promised_bytes(LLVMValueRef base)
+static uint64_t promised_bytes(const struct ir_module *ir, LLVMValueRef base)
 {
-    static const char name[] = "dereferenceable";
-    if (!LLVMIsAArgument(base)) {
-        return 0;
-    }
-    LLVMValueRef function = LLVMGetParamParent(base);
-    unsigned position = 0;
-    while (LLVMGetParam(function, position) != base) {
-        position++;
-    }
-    LLVMAttributeRef attribute = LLVMGetEnumAttributeAtIndex(
-        function, position + 1, LLVMGetEnumAttributeKindForName(name, sizeof name - 1));
+    LLVMAttributeRef attribute = value_attribute(ir, base, ATTRIBUTE_DEREFERENCEABLE);
     return attribute ? LLVMGetEnumAttributeValue(attribute) : 0;
 }
 
@@ -103,6 +93,7 @@ enum miss_risk misses_guess(struct mover *mover, const struct access *load,
         return MISS_UNLIKELY;
     }
     bool is_indexed = ir_without_offsets(load->pointer) != base;
-    return is_indexed && max_u64(bytes, promised_bytes(base)) > CACHE_BYTES ? MISS_LIKELY
-                                                                            : MISS_POSSIBLE;
+    return is_indexed && max_u64(bytes, promised_bytes(mover->job->ir, base)) > CACHE_BYTES
+               ? MISS_LIKELY
+               : MISS_POSSIBLE;
 }
