@@ -217,6 +217,26 @@ static bool is_lasting_parameter(const struct ir_module *ir, LLVMValueRef pointe
            (function_has_any(function, nofree) && function_has_any(function, nosync));
 }
 
+/*
+ * An object is freed as a whole, so an access to any part of it shows that it is still there. One
+ * that has pages of its own could lose just some of them.
+ */
+static LLVMValueRef latest_sign_of_life(const struct argument *argument, LLVMValueRef pointer)
+{
+    uint64_t size_bytes = object_at(argument, pointer).size_bytes;
+    size_t count = size_bytes < SMALLEST_PAGE_BYTES ? argument->knowledge->witness_count : 0;
+    for (size_t index = 0; index < count; index++) {
+        LLVMValueRef witness = argument->knowledge->witnesses[index];
+        LLVMValueRef touched = LLVMGetOperand(witness, access_pointer_index(witness));
+        int64_t offset_bytes;
+        if (argument_distance(argument, pointer, touched, &offset_bytes) &&
+            (uint64_t)offset_bytes < size_bytes) {
+            return witness;
+        }
+    }
+    return LLVMIsAInstruction(pointer);
+}
+
 struct objection object_check_life(const struct argument *argument, LLVMValueRef pointer)
 {
     if (LLVMIsAAllocaInst(pointer)) {
@@ -227,5 +247,5 @@ struct objection object_check_life(const struct argument *argument, LLVMValueRef
         is_lasting_parameter(argument->ir, pointer)) {
         return (struct objection){0};
     }
-    return paths_keep_memory(argument->speculation, pointer, LLVMIsAInstruction(pointer));
+    return paths_keep_memory(argument->speculation, pointer, latest_sign_of_life(argument, pointer));
 }
