@@ -25,6 +25,8 @@ OMISSIONS = {**{switch: f"-fcaif-set={switch}=off" for switch in SWITCHES},
 
 #: Clang's own passes have run already. Unlike its synonym, this spelling leaves libcaif on.
 ONLY_BACK_END = ("-Xclang", "-disable-llvm-optzns")
+#: It has a part of its own, and cost_model=off would force it on.
+NO_LOAD_MOTION = "-fcaif-set=speculate=off"
 ASSEMBLY_SUFFIXES = (".s", ".S")
 
 #: Ways of writing a loop that no benchmark has. They count in no mean of the study.
@@ -58,7 +60,7 @@ def _optimized(bench: Bench, program: Program) -> Program:
 
 def _compilers(bench: Bench) -> list[Compiler]:
     # The C++ driver links the C++ library too, which IR no longer shows the need for.
-    command = (str(find_command(bench.build, "caif-c++")), "-O3")
+    command = (str(find_command(bench.build, "caif-c++")), "-O3", NO_LOAD_MOTION)
     builds = {STOCK: "-fcaif=off", WHOLE: "-fcaif=full", **OMISSIONS}
     return [Compiler(name, (*command, flag)) for name, flag in builds.items()]
 

@@ -51,6 +51,22 @@ int main(void)
 }
 """
 
+# The load of `value` has a partner only in the block above.
+GUARDED = r"""
+struct entry { long key, value; } entries[256];
+__attribute__((noinline)) long value_at(unsigned char index)
+{
+    return __builtin_expect(entries[index].key == 0, 1) ? entries[index].value : -1;
+}
+int main(void)
+{
+    long sum = 0;
+    for (int round = 0; round < 20000; round++)
+        sum += value_at(round);
+    return sum;
+}
+"""
+
 PROGRAMS = """
 version = 1
 [programs.sums]
@@ -113,6 +129,15 @@ class Bench(CommandTest):
                                  self.read("out/ablation.md"), re.MULTILINE))
         self.assertGreater(float(points["version"]), 30)
         self.assertEqual(float(points["jam"]), 0)
+
+    def test_load_motion_is_held_against_the_same_build_without_it(self):
+        self.write("sums.c", GUARDED)
+        result = self.bench("--only", "speculation", "--only", "sums", "--out", "out")
+        self.assertEqual(result.returncode, 0, result.stderr)
+        points = dict(re.findall(r"^\| ([\w ]+) \| \S+ \| ([-+][\d.]+) ",
+                                 self.read("out/speculation.md"), re.MULTILINE))
+        for row in "sums", "by default", "with Zicbop", "with a profile", "forced on":
+            self.assertGreater(float(points[row]), 70, row)
 
     def test_a_build_with_another_output_fails_the_study(self):
         self.write("sums.c", SOURCE.replace("EXTRA", "__GNUC__"))
