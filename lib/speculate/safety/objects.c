@@ -247,5 +247,6 @@ struct objection object_check_life(const struct argument *argument, LLVMValueRef
         is_lasting_parameter(argument->ir, pointer)) {
         return (struct objection){0};
     }
-    return paths_keep_memory(argument->speculation, pointer, latest_sign_of_life(argument, pointer));
+    return paths_keep_memory(argument->speculation, pointer,
+                             latest_sign_of_life(argument, pointer));
 }
