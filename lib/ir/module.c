@@ -98,8 +98,29 @@ static bool has_narrow_indices(const char *layout)
     return false;
 }
 
+/* LLVM's default aligns an i64 to four bytes, so its offsets would not be the back end's. */
+static void complete_layout(LLVMModuleRef module)
+{
+    static const struct {
+        const char *triple;
+        const char *layout;
+    } layouts[] = {
+        {"riscv32be", "E-m:e-p:32:32-i64:64-n32-S128"},
+        {"riscv32", "e-m:e-p:32:32-i64:64-n32-S128"},
+        {"riscv64be", "E-m:e-p:64:64-i64:64-i128:128-n32:64-S128"},
+        {"riscv64", "e-m:e-p:64:64-i64:64-i128:128-n32:64-S128"},
+    };
+    for (size_t index = 0; index < COUNT_OF(layouts) && !*LLVMGetDataLayoutStr(module); index++) {
+        const char *triple = layouts[index].triple;
+        if (strncmp(LLVMGetTarget(module), triple, strlen(triple)) == 0) {
+            LLVMSetDataLayout(module, layouts[index].layout);
+        }
+    }
+}
+
 struct ir_module ir_module_describe(LLVMModuleRef module)
 {
+    complete_layout(module);
     struct ir_module ir = {
         .module = module,
         .context = LLVMGetModuleContext(module),

@@ -93,6 +93,7 @@ struct ir_module {
     unsigned intrinsic_ids[INTRINSIC_OTHER];
 };
 
+/* A RISC-V module that has no data layout is given its triple's, as `opt` and `llc` do. */
 struct ir_module ir_module_describe(LLVMModuleRef module);
 
 /* An instruction's metadata node of one kind, or NULL. */

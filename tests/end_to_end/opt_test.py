@@ -60,6 +60,23 @@ class Input(CommandTest):
         self.assertTrue(bitcode.stdout.startswith(b"BC\xc0\xde"))
         self.assertIn(b"ret i64 %x", text.stdout)
 
+    def test_a_missing_data_layout_is_the_triples(self):
+        """By LLVM's default one, the fields would lie at 4 and 12, and both loads be misaligned."""
+        self.write("in.ll", TRIPLE + """
+            define i64 @f(ptr align 8 dereferenceable(24) %p) {
+              %first = getelementptr {i32, i64, i64}, ptr %p, i32 0, i32 1
+              %key = load i64, ptr %first
+              %is_set = icmp ne i64 %key, 0
+              br i1 %is_set, label %then, label %else
+            then:
+              %second = getelementptr {i32, i64, i64}, ptr %p, i32 0, i32 2
+              %value = load i64, ptr %second
+              ret i64 %value
+            else:
+              ret i64 0
+            }""")
+        self.assertIn("%p, i64 8, i64 16)", self.output(CAIF, "opt", "-S", "in.ll"))
+
     def test_text_from_windows_is_read(self):
         self.write("in.ll", "\ufeff" + VALID.replace("\n", "\r\n"))
         self.assertIn("ret i64 %x", self.output(CAIF, "opt", "-S", "in.ll"))

@@ -33,6 +33,21 @@ START_TEST(a_module_run_covers_every_function_and_repeats_exactly)
     outcome_release(&again);
 }
 
+/* By LLVM's default layout, the fields would lie at 4 and 12. */
+START_TEST(a_module_without_a_data_layout_gets_that_of_its_triple)
+{
+    LLVMModuleRef module =
+        ir_parse("target datalayout = \"\" target triple = \"riscv64-unknown-linux-gnu\" "
+                 "define i64 @f(ptr %p) { "
+                 "%first = getelementptr {i32, i64, i64}, ptr %p, i32 0, i32 1 "
+                 "%second = getelementptr {i32, i64, i64}, ptr %p, i32 0, i32 2 "
+                 "%a = load i64, ptr %first, align 8  %b = load i64, ptr %second, align 8 "
+                 "%sum = add i64 %a, %b  ret i64 %sum }");
+    struct outcome outcome = optimize(module, "cost_model", "off");
+    assert_contains(outcome.after, "%p, i64 8, i64 16)");
+    outcome_release(&outcome);
+}
+
 START_TEST(a_function_run_leaves_the_others_as_they_were)
 {
     LLVMModuleRef module = ir_parse(source);
@@ -108,6 +123,7 @@ START_TEST(each_failed_allocation_is_reported_and_leaves_a_valid_module)
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_module_run_covers_every_function_and_repeats_exactly);
+    tcase_add_test(tests, a_module_without_a_data_layout_gets_that_of_its_triple);
     tcase_add_test(tests, a_function_run_leaves_the_others_as_they_were);
     tcase_add_loop_test(tests, invalid_input_gets_the_verifiers_message_and_stays_untouched, 0, 2);
     tcase_add_test(tests, each_failed_allocation_is_reported_and_leaves_a_valid_module);

@@ -10,6 +10,7 @@
 #include <llvm-c/ErrorHandling.h>
 #include <llvm-c/IRReader.h>
 #include <llvm-c/Support.h>
+#include <llvm-c/TargetMachine.h>
 #include <llvm/Config/llvm-config.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -106,6 +107,53 @@ static LLVMModuleRef parse(LLVMMemoryBufferRef buffer, bool is_bitcode)
     return module;
 }
 
+/* The layout that a module lacks and its RISC-V triple implies, as a new message; or NULL. */
+static char *missing_layout(LLVMModuleRef module)
+{
+    const char *triple = LLVMGetTarget(module);
+    if (*LLVMGetDataLayoutStr(module) || !starts_with(triple, "riscv")) {
+        return NULL;
+    }
+
+    LLVMInitializeRISCVTargetInfo();
+    LLVMInitializeRISCVTarget();
+    LLVMInitializeRISCVTargetMC();
+    LLVMTargetRef target;
+    if (LLVMGetTargetFromTriple(triple, &target, NULL)) {
+        return NULL;
+    }
+    LLVMTargetMachineRef machine = LLVMCreateTargetMachine(
+        target, triple, "", "", LLVMCodeGenLevelNone, LLVMRelocDefault, LLVMCodeModelDefault);
+    LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(machine);
+    char *text = LLVMCopyStringRepOfTargetData(layout);
+    LLVMDisposeTargetData(layout);
+    LLVMDisposeTargetMachine(machine);
+    return text;
+}
+
+/* The parser aligns an access without `align` by the layout, so a missing one takes a second go. */
+static LLVMModuleRef parse_text(const char *text, const char *name)
+{
+    LLVMModuleRef module =
+        parse(LLVMCreateMemoryBufferWithMemoryRange(text, strlen(text), name, true), false);
+    char *layout = module ? missing_layout(module) : NULL;
+    if (!layout) {
+        return module;
+    }
+    LLVMContextDispose(LLVMGetModuleContext(module));
+
+    char *completed;
+    int length = asprintf(&completed, "target datalayout = \"%s\" %s", layout, text);
+    LLVMDisposeMessage(layout);
+    if (length < 0) {
+        message_error("out of memory");
+        return NULL;
+    }
+    module = parse(LLVMCreateMemoryBufferWithMemoryRange(completed, length, name, true), false);
+    free(completed);
+    return module;
+}
+
 /* `start[size]` is NUL. */
 static LLVMModuleRef decode(const char *start, size_t size, const char *name)
 {
@@ -124,7 +172,8 @@ static LLVMModuleRef decode(const char *start, size_t size, const char *name)
         message_error("%s: neither LLVM bitcode nor LLVM IR in UTF-8", name);
         return NULL;
     }
-    return parse(LLVMCreateMemoryBufferWithMemoryRange(start, size, name, true), is_bitcode);
+    return is_bitcode ? parse(LLVMCreateMemoryBufferWithMemoryRange(start, size, name, true), true)
+                      : parse_text(start, name);
 }
 
 LLVMModuleRef module_read(const char *path)
