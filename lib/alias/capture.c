@@ -10,6 +10,7 @@ enum {
 
 struct search {
     struct alias_analysis *alias;
+    bool is_strict; /* Comparisons count, and so does `freeze`, where origins_of stops. */
     VECTOR(LLVMValueRef) derived; /* The object and the pointers computed from it. */
     struct map seen;
     size_t use_count;
@@ -58,21 +59,23 @@ static bool use_captures(struct search *search, LLVMUseRef use)
         return access.is_volatile || use != LLVMGetOperandUse(user, access_pointer_index(user));
     }
 
-    switch (LLVMGetInstructionOpcode(user)) {
+    switch (ir_opcode(user)) {
     case LLVMGetElementPtr:
     case LLVMPHI:
     case LLVMSelect:
         return !add_derived(search, user);
+    case LLVMFreeze:
+        return search->is_strict || !add_derived(search, user);
     case LLVMICmp:
-        return comparison_captures(search->alias, user);
+        return search->is_strict && comparison_captures(search->alias, user);
     default:
         return !effects_is_call(user) || call_captures(ir, user, use);
     }
 }
 
-static bool find_capture(struct alias_analysis *alias, LLVMValueRef object)
+static bool find_capture(struct alias_analysis *alias, LLVMValueRef object, bool is_strict)
 {
-    struct search search = {.alias = alias};
+    struct search search = {.alias = alias, .is_strict = is_strict};
     if (!add_derived(&search, object)) {
         return true;
     }
@@ -87,17 +90,29 @@ static bool find_capture(struct alias_analysis *alias, LLVMValueRef object)
     return false;
 }
 
-bool capture_may_occur(struct alias_analysis *alias, LLVMValueRef object)
+static bool recall(struct alias_analysis *alias, LLVMValueRef object, bool is_strict)
 {
-    bool *cached = map_find(&alias->captures, pointer_key(object));
+    /* Values are aligned, which leaves room for the question in the key. */
+    uint64_t key = pointer_key(object) | is_strict;
+    bool *cached = map_find(&alias->captures, key);
     if (cached) {
         return *cached;
     }
 
     cached = ARENA_NEW(&alias->arena, bool, 1);
-    if (!cached || !map_put(&alias->arena, &alias->captures, pointer_key(object), cached)) {
+    if (!cached || !map_put(&alias->arena, &alias->captures, key, cached)) {
         return true;
     }
-    *cached = find_capture(alias, object);
+    *cached = find_capture(alias, object, is_strict);
     return *cached;
+}
+
+bool capture_may_occur(struct alias_analysis *alias, LLVMValueRef object)
+{
+    return recall(alias, object, true);
+}
+
+bool capture_may_copy_address(struct alias_analysis *alias, LLVMValueRef object)
+{
+    return recall(alias, object, false);
 }

@@ -11,4 +11,7 @@
 /* `object` is an instruction or a parameter. */
 bool capture_may_occur(struct alias_analysis *alias, LLVMValueRef object);
 
+/* Whether it may become a number, be stored or be kept by a callee. `object` may be a global. */
+bool capture_may_copy_address(struct alias_analysis *alias, LLVMValueRef object);
+
 #endif

@@ -127,12 +127,15 @@ static void describe_effects(const struct ir_module *ir, LLVMValueRef call, caif
     add_attribute(ir, call, ATTRIBUTE_MEMORY, version_argument_memory(effect));
 }
 
+/* The base is not captured, which matters to the functions that are yet to be optimised. */
 static void describe_memory_operand(const struct ir_module *ir, LLVMValueRef call)
 {
     static const char name[] = "elementtype";
     unsigned kind = LLVMGetEnumAttributeKindForName(name, sizeof name - 1);
     LLVMAddCallSiteAttribute(
         call, 1, LLVMCreateTypeAttribute(ir->context, kind, LLVMInt8TypeInContext(ir->context)));
+    LLVMAddCallSiteAttribute(
+        call, 1, LLVMCreateEnumAttribute(ir->context, ir->attribute_kinds[ATTRIBUTE_CAPTURES], 0));
 }
 
 static LLVMValueRef build_call(const struct ir_module *ir, LLVMBuilderRef builder,

@@ -28,8 +28,8 @@ static const struct {
     const char *expected;
 } packed[] = {
     {LOAD_TWO("i64", 8, "") USE("i64"),
-     "asm \"ld $0, $3+$2 # caif.pair\\0Ald $1, $4+$2\", \"=&r,=r,*A,i,i\""
-     "(ptr elementtype(i8) %p, i64 0, i64 8)"},
+     "asm \"ld $0, $3+$2 # caif.pair\\0Ald $1, $4+$2\", \"=&r,=r,*A,i,i\"(ptr "},
+    {LOAD_TWO("i64", 8, "") USE("i64"), "%p, i64 0, i64 8)"},
     {LOAD_TWO("i64", 8, "") USE("i64"), "nounwind willreturn memory(argmem: read)"},
     {LOAD_TWO("float", 4, "") USE("float"), "flw $1, $4+$2\", \"=&f,=f,*A,i,i\""},
     {LOAD_TWO("i8", 1, "") EXTEND("sext", "i8"), "\"lb $0"},
@@ -45,7 +45,9 @@ static const struct {
     {"store double %d, ptr %p  %t = getelementptr i8, ptr %p, i64 56  store i64 %i, ptr %t",
      "asm \"fsd ${1:z}, $3+$0 # caif.pair\\0Asd ${2:z}, $4+$0\", \"=*A,f,r,i,i\""},
     {"store double 0.0, ptr %p  %t = getelementptr i8, ptr %p, i64 8  store double 2.0, ptr %t",
-     "\"=*A,J,r,i,i\"(ptr elementtype(i8) %p, i64 0, i64 4611686018427387904,"},
+     "\"=*A,J,r,i,i\"(ptr "},
+    {"store double 0.0, ptr %p  %t = getelementptr i8, ptr %p, i64 8  store double 2.0, ptr %t",
+     "%p, i64 0, i64 4611686018427387904,"},
     {"store i64 %i, ptr %p  %t = getelementptr i8, ptr %p, i64 8  store i64 %i, ptr %t",
      "memory(argmem: write)"},
     /* A dead load and a repeated one take nobody's partner. */

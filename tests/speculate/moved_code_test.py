@@ -85,6 +85,13 @@ class MovedCodeTest(CommandTest):
         self.assertRegex(body, r"\A\tlh\t.*\n\tlh\t")
         self.assertNotIn("srai", body)
 
+    def test_pairs_in_an_earlier_function_leave_a_long_array_its_bounds(self):
+        self.write("table.c", """void use(int); static int table[4096];
+            void fill(int step) { for (int i = 0; i < 4096; i++) table[i] = i * step; }
+            void get(unsigned i, int wanted) { if (wanted) use(table[i % 4096]); }""")
+        assembly = self.output(CC, "-O3", "-fcaif-set=speculate=always", "-S", "table.c", "-o", "-")
+        self.assertRegex(body_of("get", assembly), r"(?s)\tlw\t.*\tb\w+z\t")
+
     def test_a_guarded_load_is_prefetched_before_its_branch(self):
         assembly = self.output(CC, "-O3", "-march=rv64gc_zicbop", "-S", "program.c", "-o", "-")
         self.assertRegex(body_of("guarded", assembly), r"(?s)prefetch\.r.*\tb\w+z\t.*\tld\t")

@@ -12,6 +12,7 @@
 #define SLOT "%slot = alloca [4 x i32] "
 #define MARK(which) " call void @llvm.lifetime." which ".p0(i64 16, ptr %slot) "
 #define INDEX(computation) GUARDED("", "%index = " computation LOAD_ELEMENT("i64"))
+#define IN_POOL(above) GUARDED(above, LOAD_AT("@pool", 4096))
 #define BOTH_SIDES(bytes) TOUCH("%p") AT("far", "%p", bytes) TOUCH("%far")
 
 /* The place lies under a test, and the load under another. */
@@ -55,6 +56,18 @@ static const struct {
     {"a global that may be replaced", FAULT, GUARDED("", LOAD_AT("@weak", 4))},
     {"a global in a section", FAULT, GUARDED("", LOAD("@placed"))},
     {"a global made of pages", FAULT, GUARDED("", LOAD_AT("@paged", 4096))},
+    {"a long global", SAFE, IN_POOL(TOUCH("getelementptr (i8, ptr @pool, i64 8)"))},
+    {"one that is compared", SAFE, IN_POOL("icmp eq ptr @pool, %p")},
+    {"one rounded as a number", FAULT, IN_POOL("ptrtoint ptr @pool to i64")},
+    {"one rounded from a constant address", FAULT,
+     IN_POOL("and i64 ptrtoint (ptr getelementptr (i8, ptr @pool, i64 4096) to i64), -4096")},
+    {"one rounded from a computed address", FAULT,
+     IN_POOL("%inner = getelementptr i8, ptr @pool, i64 %i ptrtoint ptr %inner to i64")},
+    {"one rounded by a mask", FAULT,
+     IN_POOL("call ptr @llvm.ptrmask.p0.i64(ptr @pool, i64 -4096)")},
+    {"one that a callee may round", FAULT, IN_POOL("call void @quiet(ptr @pool)")},
+    {"a long slot that a callee may round", FAULT,
+     GUARDED("%slot = alloca [2048 x i32] call void @quiet(ptr %slot)", LOAD_AT("%slot", 4096))},
     {"a thread's variable", SAFE,
      GUARDED("%own = call ptr @llvm.threadlocal.address.p0(ptr @local)", LOAD("%own"))},
     {"one of two globals", SAFE, GUARDED("%one = select i1 %c, ptr @g, ptr @other", LOAD("%one"))},

@@ -50,6 +50,7 @@ static inline LLVMModuleRef rig_parse(const char *body)
         "@weak = weak global [4 x i32] zeroinitializer "
         "@placed = global i32 0, section \".init.data\" "
         "@paged = global [2048 x i32] zeroinitializer, align 4096 "
+        "@pool = internal global [2048 x i32] zeroinitializer "
         "@local = thread_local global i32 0 "
         "declare void @unknown() "
         "declare void @free(ptr) nounwind willreturn nosync memory(argmem: readwrite) "

@@ -1,5 +1,6 @@
 #include "speculate/safety/objects.h"
 
+#include "alias/capture.h"
 #include "alias/linkage.h"
 #include "ir/effects.h"
 #include "ir/target.h"
@@ -26,21 +27,13 @@ static uint64_t size_of(const struct ir_module *ir, LLVMTypeRef type)
 
 /*
  * A program can make a guard page inside a variable, or of it. For that it aligns the variable to a
- * page, or rounds an address within it.
+ * page, or rounds an address within it, which takes a copy of that address.
  */
-static bool may_hold_guard_page(LLVMValueRef variable, struct object object)
+static bool may_hold_guard_page(struct alias_analysis *alias, LLVMValueRef variable,
+                                struct object object)
 {
-    if (object.alignment_bytes >= SMALLEST_PAGE_BYTES) {
-        return true;
-    }
-
-    LLVMUseRef use = object.size_bytes >= SMALLEST_PAGE_BYTES ? LLVMGetFirstUse(variable) : NULL;
-    for (size_t count = 0; use && count < MOST_USES; count++, use = LLVMGetNextUse(use)) {
-        if (ir_opcode(LLVMGetUser(use)) == LLVMPtrToInt) {
-            return true;
-        }
-    }
-    return false;
+    return object.alignment_bytes >= SMALLEST_PAGE_BYTES ||
+           (object.size_bytes >= SMALLEST_PAGE_BYTES && capture_may_copy_address(alias, variable));
 }
 
 /* Programs declare the linker's own marks, such as `_end` and `etext`, as if they were variables.
@@ -71,8 +64,9 @@ static bool has_reliable_size(const struct ir_module *ir, LLVMValueRef variable,
 }
 
 /* A section of the program's own naming may be discarded, overlaid or never mapped. */
-static struct object global_object(const struct ir_module *ir, LLVMValueRef variable)
+static struct object global_object(struct alias_analysis *alias, LLVMValueRef variable)
 {
+    const struct ir_module *ir = &alias->ir;
     const char *section = LLVMGetSection(variable);
     LLVMTypeRef type = LLVMGlobalGetValueType(variable);
     struct object object = {size_of(ir, type), LLVMGetAlignment(variable)};
@@ -83,19 +77,19 @@ static struct object global_object(const struct ir_module *ir, LLVMValueRef vari
     if (object.alignment_bytes == 0) {
         object.alignment_bytes = LLVMABIAlignmentOfType(ir->layout, type);
     }
-    return may_hold_guard_page(variable, object) ? (struct object){0} : object;
+    return may_hold_guard_page(alias, variable, object) ? (struct object){0} : object;
 }
 
-static struct object stack_object(const struct ir_module *ir, LLVMValueRef slot)
+static struct object stack_object(struct alias_analysis *alias, LLVMValueRef slot)
 {
-    uint64_t element_bytes = size_of(ir, LLVMGetAllocatedType(slot));
+    uint64_t element_bytes = size_of(&alias->ir, LLVMGetAllocatedType(slot));
     if (LLVMGetInstructionParent(slot) != LLVMGetEntryBasicBlock(ir_function_of(slot)) ||
         element_bytes > INT32_MAX) {
         return (struct object){0};
     }
     struct object object = {element_bytes * small_constant(LLVMGetOperand(slot, 0)),
                             LLVMGetAlignment(slot)};
-    return may_hold_guard_page(slot, object) ? (struct object){0} : object;
+    return may_hold_guard_page(alias, slot, object) ? (struct object){0} : object;
 }
 
 /* The number in an attribute of a parameter or a result, or in the like metadata of a load. */
@@ -150,18 +144,18 @@ static struct object promised_object(const struct argument *argument, LLVMValueR
 
 struct object object_at(const struct argument *argument, LLVMValueRef pointer)
 {
-    const struct ir_module *ir = argument->ir;
+    struct alias_analysis *alias = argument->speculation->alias;
     if (LLVMIsAGlobalVariable(pointer)) {
-        return LLVMIsThreadLocal(pointer) ? (struct object){0} : global_object(ir, pointer);
+        return LLVMIsThreadLocal(pointer) ? (struct object){0} : global_object(alias, pointer);
     }
     if (argument->is_past || speculation_moves(argument->speculation, pointer)) {
         return (struct object){0};
     }
-    if (ir_intrinsic(ir, pointer) == INTRINSIC_THREAD_LOCAL_ADDRESS &&
+    if (ir_intrinsic(argument->ir, pointer) == INTRINSIC_THREAD_LOCAL_ADDRESS &&
         LLVMIsAGlobalVariable(LLVMGetOperand(pointer, 0))) {
-        return global_object(ir, LLVMGetOperand(pointer, 0));
+        return global_object(alias, LLVMGetOperand(pointer, 0));
     }
-    return LLVMIsAAllocaInst(pointer) ? stack_object(ir, pointer)
+    return LLVMIsAAllocaInst(pointer) ? stack_object(alias, pointer)
                                       : promised_object(argument, pointer);
 }
 
