@@ -37,8 +37,8 @@ static inline LLVMModuleRef rig_parse(const char *body)
     return ir_parse_format(
         "define void @f(ptr %%p, ptr %%q, ptr noalias %%r, ptr align 8 dereferenceable(16) %%sure,"
         "    ptr dereferenceable(16) %%loose, ptr align 8 dereferenceable_or_null(16) %%maybe,"
-        "    ptr align 8 byval([2 x i64]) %%copy, i64 %%i, i32 %%k, i8 %%b, i64 noundef %%n, i1 "
-        "%%c) {"
+        "    ptr align 16 dereferenceable(16) %%line, ptr align 8 byval([2 x i64]) %%copy,"
+        "    i64 %%i, i32 %%k, i8 %%b, i64 noundef %%n, i1 %%c) {"
         "entry: %s ret void }"
         "@g = global [16 x i32] zeroinitializer, align 16 "
         "@other = internal global [16 x i32] zeroinitializer "

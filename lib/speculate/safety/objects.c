@@ -212,19 +212,19 @@ static bool is_lasting_parameter(const struct ir_module *ir, LLVMValueRef pointe
 }
 
 /*
- * An object is freed as a whole, so an access to any part of it shows that it is still there. One
- * that has pages of its own could lose just some of them.
+ * Memory goes a page at a time, and a promise may be of any part of a larger object. So an access
+ * shows that the rest is still there only if the alignment keeps it all in one page.
  */
 static LLVMValueRef latest_sign_of_life(const struct argument *argument, LLVMValueRef pointer)
 {
-    uint64_t size_bytes = object_at(argument, pointer).size_bytes;
-    size_t count = size_bytes < SMALLEST_PAGE_BYTES ? argument->knowledge->witness_count : 0;
-    for (size_t index = 0; index < count; index++) {
+    struct object object = object_at(argument, pointer);
+    bool is_in_one_page = object.size_bytes <= min_u64(object.alignment_bytes, SMALLEST_PAGE_BYTES);
+    for (size_t index = 0; is_in_one_page && index < argument->knowledge->witness_count; index++) {
         LLVMValueRef witness = argument->knowledge->witnesses[index];
         LLVMValueRef touched = LLVMGetOperand(witness, access_pointer_index(witness));
         int64_t offset_bytes;
         if (argument_distance(argument, pointer, touched, &offset_bytes) &&
-            (uint64_t)offset_bytes < size_bytes) {
+            (uint64_t)offset_bytes < object.size_bytes) {
             return witness;
         }
     }
