@@ -7,19 +7,14 @@
 
 #include <llvm-c/DebugInfo.h>
 
+#include "ir/edit.h"
+
 /* The builder would otherwise give each instruction the location of the one that it precedes. */
 static void insert(LLVMBuilderRef builder, LLVMValueRef instruction)
 {
     size_t length;
     LLVMSetCurrentDebugLocation2(builder, NULL);
     LLVMInsertIntoBuilderWithName(builder, instruction, LLVMGetValueName2(instruction, &length));
-}
-
-static void move_before(LLVMBuilderRef builder, LLVMValueRef instruction, LLVMValueRef successor)
-{
-    LLVMInstructionRemoveFromParent(instruction);
-    LLVMPositionBuilderBefore(builder, successor);
-    insert(builder, instruction);
 }
 
 static void move_after(LLVMBuilderRef builder, LLVMValueRef instruction, LLVMValueRef predecessor)
@@ -47,7 +42,7 @@ static void raise_tail(LLVMBuilderRef builder, const struct move *move)
 {
     for (size_t index = 0; index < move->catalyst_count; index++) {
         if (move->in_chain[index]) {
-            move_before(builder, move->catalyst[index], move->request.head);
+            edit_move_before(builder, move->catalyst[index], move->request.head);
         }
     }
     move_after(builder, move->request.tail, move->request.head);
@@ -55,7 +50,7 @@ static void raise_tail(LLVMBuilderRef builder, const struct move *move)
 
 static void sink_head(LLVMBuilderRef builder, const struct move *move)
 {
-    move_before(builder, move->request.head, move->request.tail);
+    edit_move_before(builder, move->request.head, move->request.tail);
     for (size_t index = move->catalyst_count; index-- > 0;) {
         if (move->in_chain[index]) {
             move_after(builder, move->catalyst[index], move->request.tail);

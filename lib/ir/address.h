@@ -64,4 +64,13 @@ struct address address_of(struct addresses *addresses, LLVMValueRef pointer);
 bool address_distance(const struct address *from, const struct address *to,
                       int64_t *distance_bytes);
 
+/* The same for two pointers. */
+static inline bool addresses_distance(struct addresses *addresses, LLVMValueRef from,
+                                      LLVMValueRef to, int64_t *distance_bytes)
+{
+    struct address first = address_of(addresses, from);
+    struct address second = address_of(addresses, to);
+    return address_distance(&first, &second, distance_bytes);
+}
+
 #endif

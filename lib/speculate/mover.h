@@ -94,9 +94,7 @@ static inline bool is_speculated(const struct mover *mover, LLVMValueRef instruc
 static inline bool mover_distance(struct mover *mover, LLVMValueRef from, LLVMValueRef to,
                                   int64_t *distance_bytes)
 {
-    struct address first = address_of(&mover->alias.addresses, from);
-    struct address second = address_of(&mover->alias.addresses, to);
-    return address_distance(&first, &second, distance_bytes);
+    return addresses_distance(&mover->alias.addresses, from, to, distance_bytes);
 }
 
 #endif

@@ -59,9 +59,7 @@ static inline bool argument_is_defined(const struct argument *argument, LLVMValu
 static inline bool argument_distance(const struct argument *argument, LLVMValueRef from,
                                      LLVMValueRef to, int64_t *distance_bytes)
 {
-    struct address first = address_of(&argument->speculation->alias->addresses, from);
-    struct address second = address_of(&argument->speculation->alias->addresses, to);
-    return address_distance(&first, &second, distance_bytes);
+    return addresses_distance(&argument->speculation->alias->addresses, from, to, distance_bytes);
 }
 
 #endif
