@@ -33,3 +33,18 @@ bool metadata_append(const struct ir_module *ir, struct arena *arena, LLVMValueR
     LLVMSetMetadata(instruction, ir->metadata_kinds[kind], LLVMMetadataAsValue(ir->context, list));
     return true;
 }
+
+LLVMValueRef metadata_of_global(const struct ir_module *ir, LLVMValueRef global, enum metadata kind)
+{
+    size_t count;
+    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(global, &count);
+    LLVMValueRef node = NULL;
+    for (unsigned index = 0; index < count; index++) {
+        if (LLVMValueMetadataEntriesGetKind(entries, index) == ir->metadata_kinds[kind]) {
+            node = LLVMMetadataAsValue(ir->context,
+                                       LLVMValueMetadataEntriesGetMetadata(entries, index));
+        }
+    }
+    LLVMDisposeValueMetadataEntries(entries);
+    return node;
+}

@@ -45,6 +45,7 @@ static const char *const metadata_names[METADATA_COUNT] = {
     [METADATA_SPECULATED] = "caif.speculated",
     [METADATA_TBAA] = "tbaa",
     [METADATA_ALIGN] = "align",
+    [METADATA_ABSOLUTE_SYMBOL] = "absolute_symbol",
     [METADATA_DEREFERENCEABLE] = "dereferenceable",
     [METADATA_DEREFERENCEABLE_OR_NULL] = "dereferenceable_or_null",
     [METADATA_NONTEMPORAL] = "nontemporal",

@@ -48,6 +48,7 @@ enum metadata {
     METADATA_ALIAS_SCOPE,
     METADATA_BASELINE,
     METADATA_ALIGN,
+    METADATA_ABSOLUTE_SYMBOL,
     METADATA_DEREFERENCEABLE,
     METADATA_DEREFERENCEABLE_OR_NULL,
     METADATA_IN_PLACE,
@@ -116,6 +117,12 @@ bool ir_is_conditional_branch(LLVMValueRef value);
 
 /* Whether a type's size is known at compile time. Asking LLVM for any other size is fatal. */
 bool ir_has_fixed_size(LLVMTypeRef type);
+
+/* With its padding. Zero if the size is not fixed. */
+static inline uint64_t ir_size_bytes(const struct ir_module *ir, LLVMTypeRef type)
+{
+    return ir_has_fixed_size(type) ? LLVMABISizeOfType(ir->layout, type) : 0;
+}
 
 bool ir_is_float_or_double(LLVMTypeRef type);
 

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "ir/metadata.h"
+
 static const char summary_flag[] = "ProfileSummary";
 
 /* An operand of a metadata node; NULL if `node` is something else or has too few. */
@@ -107,17 +109,7 @@ bool weights_write(const struct ir_module *ir, struct arena *arena, LLVMValueRef
 
 bool weights_read_entry_count(const struct ir_module *ir, LLVMValueRef function, uint64_t *count)
 {
-    size_t entry_count;
-    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(function, &entry_count);
-    LLVMValueRef node = NULL;
-    for (unsigned index = 0; index < entry_count; index++) {
-        if (LLVMValueMetadataEntriesGetKind(entries, index) ==
-            ir->metadata_kinds[METADATA_PROFILE]) {
-            node = LLVMMetadataAsValue(ir->context,
-                                       LLVMValueMetadataEntriesGetMetadata(entries, index));
-        }
-    }
-    LLVMDisposeValueMetadataEntries(entries);
+    LLVMValueRef node = metadata_of_global(ir, function, METADATA_PROFILE);
 
     /* A sampled profile gives the highest number to a function that it never saw. */
     return is_named(node, "function_entry_count") && read_number(node, 1, count) &&

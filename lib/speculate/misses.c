@@ -10,19 +10,13 @@ enum {
     RECENT_BLOCKS = 8
 };
 
-static uint64_t size_of(const struct ir_module *ir, LLVMTypeRef type)
-{
-    return LLVMTypeIsSized(type) && ir_has_fixed_size(type) ? LLVMABISizeOfType(ir->layout, type)
-                                                            : 0;
-}
-
 /* The size of a variable, or zero for any other pointer. */
 static uint64_t variable_bytes(const struct ir_module *ir, LLVMValueRef base)
 {
     if (LLVMIsAGlobalVariable(base)) {
-        return size_of(ir, LLVMGlobalGetValueType(base));
+        return ir_size_bytes(ir, LLVMGlobalGetValueType(base));
     }
-    return LLVMIsAAllocaInst(base) ? size_of(ir, LLVMGetAllocatedType(base)) : 0;
+    return LLVMIsAAllocaInst(base) ? ir_size_bytes(ir, LLVMGetAllocatedType(base)) : 0;
 }
 
 static uint64_t promised_bytes(const struct ir_module *ir, LLVMValueRef base)

@@ -54,6 +54,7 @@ static const struct {
     {"a linker's mark", FAULT, GUARDED("", LOAD("@__stop_hooks"))},
     {"a global that may be absent", FAULT, GUARDED("", LOAD("@optional"))},
     {"a global that may be replaced", FAULT, GUARDED("", LOAD_AT("@weak", 4))},
+    {"an absolute symbol", FAULT, GUARDED("", LOAD("@absolute"))},
     {"a global in a section", FAULT, GUARDED("", LOAD("@placed"))},
     {"a global made of pages", FAULT, GUARDED("", LOAD_AT("@paged", 4096))},
     {"a long global", SAFE, IN_POOL(TOUCH("getelementptr (i8, ptr @pool, i64 8)"))},

@@ -46,6 +46,7 @@ static inline LLVMModuleRef rig_parse(const char *body)
         "@declared = external global [4 x i32] "
         "@unsized = external global [0 x i32] "
         "@__stop_hooks = external global i32 "
+        "@absolute = external global i32, !absolute_symbol !{i64 0, i64 256} "
         "@optional = extern_weak global i32 "
         "@weak = weak global [4 x i32] zeroinitializer "
         "@placed = global i32 0, section \".init.data\" "

@@ -3,6 +3,7 @@
 #include "alias/capture.h"
 #include "alias/linkage.h"
 #include "ir/effects.h"
+#include "ir/metadata.h"
 #include "ir/target.h"
 #include "speculate/safety/indices.h"
 #include "speculate/safety/paths.h"
@@ -20,11 +21,6 @@ static uint64_t small_constant(LLVMValueRef value)
                : 0;
 }
 
-static uint64_t size_of(const struct ir_module *ir, LLVMTypeRef type)
-{
-    return ir_has_fixed_size(type) ? LLVMABISizeOfType(ir->layout, type) : 0;
-}
-
 /*
  * A program can make a guard page inside a variable, or of it. For that it aligns the variable to a
  * page, or rounds an address within it, which takes a copy of that address.
@@ -38,11 +34,13 @@ static bool may_hold_guard_page(struct alias_analysis *alias, LLVMValueRef varia
 
 /* Programs declare the linker's own marks, such as `_end` and `etext`, as if they were variables.
  */
-static bool may_be_linker_mark(LLVMValueRef declaration, uint64_t size_bytes)
+static bool may_be_linker_mark(const struct ir_module *ir, LLVMValueRef declaration,
+                               uint64_t size_bytes)
 {
     size_t length;
     const char *name = LLVMGetValueName2(declaration, &length);
-    return size_bytes == 1 || (length > 1 && name[0] == '_' && name[1] != 'Z');
+    return size_bytes == 1 || (length > 1 && name[0] == '_' && name[1] != 'Z') ||
+           metadata_of_global(ir, declaration, METADATA_ABSOLUTE_SYMBOL);
 }
 
 /* Whether the variable that the program gets is at least as large as the module says. */
@@ -51,7 +49,7 @@ static bool has_reliable_size(const struct ir_module *ir, LLVMValueRef variable,
 {
     switch (LLVMGetLinkage(variable)) {
     case LLVMExternalLinkage:
-        return LLVMIsDeclaration(variable) ? !may_be_linker_mark(variable, size_bytes)
+        return LLVMIsDeclaration(variable) ? !may_be_linker_mark(ir, variable, size_bytes)
                                            : linkage_is_final(ir, variable);
     case LLVMAvailableExternallyLinkage:
     case LLVMCommonLinkage:
@@ -69,7 +67,7 @@ static struct object global_object(struct alias_analysis *alias, LLVMValueRef va
     const struct ir_module *ir = &alias->ir;
     const char *section = LLVMGetSection(variable);
     LLVMTypeRef type = LLVMGlobalGetValueType(variable);
-    struct object object = {size_of(ir, type), LLVMGetAlignment(variable)};
+    struct object object = {ir_size_bytes(ir, type), LLVMGetAlignment(variable)};
     if (object.size_bytes == 0 || (section && *section) ||
         !has_reliable_size(ir, variable, object.size_bytes)) {
         return (struct object){0};
@@ -82,7 +80,7 @@ static struct object global_object(struct alias_analysis *alias, LLVMValueRef va
 
 static struct object stack_object(struct alias_analysis *alias, LLVMValueRef slot)
 {
-    uint64_t element_bytes = size_of(&alias->ir, LLVMGetAllocatedType(slot));
+    uint64_t element_bytes = ir_size_bytes(&alias->ir, LLVMGetAllocatedType(slot));
     if (LLVMGetInstructionParent(slot) != LLVMGetEntryBasicBlock(ir_function_of(slot)) ||
         element_bytes > INT32_MAX) {
         return (struct object){0};
@@ -109,7 +107,7 @@ static uint64_t promised_by_type(const struct ir_module *ir, LLVMValueRef pointe
 {
     LLVMAttributeRef found =
         LLVMIsAArgument(pointer) ? value_attribute(ir, pointer, attribute) : NULL;
-    return found ? size_of(ir, LLVMGetTypeAttributeValue(found)) : 0;
+    return found ? ir_size_bytes(ir, LLVMGetTypeAttributeValue(found)) : 0;
 }
 
 /* `allocsize` packs the numbers of two arguments, of which the second may be absent. */

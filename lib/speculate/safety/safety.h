@@ -3,7 +3,7 @@
  * the only header of the folder that the rest of the library includes.
  *
  * A load may move when safety_check_way and safety_prove both agree. A prefetch needs neither.
- * Nothing here allocates, and every walk has a fixed bound, past which the answer is a refusal.
+ * Every walk has a fixed bound, past which the answer is a refusal.
  */
 #ifndef SPECULATE_SAFETY_SAFETY_H
 #define SPECULATE_SAFETY_SAFETY_H
