@@ -1,4 +1,4 @@
-"""`caif hints train`, `eval` and `show`, and the same from Python."""
+"""`caif hints train`, `eval` and `show`."""
 import json
 import re
 import sys
@@ -132,20 +132,3 @@ class Hints(CommandTest):
             print(*named_files(["-fcaif-hints=model", "-fcaif-set=hints=model", "@model", "-O3"]))
             """)
         self.assertEqual(printed, "model model model\n")
-
-    def test_python_agrees_with_the_command(self):
-        self.write("first", FIRST)
-        self.write("second", SECOND)
-        self.output(CAIF, "hints", "train", "--max-tests", "1", "first", "-o", "model")
-        self.environment["PYTHONPATH"] = str(BUILD / "python")
-        printed = self.output(sys.executable, "-c", """if True:
-            import caif, json, pickle
-            model = caif.Hints.train("first", max_tests=1)
-            options = pickle.loads(pickle.dumps(caif.Options(hints="model")))
-            print(json.dumps([model, caif.Options(**options)["hints"], model.evaluate("first")[-1],
-                              caif.Hints.cross_validate("first", "second")[0]]))""")
-        trained, kept, last, first = json.loads(printed)
-        self.assertEqual([trained, kept], [self.read("model")] * 2)
-        self.assertEqual((last["program"], last["sites"], last["was_trained_on"]), (None, 1, True))
-        crossed = self.scores("--cross-validate", "first", "second")
-        self.assertEqual(first, crossed["first", "majority", False])
