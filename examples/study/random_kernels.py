@@ -30,13 +30,19 @@ def obeys_strict_aliasing(seed: int) -> bool:
     return seed % 2 == 0
 
 
+def guard_count(seed: int) -> int:
+    """They make a module too large for a kernel's budget of growth, so half go without."""
+    return GUARDS if seed % 4 < 2 else 0
+
+
 def program_text(seed: int) -> str:
     """The scenes come last, because one may end the program."""
     seeds = random.Random(seed)
     kernels = [Kernel(f"kernel{number}", seeds.getrandbits(64), obeys_strict_aliasing(seed))
                for number in range(KERNELS)]
     scenes = [Scene(f"scene{number}", seeds.getrandbits(64)) for number in range(SCENES)]
-    guards = [Guards(f"guards{number}", seeds.getrandbits(64)) for number in range(GUARDS)]
+    guards = [Guards(f"guards{number}", seeds.getrandbits(64))
+              for number in range(guard_count(seed))]
     calls = [*(f"runtime_exercise(&{kernel.name}_description, {seed});" for kernel in kernels),
              *(each.call(seed) for each in guards),
              *(f"{scene.name}();" for scene in scenes)]
