@@ -77,6 +77,9 @@ enum machine_flag {
 
     /* An access that is certainly not volatile: a spill, a reload, a save or a restore. */
     MACHINE_SPILL = 1 << 6,
+
+    /* Only in a routine: a move, a spill or a reload. `frame_offset` is that of its slot. */
+    MACHINE_COPY = 1 << 7,
 };
 
 struct machine_instruction {
