@@ -1,0 +1,23 @@
+/*
+ * Lower bounds on a block's cost that hold under every allocation and with any copies, so their
+ * weighted sum bounds the routine. Each is for one run of the block.
+ */
+#ifndef EXACT_BOUNDS_H
+#define EXACT_BOUNDS_H
+
+#include "exact/pairing.h"
+
+struct block_bound {
+    uint64_t total;  /* May exceed what the parts give, since they need not be met together. */
+    uint32_t slots;  /* For speed. */
+    uint32_t cycles; /* For speed. */
+};
+
+/*
+ * By arithmetic: the critical path, the resources, the most pairs, the shortest encodings, and the
+ * copies that fixed registers force. False when out of memory.
+ */
+bool bound_block(const struct cost_model *model, const struct precedence *precedence,
+                 const struct candidates *candidates, struct block_bound *bound);
+
+#endif
