@@ -4,6 +4,7 @@ static const char *const levels[] = {"off", "paper", "full", NULL};
 static const char *const packings[] = {"off", "auto", "always", NULL};
 static const char *const speculations[] = {"off", "auto", "always", NULL};
 static const char *const hintings[] = {"off", "default", NULL};
+static const char *const goals[] = {"speed", "size", NULL};
 
 #define FIELD(name) #name, offsetof(struct settings, name)
 #define CHOICE(names, preset) preset, 0, COUNT_OF(names) - 2, names
@@ -74,6 +75,13 @@ static const struct parameter options[] = {
      "Tell the scheduler that no plain load or store is volatile or atomic."},
     {FIELD(rename), CHOICE(parameter_switch, true),
      "Let the scheduler rename registers, which can falsify a debugger's view of variables."},
+    {FIELD(goal), CHOICE(goals, 0), "What the exact solver minimizes."},
+    {FIELD(budget), NUMBER(1000000, 0, UINT64_C(1) << 50),
+     "The work that the exact solver may spend on one function."},
+    {FIELD(file_budget), NUMBER(0, 0, UINT64_C(1) << 50),
+     "The work that it may spend on all the functions of a file; 0 is no limit."},
+    {FIELD(time_limit_ms), NUMBER(0, 0, UINT32_MAX),
+     "When it stops searching a file; 0 is never. A limit makes the result depend on the host."},
 };
 
 const struct parameter_table settings_table = {"option", options, COUNT_OF(options)};

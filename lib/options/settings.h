@@ -65,6 +65,10 @@ struct settings {
     uint64_t explain_branches;
     uint64_t no_volatile;
     uint64_t rename;
+    uint64_t goal; /* An enum objective. */
+    uint64_t budget;
+    uint64_t file_budget;
+    uint64_t time_limit_ms;
 
     struct rule_set rule_set;
     struct hint_model hint_model;

@@ -15,4 +15,5 @@ target_sources(machine_objects PRIVATE
     slots.c
     span.c
     symbols.c
+    weights.c
     write.c)
