@@ -1,0 +1,2 @@
+# Exact allocation and scheduling. It needs CaDiCaL, but no LLVM.
+add_subdirectory(sat)
