@@ -49,7 +49,7 @@ enum {
 struct processor {
     uint8_t capacity[RESOURCE_COUNT]; /* From 1 to MOST_CAPACITY. */
 
-    /* How long a unit holds a resource, from its issue cycle on: 0 to the unit's latency. */
+    /* How long a unit holds a resource, from its issue cycle on. Ask held_cycles(). */
     uint8_t held_cycles[RISCV_UNIT_COUNT][RESOURCE_COUNT];
 };
 
@@ -74,6 +74,18 @@ struct execution single_execution(const struct machine_instruction *instruction)
 /* `is_fed`: the second reads the first's result. */
 struct execution pair_execution(const struct rule *rule, const struct riscv_instruction *first,
                                 const struct riscv_instruction *second, bool is_fed);
+
+static inline unsigned held_cycles(const struct processor *processor, struct execution execution,
+                                   unsigned resource)
+{
+    return (unsigned)min_u64(processor->held_cycles[execution.unit][resource],
+                             execution.latency_cycles);
+}
+
+static inline uint64_t speed_cost(const struct cost_model *model, uint64_t slots, uint64_t cycles)
+{
+    return model->slot_weight * slots + cycles;
+}
 
 struct block_cost {
     uint64_t total; /* Under the model's objective, for one run of the block. */

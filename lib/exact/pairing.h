@@ -40,6 +40,9 @@ unsigned list_pairings(const struct rule_set *rules, const struct machine_instru
                        const struct machine_instruction *second, unsigned fed_sources,
                        struct pairing pairings[PAIRING_LIMIT]);
 
+/* That mask, for two of a block's operations. */
+unsigned sources_fed_by(const struct precedence *precedence, uint32_t first, uint32_t second);
+
 /* One way for two of a block's operations to fuse. */
 struct candidate {
     uint32_t first;

@@ -27,6 +27,18 @@ static inline uint32_t producer_of(local_value value)
     return value < FIRST_RESULT ? NO_ORIGIN : (value - FIRST_RESULT) / RISCV_DISCARD;
 }
 
+/* The register that an operation wrote a value to, or the location that held it at the start. */
+static inline unsigned home_of(local_value value)
+{
+    return value < FIRST_RESULT ? value : (value - FIRST_RESULT) % RISCV_DISCARD;
+}
+
+/* A value that a verbatim or opaque operation must find in a certain register. */
+struct fixed_read {
+    local_value value;
+    uint8_t number;
+};
+
 /* An earlier operation that one must follow. */
 struct edge {
     uint32_t from;
@@ -52,11 +64,16 @@ struct precedence {
     const struct dependent *dependents; /* One for each instruction. */
     const local_value *final_values;    /* What each location holds at the block's end. */
     const uint64_t *ancestors;          /* For must_precede(). */
+    const struct fixed_read *fixed_reads;
+    size_t fixed_read_count;
 };
 
 /* False when out of memory. Time and memory are quadratic in the block's length. */
 bool find_precedence(struct arena *arena, const struct routine *routine,
                      const struct routine_block *block, struct precedence *precedence);
+
+/* Whether an operation is verbatim, for any of the reasons in machine/routine.h. */
+bool keeps_registers(const struct routine_block *block, uint32_t index);
 
 /* Whether a path of edges leads from one operation to the other. */
 bool must_precede(const struct precedence *precedence, uint32_t one, uint32_t other);

@@ -170,6 +170,12 @@ static bool rule_holds(const struct rule_set *set, const struct rule *rule,
     return true;
 }
 
+bool rule_clause_holds(const struct condition *clause, const struct riscv_instruction *first,
+                       const struct riscv_instruction *second, unsigned unknown)
+{
+    return evaluate(clause, &(struct neighbours){{first, second}, unknown}) == TRUTH_TRUE;
+}
+
 int rules_match_among(const struct rule_set *set, uint64_t candidates,
                       const struct riscv_instruction *first, const struct riscv_instruction *second,
                       unsigned unknown)

@@ -137,6 +137,10 @@ int rules_match_among(const struct rule_set *set, uint64_t candidates,
                       const struct riscv_instruction *first, const struct riscv_instruction *second,
                       unsigned unknown);
 
+/* Whether one of a rule's outermost conditions holds. */
+bool rule_clause_holds(const struct condition *clause, const struct riscv_instruction *first,
+                       const struct riscv_instruction *second, unsigned unknown);
+
 /* For assembly. A condition on an unknown immediate does not hold, negated or not. */
 static inline int rules_match_symbolic(const struct rule_set *set,
                                        const struct riscv_instruction *first,

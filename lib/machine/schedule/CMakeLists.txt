@@ -3,6 +3,7 @@ target_sources(machine_objects PRIVATE
     critical_path.c
     dependences.c
     join.c
+    latency.c
     matching.c
     rename.c
     schedule.c)

@@ -17,18 +17,21 @@ register_mask registers_written(const struct machine_instruction *instruction)
                                   : register_bit(instruction->decoded.destination);
 }
 
-static register_mask registers_read(const struct machine_block *block,
-                                    const struct machine_instruction *instruction)
+register_mask source_registers(const struct machine_instruction *instruction)
 {
     const struct riscv_instruction *decoded = &instruction->decoded;
-    if (instruction->flags & MACHINE_PINNED && instruction->origin + 1 < block->count) {
-        return EVERY_REGISTER;
-    }
     if (is_opaque(instruction)) {
         return instruction->reads;
     }
     return register_bit(decoded->source1) | register_bit(decoded->source2) |
            register_bit(decoded->source3);
+}
+
+static register_mask registers_read(const struct machine_block *block,
+                                    const struct machine_instruction *instruction)
+{
+    bool is_barrier = instruction->flags & MACHINE_PINNED && instruction->origin + 1 < block->count;
+    return is_barrier ? EVERY_REGISTER : source_registers(instruction);
 }
 
 register_mask live_before(const struct machine_block *block,
@@ -189,13 +192,7 @@ static bool bytes_overlap(const struct node *one, int64_t one_offset, const stru
            other_offset < one_offset + one->original.decoded.access_bytes;
 }
 
-enum overlap {
-    OVERLAP_NEVER,
-    OVERLAP_PERHAPS,
-    OVERLAP_ALWAYS,
-};
-
-static enum overlap find_overlap(const struct node *one, const struct node *other)
+enum overlap find_overlap(const struct node *one, const struct node *other)
 {
     if (one->address.root == other->address.root) {
         return bytes_overlap(one, one->address.offset, other, other->address.offset)

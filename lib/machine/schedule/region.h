@@ -201,7 +201,17 @@ static inline int match_nodes(const struct region *region, unsigned first,
 register_mask live_before(const struct machine_block *block,
                           const struct machine_instruction *instruction, register_mask live);
 
+register_mask source_registers(const struct machine_instruction *instruction);
 register_mask registers_written(const struct machine_instruction *instruction);
+
+enum overlap {
+    OVERLAP_NEVER,
+    OVERLAP_PERHAPS,
+    OVERLAP_ALWAYS,
+};
+
+/* Of two accesses. Reads only `original` and `address`. */
+enum overlap find_overlap(const struct node *one, const struct node *other);
 
 /* Makes the nodes of `region->count` instructions, and the layout that they have, with no pairs. */
 void trace_values(struct region *region, const struct machine_instruction *instructions,
