@@ -1,2 +1,3 @@
 # Exact allocation and scheduling. It needs CaDiCaL, but no LLVM.
 add_subdirectory(sat)
+target_sources(exact_objects PRIVATE cost.c pairing.c precedence.c)
