@@ -200,3 +200,43 @@ bool riscv_encode(const struct riscv_instruction *instruction, uint32_t *encodin
     *encoding = word;
     return true;
 }
+
+/* Assemblers spell a move as c.mv, and swap sources to make the first one the destination. */
+static struct riscv_instruction shortest_equivalent(struct riscv_instruction instruction)
+{
+    enum riscv_opcode opcode = instruction.opcode;
+    bool commutes = opcode == RISCV_OP_ADD || opcode == RISCV_OP_ADDW || opcode == RISCV_OP_AND ||
+                    opcode == RISCV_OP_OR || opcode == RISCV_OP_XOR;
+
+    if (opcode == RISCV_OP_ADDI && instruction.immediate == 0 &&
+        instruction.source1 != RISCV_ZERO) {
+        instruction.opcode = RISCV_OP_ADD;
+        instruction.source2 = instruction.source1;
+        instruction.source1 = RISCV_ZERO;
+    } else if (commutes && instruction.source2 == instruction.destination &&
+               instruction.source1 != RISCV_ZERO) {
+        instruction.source2 = instruction.source1;
+        instruction.source1 = instruction.destination;
+    }
+    return instruction;
+}
+
+/* The compressed forms that do nothing are reserved for hints, and no assembler chooses one. */
+static bool would_be_hint(const struct riscv_instruction *instruction)
+{
+    enum riscv_opcode opcode = instruction->opcode;
+    bool is_shift = opcode == RISCV_OP_SLLI || opcode == RISCV_OP_SRLI || opcode == RISCV_OP_SRAI;
+    bool is_nop = opcode == RISCV_OP_ADDI && instruction->source1 == RISCV_ZERO &&
+                  instruction->immediate == 0;
+    bool discards = riscv_opcodes[opcode].unit == RISCV_UNIT_ALU &&
+                    instruction->destination == RISCV_DISCARD;
+    return (is_shift && instruction->immediate == 0) || (discards && !is_nop);
+}
+
+unsigned riscv_assembled_bytes(const struct riscv_instruction *instruction)
+{
+    struct riscv_instruction shortest = shortest_equivalent(*instruction);
+    uint32_t encoding;
+    shortest.length_bytes = 2;
+    return !would_be_hint(instruction) && riscv_encode(&shortest, &encoding) ? 2 : 4;
+}

@@ -10,4 +10,11 @@
  */
 bool riscv_encode(const struct riscv_instruction *instruction, uint32_t *encoding);
 
+/*
+ * 2 if an assembler that has the C extension shortens the instruction, and 4 if not. Its own
+ * `length_bytes` is ignored, its immediate must be a number, and a target is taken to be near.
+ * Where LLVM and GNU as differ, which is only for idioms of x0 that no compiler writes, it is 4.
+ */
+unsigned riscv_assembled_bytes(const struct riscv_instruction *instruction);
+
 #endif
