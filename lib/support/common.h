@@ -29,6 +29,12 @@ static inline uint64_t add_saturating(uint64_t left, uint64_t right)
     return left + min_u64(right, UINT64_MAX - left);
 }
 
+static inline uint64_t multiply_saturating(uint64_t left, uint64_t right)
+{
+    uint64_t product;
+    return __builtin_mul_overflow(left, right, &product) ? UINT64_MAX : product;
+}
+
 static inline uint64_t magnitude(int64_t value)
 {
     return value < 0 ? -(uint64_t)value : (uint64_t)value;

@@ -1,24 +1,30 @@
 #include "exact/sat/counting.h"
 
 /* Up to this many literals exclude each other pair by pair. */
-enum { GROUP_SIZE = 5 };
+enum {
+    GROUP_SIZE = 5
+};
 
 struct sat_integer sat_integer(struct sat *sat, int32_t lowest, int32_t highest, int32_t guess)
 {
     struct sat_integer constant = {.lowest = lowest, .highest = lowest};
-    if (highest < lowest)
+    if (highest < lowest) {
         SAT_CLAUSE(sat, SAT_FALSE);
-    if (highest <= lowest)
+    }
+    if (highest <= lowest) {
         return constant;
+    }
 
     sat_literal *above = ARENA_NEW(sat_arena(sat), sat_literal, (size_t)(highest - lowest));
-    if (above == NULL)
+    if (!above) {
         return constant;
+    }
 
     for (int32_t i = 0; i < highest - lowest; i++) {
         above[i] = sat_variable(sat, guess > lowest + i);
-        if (i > 0)
+        if (i > 0) {
             SAT_CLAUSE(sat, -above[i], above[i - 1]);
+        }
     }
     return (struct sat_integer){.lowest = lowest, .highest = highest, .above = above};
 }
@@ -34,24 +40,27 @@ void sat_precede(struct sat *sat, sat_literal condition, struct sat_integer earl
     for (int64_t value = earlier.lowest; value <= earlier.highest; value++) {
         sat_literal late_enough = sat_at_least(later, value + distance);
         SAT_CLAUSE(sat, -condition, -sat_at_least(earlier, value), late_enough);
-        if (late_enough == SAT_FALSE)
+        if (late_enough == SAT_FALSE) {
             break;
+        }
     }
 }
 
 int32_t sat_integer_value(const struct sat *sat, struct sat_integer integer)
 {
     int32_t value = integer.lowest;
-    while (sat_value(sat, sat_at_least(integer, (int64_t)value + 1)))
+    while (sat_value(sat, sat_at_least(integer, (int64_t)value + 1))) {
         value++;
+    }
     return value;
 }
 
 static int32_t guessed_value(struct sat_integer integer)
 {
     int32_t value = integer.lowest;
-    while (sat_guess(sat_at_least(integer, (int64_t)value + 1)))
+    while (sat_guess(sat_at_least(integer, (int64_t)value + 1))) {
         value++;
+    }
     return value;
 }
 
@@ -63,8 +72,9 @@ static int32_t capped(int32_t value, int32_t ceiling)
 static struct sat_integer add_counts(struct sat *sat, struct sat_integer left,
                                      struct sat_integer right, int32_t ceiling)
 {
-    if (left.highest == 0 || right.highest == 0)
+    if (left.highest == 0 || right.highest == 0) {
         return left.highest == 0 ? right : left;
+    }
 
     struct sat_integer total = sat_integer(sat, capped(left.lowest + right.lowest, ceiling),
                                            capped(left.highest + right.highest, ceiling),
@@ -82,12 +92,14 @@ static struct sat_integer add_counts(struct sat *sat, struct sat_integer left,
 
 static struct sat_integer count_one(struct sat *sat, sat_literal literal)
 {
-    if (literal == SAT_TRUE)
+    if (literal == SAT_TRUE) {
         return (struct sat_integer){.lowest = 1, .highest = 1};
+    }
 
     sat_literal *above = literal == SAT_FALSE ? NULL : ARENA_NEW(sat_arena(sat), sat_literal, 1);
-    if (above == NULL)
+    if (!above) {
         return (struct sat_integer){0};
+    }
     *above = literal;
     return (struct sat_integer){.highest = 1, .above = above};
 }
@@ -95,10 +107,12 @@ static struct sat_integer count_one(struct sat *sat, sat_literal literal)
 struct sat_integer sat_count(struct sat *sat, const sat_literal *literals, size_t count,
                              int32_t ceiling)
 {
-    if (count == 0 || ceiling <= 0 || sat_is_abandoned(sat))
+    if (count == 0 || ceiling <= 0 || sat_is_abandoned(sat)) {
         return (struct sat_integer){0};
-    if (count == 1)
+    }
+    if (count == 1) {
         return count_one(sat, literals[0]);
+    }
 
     struct sat_integer left = sat_count(sat, literals, count / 2, ceiling);
     struct sat_integer right = sat_count(sat, literals + count / 2, count - count / 2, ceiling);
@@ -111,15 +125,17 @@ void sat_at_most_one(struct sat *sat, const sat_literal *literals, size_t count)
     sat_literal group[GROUP_SIZE];
     size_t size = 0;
     for (size_t i = 0; i < count; i++) {
-        if (literals[i] == SAT_FALSE)
+        if (literals[i] == SAT_FALSE) {
             continue;
+        }
 
         if (size == GROUP_SIZE) {
             group[0] = sat_any(sat, group, size);
             size = 1;
         }
-        for (size_t j = 0; j < size; j++)
+        for (size_t j = 0; j < size; j++) {
             SAT_CLAUSE(sat, -group[j], -literals[i]);
+        }
         group[size++] = literals[i];
     }
 }
@@ -133,13 +149,16 @@ void sat_exactly_one(struct sat *sat, const sat_literal *literals, size_t count)
 void sat_limit_count(struct sat *sat, const sat_literal *literals, size_t count, int32_t most)
 {
     int64_t possible = 0;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         possible += literals[i] != SAT_FALSE;
-    if (possible <= most)
+    }
+    if (possible <= most) {
         return;
+    }
 
-    if (most == 1)
+    if (most == 1) {
         sat_at_most_one(sat, literals, count);
-    else
+    } else {
         SAT_CLAUSE(sat, sat_at_most(sat_count(sat, literals, count, most + 1), most));
+    }
 }

@@ -16,8 +16,9 @@ struct sat_integer sat_integer(struct sat *sat, int32_t lowest, int32_t highest,
 
 static inline sat_literal sat_at_least(struct sat_integer integer, int64_t value)
 {
-    if (value <= integer.lowest)
+    if (value <= integer.lowest) {
         return SAT_TRUE;
+    }
     return value > integer.highest ? SAT_FALSE : integer.above[value - integer.lowest - 1];
 }
 

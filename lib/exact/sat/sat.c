@@ -64,10 +64,9 @@ struct sat_budget sat_budget_share(struct sat_budget *parent, uint64_t limit)
 
 void sat_budget_charge(struct sat_budget *budget, uint64_t work)
 {
-    for (; budget != NULL; budget = budget->parent) {
+    for (; budget; budget = budget->parent) {
         budget->spent = add_saturating(budget->spent, work);
-        if (budget->should_stop != NULL && !budget->stopped &&
-            budget->spent >= budget->next_question) {
+        if (budget->should_stop && !budget->stopped && budget->spent >= budget->next_question) {
             budget->next_question = add_saturating(budget->spent, WORK_BETWEEN_QUESTIONS);
             budget->stopped = budget->should_stop(budget->context);
         }
@@ -77,9 +76,10 @@ void sat_budget_charge(struct sat_budget *budget, uint64_t work)
 uint64_t sat_budget_left(const struct sat_budget *budget)
 {
     uint64_t left = UINT64_MAX;
-    for (; budget != NULL; budget = budget->parent) {
-        if (budget->stopped || budget->spent >= budget->limit)
+    for (; budget; budget = budget->parent) {
+        if (budget->stopped || budget->spent >= budget->limit) {
             return 0;
+        }
         left = min_u64(left, budget->limit - budget->spent);
     }
     return left;
@@ -104,8 +104,9 @@ static void count_conflict(void *context, int *clause) /* NOLINT(readability-non
 struct sat *sat_create(struct arena *arena, struct sat_budget *budget)
 {
     struct sat *sat = ARENA_NEW(arena, struct sat, 1);
-    if (sat == NULL)
+    if (!sat) {
         return NULL;
+    }
 
     *sat = (struct sat){
         .solver = ccadical_init(), .arena = arena, .budget = budget, .last_variable = SAT_TRUE};
@@ -123,8 +124,9 @@ struct sat *sat_create(struct arena *arena, struct sat_budget *budget)
 
 void sat_destroy(struct sat *sat)
 {
-    if (sat != NULL)
+    if (sat) {
         ccadical_release(sat->solver);
+    }
 }
 
 struct arena *sat_arena(const struct sat *sat)
@@ -144,10 +146,11 @@ uint64_t sat_clause_count(const struct sat *sat)
 
 sat_literal sat_variable(struct sat *sat, bool guess)
 {
-    if (sat->last_variable == MOST_VARIABLES)
+    if (sat->last_variable == MOST_VARIABLES) {
         sat->abandoned = true;
-    else
+    } else {
         sat->last_variable++;
+    }
     return guess ? sat->last_variable : -sat->last_variable;
 }
 
@@ -161,17 +164,21 @@ static void charge_literals(struct sat *sat, size_t count)
     uint64_t charged = sat->literal_count / LITERALS_PER_WORK;
     sat->literal_count += count;
     sat_budget_charge(sat->budget, sat->literal_count / LITERALS_PER_WORK - charged);
-    if (sat->literal_count > MOST_LITERALS || sat_budget_left(sat->budget) == 0)
+    if (sat->literal_count > MOST_LITERALS || sat_budget_left(sat->budget) == 0) {
         sat->abandoned = true;
+    }
 }
 
 void sat_clause(struct sat *sat, const sat_literal *literals, size_t count)
 {
-    if (sat_is_abandoned(sat))
+    if (sat_is_abandoned(sat)) {
         return;
-    for (size_t i = 0; i < count; i++)
-        if (literals[i] == SAT_TRUE)
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (literals[i] == SAT_TRUE) {
             return;
+        }
+    }
 
     size_t length = 0;
     for (size_t i = 0; i < count; i++) {
@@ -187,8 +194,9 @@ void sat_clause(struct sat *sat, const sat_literal *literals, size_t count)
 
 void sat_add(struct sat *sat, sat_literal literal)
 {
-    if (!VECTOR_PUSH(sat->arena, &sat->open_clause, literal))
+    if (!VECTOR_PUSH(sat->arena, &sat->open_clause, literal)) {
         sat->abandoned = true;
+    }
 }
 
 void sat_end_clause(struct sat *sat)
@@ -199,12 +207,15 @@ void sat_end_clause(struct sat *sat)
 
 sat_literal sat_or(struct sat *sat, sat_literal left, sat_literal right)
 {
-    if (left == SAT_TRUE || right == SAT_TRUE || left == -right)
+    if (left == SAT_TRUE || right == SAT_TRUE || left == -right) {
         return SAT_TRUE;
-    if (left == SAT_FALSE || left == right)
+    }
+    if (left == SAT_FALSE || left == right) {
         return right;
-    if (right == SAT_FALSE)
+    }
+    if (right == SAT_FALSE) {
         return left;
+    }
 
     sat_literal either = sat_variable(sat, sat_guess(left) || sat_guess(right));
     SAT_CLAUSE(sat, -left, either);
@@ -224,21 +235,24 @@ sat_literal sat_any(struct sat *sat, const sat_literal *literals, size_t count)
     size_t open_count = 0;
     bool guess = false;
     for (size_t i = 0; i < count; i++) {
-        if (literals[i] == SAT_TRUE)
+        if (literals[i] == SAT_TRUE) {
             return SAT_TRUE;
+        }
         if (literals[i] != SAT_FALSE) {
             last_open = literals[i];
             open_count++;
             guess |= sat_guess(literals[i]);
         }
     }
-    if (open_count <= 1)
+    if (open_count <= 1) {
         return last_open;
+    }
 
     sat_literal *clause = ARENA_NEW(sat->arena, sat_literal, count + 1);
     sat_literal any = sat_variable(sat, guess);
-    if (clause == NULL)
+    if (!clause) {
         return any;
+    }
 
     for (size_t i = 0; i < count; i++) {
         SAT_CLAUSE(sat, -literals[i], any);
@@ -252,12 +266,15 @@ sat_literal sat_any(struct sat *sat, const sat_literal *literals, size_t count)
 /* CaDiCaL forgets its solution at the next change. */
 static bool keep_solution(struct sat *sat)
 {
-    while (sat->solution.count <= (size_t)sat->last_variable)
-        if (!VECTOR_PUSH(sat->arena, &sat->solution, false))
+    while (sat->solution.count <= (size_t)sat->last_variable) {
+        if (!VECTOR_PUSH(sat->arena, &sat->solution, false)) {
             return false;
+        }
+    }
 
-    for (sat_literal variable = 1; variable <= sat->last_variable; variable++)
+    for (sat_literal variable = 1; variable <= sat->last_variable; variable++) {
         sat->solution.items[variable] = ccadical_val(sat->solver, variable) > 0;
+    }
     return true;
 }
 
@@ -265,12 +282,14 @@ enum sat_answer sat_solve_within(struct sat *sat, const sat_literal *assumptions
                                  uint64_t work)
 {
     sat->call = sat_budget_share(sat->budget, work);
-    if (sat_is_abandoned(sat) || sat_budget_left(&sat->call) == 0)
+    if (sat_is_abandoned(sat) || sat_budget_left(&sat->call) == 0) {
         return SAT_UNKNOWN;
+    }
 
     sat_budget_charge(sat->budget, 1 + sat->literal_count / LITERALS_PER_SOLVE_WORK);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         ccadical_assume(sat->solver, assumptions[i]);
+    }
 
     switch (ccadical_solve(sat->solver)) {
     case ANSWER_SATISFIABLE:
@@ -290,8 +309,8 @@ enum sat_answer sat_solve(struct sat *sat, const sat_literal *assumptions, size_
 bool sat_value(const struct sat *sat, sat_literal literal)
 {
     size_t variable = (size_t)abs(literal);
-    bool value = variable == SAT_TRUE ||
-                 (variable < sat->solution.count && sat->solution.items[variable]);
+    bool value =
+        variable == SAT_TRUE || (variable < sat->solution.count && sat->solution.items[variable]);
     return value == (literal > 0);
 }
 

@@ -32,26 +32,23 @@ struct sat_total {
     sat_literal bits[BIT_COUNT];
 };
 
-static uint64_t multiply_saturating(uint64_t left, uint64_t right)
-{
-    uint64_t product;
-    return __builtin_mul_overflow(left, right, &product) ? UINT64_MAX : product;
-}
-
 void sat_sum_add_integer(struct sat *sat, struct sat_sum *sum, struct sat_integer integer,
                          uint64_t weight)
 {
     sum->constant =
         add_saturating(sum->constant, multiply_saturating((uint64_t)integer.lowest, weight));
     size_t count = (size_t)(integer.highest - integer.lowest);
-    if (count == 0 || weight == 0)
+    if (count == 0 || weight == 0) {
         return;
+    }
 
     struct rung *rungs = ARENA_NEW(sat_arena(sat), struct rung, count);
-    if (rungs == NULL)
+    if (!rungs) {
         return;
-    for (size_t i = 0; i < count; i++)
+    }
+    for (size_t i = 0; i < count; i++) {
         rungs[i] = (struct rung){multiply_saturating(i + 1, weight), integer.above[i]};
+    }
     (void)VECTOR_PUSH(sat_arena(sat), &sum->terms,
                       (struct sat_term){rungs, count, sum->terms.count});
 }
@@ -76,10 +73,11 @@ static size_t find_rung(struct sat_term term, uint64_t value)
     size_t high = term.count;
     while (low < high) {
         size_t middle = (low + high) / 2;
-        if (term.rungs[middle].value < value)
+        if (term.rungs[middle].value < value) {
             low = middle + 1;
-        else
+        } else {
             high = middle;
+        }
     }
     return low;
 }
@@ -87,8 +85,9 @@ static size_t find_rung(struct sat_term term, uint64_t value)
 static uint64_t guessed_value(struct sat_term term)
 {
     size_t number = 0;
-    while (number < term.count && sat_guess(term.rungs[number].literal))
+    while (number < term.count && sat_guess(term.rungs[number].literal)) {
         number++;
+    }
     return step(term, number).value;
 }
 
@@ -110,23 +109,28 @@ static struct sat_term list_sums(struct sat *sat, struct sat_term left, struct s
 {
     struct rung *rungs =
         ARENA_NEW(sat_arena(sat), struct rung, (left.count + 1) * (right.count + 1));
-    if (rungs == NULL)
+    if (!rungs) {
         return (struct sat_term){0};
+    }
 
     size_t count = 0;
-    for (size_t i = 0; i <= left.count; i++)
-        for (size_t j = i == 0; j <= right.count; j++)
+    for (size_t i = 0; i <= left.count; i++) {
+        for (size_t j = i == 0; j <= right.count; j++) {
             rungs[count++].value = add_steps(step(left, i), step(right, j), ceiling);
+        }
+    }
     qsort(rungs, count, sizeof *rungs, compare_rungs);
 
     uint64_t guess = add_saturating(guessed_value(left), guessed_value(right));
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
-        if (kept > 0 && rungs[kept - 1].value == rungs[i].value)
+        if (kept > 0 && rungs[kept - 1].value == rungs[i].value) {
             continue;
+        }
         rungs[kept] = (struct rung){rungs[i].value, sat_variable(sat, guess >= rungs[i].value)};
-        if (kept > 0)
+        if (kept > 0) {
             SAT_CLAUSE(sat, -rungs[kept].literal, rungs[kept - 1].literal);
+        }
         kept++;
     }
     return (struct sat_term){.rungs = rungs, .count = kept};
@@ -141,8 +145,9 @@ static struct sat_term merge(struct sat *sat, struct sat_term left, struct sat_t
             uint64_t value = add_steps(step(left, i), step(right, j), ceiling);
             SAT_CLAUSE(sat, -step(left, i).literal, -step(right, j).literal,
                        total.rungs[find_rung(total, value)].literal);
-            if (value == ceiling)
+            if (value == ceiling) {
                 break;
+            }
         }
     }
     return total;
@@ -156,8 +161,9 @@ static size_t merge_terms(struct sat *sat, struct sat_term *terms, size_t count,
         count = 0;
         for (size_t i = 0; i < before; i++) {
             struct sat_term term = terms[i];
-            if (i + 1 < before && term.count * terms[i + 1].count <= MOST_CLAUSES_PER_MERGE)
+            if (i + 1 < before && term.count * terms[i + 1].count <= MOST_CLAUSES_PER_MERGE) {
                 term = merge(sat, term, terms[++i], ceiling);
+            }
             terms[count++] = term;
         }
     }
@@ -169,10 +175,11 @@ typedef VECTOR(sat_literal) bit_column;
 
 static void push_bit(struct sat *sat, bit_column *columns, unsigned position, sat_literal literal)
 {
-    if (position == BIT_COUNT)
+    if (position == BIT_COUNT) {
         SAT_CLAUSE(sat, -literal);
-    else
+    } else {
         (void)VECTOR_PUSH(sat_arena(sat), &columns[position], literal);
+    }
 }
 
 static void add_three_bits(struct sat *sat, const sat_literal inputs[3], sat_literal *low,
@@ -183,8 +190,9 @@ static void add_three_bits(struct sat *sat, const sat_literal inputs[3], sat_lit
     *carry = sat_variable(sat, guess >= 2);
 
     for (unsigned row = 0; row < 8; row++) {
-        for (unsigned i = 0; i < 3; i++)
+        for (unsigned i = 0; i < 3; i++) {
             sat_add(sat, (row >> i & 1) != 0 ? -inputs[i] : inputs[i]);
+        }
         sat_add(sat, __builtin_parity(row) ? *low : -*low);
         sat_end_clause(sat);
     }
@@ -200,8 +208,9 @@ static sat_literal reduce_column(struct sat *sat, bit_column *columns, unsigned 
     size_t next = 0;
     while (column->count - next > 1) {
         sat_literal inputs[3];
-        for (unsigned i = 0; i < 3; i++)
+        for (unsigned i = 0; i < 3; i++) {
             inputs[i] = next < column->count ? column->items[next++] : SAT_FALSE;
+        }
 
         sat_literal low;
         sat_literal carry;
@@ -219,8 +228,9 @@ static void spell_in_binary(struct sat *sat, struct sat_term term, bit_column *c
     for (unsigned position = 0; position < BIT_COUNT; position++) {
         sat_literal bit = SAT_FALSE;
         for (size_t i = 0; i < term.count; i++) {
-            if ((term.rungs[i].value >> position & 1) == 0)
+            if ((term.rungs[i].value >> position & 1) == 0) {
                 continue;
+            }
             if (bit == SAT_FALSE) {
                 bit = sat_variable(sat, (guess >> position & 1) != 0);
                 push_bit(sat, columns, position, bit);
@@ -235,10 +245,12 @@ static void add_in_binary(struct sat *sat, const struct sat_term *terms, size_t 
                           sat_literal *bits)
 {
     bit_column columns[BIT_COUNT] = {0};
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         spell_in_binary(sat, terms[i], columns);
-    for (unsigned position = 0; position < BIT_COUNT; position++)
+    }
+    for (unsigned position = 0; position < BIT_COUNT; position++) {
         bits[position] = reduce_column(sat, columns, position);
+    }
 }
 
 /* Terms of one weight have few different sums, so they are merged first. */
@@ -255,42 +267,50 @@ static struct sat_total *build_total(struct sat *sat, const struct sat_sum *sum,
 {
     struct sat_total *total = ARENA_NEW(sat_arena(sat), struct sat_total, 1);
     struct sat_term *terms = ARENA_NEW(sat_arena(sat), struct sat_term, sum->terms.count);
-    if (total == NULL || terms == NULL)
+    if (!total || !terms) {
         return NULL;
+    }
 
     memcpy(terms, sum->terms.items, sum->terms.count * sizeof *terms);
     qsort(terms, sum->terms.count, sizeof *terms, compare_terms);
     size_t count = merge_terms(sat, terms, sum->terms.count, ceiling);
 
     *total = (struct sat_total){.ceiling = ceiling, .is_binary = count > 1, .unary = terms[0]};
-    if (total->is_binary)
+    if (total->is_binary) {
         add_in_binary(sat, terms, count, total->bits);
+    }
     return total;
 }
 
 static sat_literal binary_at_most(struct sat *sat, const sat_literal *bits, uint64_t bound)
 {
     sat_literal fits = SAT_TRUE;
-    for (unsigned position = 0; position < BIT_COUNT; position++)
+    for (unsigned position = 0; position < BIT_COUNT; position++) {
         fits = (bound >> position & 1) != 0 ? sat_or(sat, -bits[position], fits)
                                             : sat_and(sat, -bits[position], fits);
+    }
     return fits;
 }
 
 sat_literal sat_sum_at_most(struct sat *sat, struct sat_sum *sum, uint64_t bound)
 {
-    if (bound < sum->constant)
+    if (bound < sum->constant) {
         return SAT_FALSE;
-    if (sum->terms.count == 0 || bound == UINT64_MAX)
+    }
+    if (sum->terms.count == 0 || bound == UINT64_MAX) {
         return SAT_TRUE;
+    }
 
     uint64_t room = bound - sum->constant;
-    if (sum->total == NULL || sum->total->ceiling <= room)
+    if (!sum->total || sum->total->ceiling <= room) {
         sum->total = build_total(sat, sum, room + 1);
-    if (sum->total == NULL)
+    }
+    if (!sum->total) {
         return SAT_TRUE; /* The formula is abandoned. */
-    if (sum->total->is_binary)
+    }
+    if (sum->total->is_binary) {
         return binary_at_most(sat, sum->total->bits, room);
+    }
 
     struct sat_term unary = sum->total->unary;
     size_t excess = find_rung(unary, room + 1);
@@ -303,8 +323,9 @@ uint64_t sat_sum_value(const struct sat *sat, const struct sat_sum *sum)
     for (size_t i = 0; i < sum->terms.count; i++) {
         struct sat_term term = sum->terms.items[i];
         size_t number = 0;
-        while (number < term.count && sat_value(sat, term.rungs[number].literal))
+        while (number < term.count && sat_value(sat, term.rungs[number].literal)) {
             number++;
+        }
         value = add_saturating(value, step(term, number).value);
     }
     return value;

@@ -1,0 +1,1 @@
+caif_add_suites(sat LINK caif-exact_internal)
