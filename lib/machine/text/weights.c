@@ -55,6 +55,65 @@ static void read_marks(const struct listing *listing, uint64_t *weights)
     }
 }
 
+static bool is_transfer(const struct statement *statement)
+{
+    return statement->kind == STATEMENT_INSTRUCTION && statement->flow != FLOW_NEXT;
+}
+
+static size_t count_transfers(const struct function *function)
+{
+    size_t count = 0;
+    FOR_EACH_NODE_OF (node, function) {
+        FOR_EACH_STATEMENT (statement, node) {
+            count += is_transfer(statement);
+        }
+    }
+    return count;
+}
+
+/* The function's counts, or NULL. */
+static const struct stretch_counts *find_counts(const struct names *counts,
+                                                const struct function *function)
+{
+    const struct node *first = function->first;
+    struct function_counts *named =
+        counts && first->is_entry ? names_find(counts, first->begin->symbol->name) : NULL;
+    if (!named) {
+        return NULL;
+    }
+
+    size_t stretch_count = count_transfers(function);
+    const struct stretch_counts *candidate = named->candidates;
+    while (candidate && candidate->stretch_count != stretch_count) {
+        candidate = candidate->next;
+    }
+    named->is_stale = !candidate;
+    return candidate;
+}
+
+/* A node gets the highest count of its instructions that start or end a stretch, if it has any. */
+static void apply_counts(const struct listing *listing, const struct function *function,
+                         const struct stretch_counts *counts, uint64_t *weights)
+{
+    size_t stretch = 0;
+    bool starts_stretch = true;
+    FOR_EACH_NODE_OF (node, function) {
+        uint64_t weight = 0;
+        FOR_EACH_STATEMENT (statement, node) {
+            if (statement->kind != STATEMENT_INSTRUCTION || stretch == counts->stretch_count) {
+                continue;
+            }
+            if (is_transfer(statement) || starts_stretch) {
+                uint64_t runs = counts->runs[2 * stretch + is_transfer(statement)];
+                weight = max_u64(weight, max_u64(min_u64(runs, MOST_WEIGHT), 1));
+            }
+            starts_stretch = is_transfer(statement);
+            stretch += starts_stretch;
+        }
+        weights[node - listing->nodes] = weight;
+    }
+}
+
 struct flows {
     const struct node *nodes;
     uint64_t *weights;
@@ -114,7 +173,7 @@ static void fill_gaps(const struct flows *flows, const struct function *function
     }
 }
 
-uint64_t *find_measured_weights(struct listing *listing)
+uint64_t *find_measured_weights(struct listing *listing, const struct names *counts)
 {
     struct flows flows = {
         .nodes = listing->nodes,
@@ -127,9 +186,14 @@ uint64_t *find_measured_weights(struct listing *listing)
 
     read_marks(listing, flows.weights);
     FOR_EACH_NODE (node, listing) {
-        if (node == node->function->first) {
-            fill_gaps(&flows, node->function);
+        if (node != node->function->first) {
+            continue;
         }
+        const struct stretch_counts *found = find_counts(counts, node->function);
+        if (found) {
+            apply_counts(listing, node->function, found, flows.weights);
+        }
+        fill_gaps(&flows, node->function);
     }
     return flows.weights;
 }
