@@ -1,3 +1,4 @@
 # Exact allocation and scheduling. It needs CaDiCaL, but no LLVM.
+add_subdirectory(bounds)
 add_subdirectory(sat)
 target_sources(exact_objects PRIVATE cost.c pairing.c precedence.c)

@@ -20,4 +20,14 @@ struct block_bound {
 bool bound_block(const struct cost_model *model, const struct precedence *precedence,
                  const struct candidates *candidates, struct block_bound *bound);
 
+struct sat_budget;
+
+/*
+ * Raises the `total` of bound_block(), by SAT on the schedule alone, until a schedule meets it, it
+ * reaches `known_cost` or the budget ends. Does nothing for size. False when out of memory.
+ */
+bool prove_block_bound(const struct cost_model *model, const struct precedence *precedence,
+                       const struct candidates *candidates, uint64_t known_cost,
+                       struct sat_budget *budget, struct block_bound *bound);
+
 #endif

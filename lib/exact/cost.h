@@ -69,6 +69,11 @@ struct execution {
     uint8_t latency_cycles; /* At least 1. */
 };
 
+static inline bool same_execution(struct execution one, struct execution other)
+{
+    return one.unit == other.unit && one.latency_cycles == other.latency_cycles;
+}
+
 struct execution single_execution(const struct machine_instruction *instruction);
 
 /* `is_fed`: the second reads the first's result. */

@@ -100,9 +100,7 @@ static struct riscv_instruction second_in_trial(const struct neighbours *pair, u
         with_stand_ins(pair->second->decoded, destination, pair->fed_sources);
 
     if (trial & TRIAL_SWAPPED && opcode_commutes(second.opcode)) {
-        uint8_t source = second.source1;
-        second.source1 = second.source2;
-        second.source2 = source;
+        swap_sources(&second);
     }
     return second;
 }
@@ -112,8 +110,7 @@ static void record_outcome(struct outcomes *outcomes, struct pairing pairing, un
     unsigned index = 0;
     for (; index < outcomes->count; index++) {
         const struct pairing *known = &outcomes->pairings[index];
-        if (known->execution.unit == pairing.execution.unit &&
-            known->execution.latency_cycles == pairing.execution.latency_cycles &&
+        if (same_execution(known->execution, pairing.execution) &&
             known->is_exact == pairing.is_exact) {
             break;
         }
