@@ -1,1 +1,3 @@
 caif_add_suites(sat LINK caif-exact_internal)
+caif_add_suites(cost LINK caif-exact_internal machine_shorthand)
+target_link_options(exact_cost_test PRIVATE LINKER:--wrap=calloc)
