@@ -1,25 +1,20 @@
 """What speculative load motion adds to level full on the general programs."""
-import dataclasses
-import tempfile
 from collections.abc import Iterable
-from pathlib import Path
 
 import fusesim
 from fusesim import Compiler, Program
 
 import catalog
 import results
-from emulator import emulate
 from grid import Cell, Grid, Number, percent
+from guided import with_profile
 from metrics import Build, groups, mean, mean_ratio, saved
 from part import Bench, Findings
 from results import STOCK, Results, Run
 from summary import MAIN_MODE
-from tools import find_command, map_in_parallel, run_tool, write_atomically
-from workloads import CXX_SUFFIXES
+from tools import find_command
 
 MOST_SLOWDOWN = 1.01
-PROFILE = "default.caifprof"
 
 OFF, DEFAULT, ZICBOP, FORCED = "off", "by default", "with Zicbop", "forced on"
 PROFILED_OFF, PROFILED = "off, with a profile", "with a profile"
@@ -32,32 +27,6 @@ PROFILED_FLAGS = {PROFILED_OFF: FLAGS[OFF], PROFILED: FLAGS[DEFAULT]}
 BASELINES = {DEFAULT: OFF, ZICBOP: OFF, PROFILED: PROFILED_OFF, FORCED: OFF}
 
 HEADINGS = ["", "paired without", "points paired", "time saved", "memory accesses", "code size"]
-
-
-def _with_profile(bench: Bench, program: Program) -> Program:
-    """The profile is of the very input that is measured, which is the best case."""
-    def driver(*sources: Path) -> tuple[str | Path, ...]:
-        is_cxx = any(source.suffix in CXX_SUFFIXES for source in sources)
-        return (find_command(bench.build, "caif-c++" if is_cxx else "caif-cc"), "-O3",
-                "-fcaif-profile-generate")
-
-    with tempfile.TemporaryDirectory(prefix="speculation-") as scratch:
-        def compile_one(numbered: tuple[int, Path]) -> Path:
-            number, source = numbered
-            target = Path(scratch, f"{number}.o")
-            run_tool(f"compile {source}", *driver(source), *program.flags, "-c", source, "-o",
-                     target)
-            return target
-
-        objects = map_in_parallel(compile_one, enumerate(program.sources), bench.jobs)
-        executable = Path(scratch, "program")
-        run_tool(f"link {program.name}", *driver(*program.sources), *objects, *program.link_flags,
-                 "-o", executable)
-        counts = (emulate(program, executable) / PROFILE).read_text()
-
-    profile = bench.cache / "workloads" / program.name / PROFILE
-    write_atomically(profile, counts)
-    return dataclasses.replace(program, flags=(*program.flags, f"-fcaif-profile-use={profile}"))
 
 
 def _sweep(bench: Bench, programs: Iterable[Program], flags: dict[str, str]) -> list[Run]:
@@ -109,5 +78,5 @@ def judge(study: Results) -> Findings:
 
 def run_speculation(bench: Bench) -> Findings:
     runs = _sweep(bench, bench.programs, FLAGS)
-    runs += _sweep(bench, (_with_profile(bench, each) for each in bench.programs), PROFILED_FLAGS)
+    runs += _sweep(bench, (with_profile(bench, each) for each in bench.programs), PROFILED_FLAGS)
     return judge(Results(list(bench.entries), results.check_outputs(runs)))

@@ -38,6 +38,14 @@ typedef struct fusesim_profile_row {
     uint64_t paired;          /**< Those that were half of a pair. */
     uint64_t missed;          /**< Those that were half of a missed pair. */
     uint64_t mispredictions;  /**< Of branches and jumps. */
+
+    /**
+     * A function's branches, jumps, calls and returns cut its code into stretches, which are the
+     * same in its assembly. For each, in the order of addresses, this has two numbers: the
+     * executions of its first instruction, and of its last. NULL for an instruction.
+     */
+    const uint64_t *stretch_runs;
+    size_t stretch_count; /**< Zero for an instruction, and for code without a symbol. */
 } fusesim_profile_row;
 
 /**

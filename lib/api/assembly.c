@@ -1,21 +1,10 @@
 /* The assembly scheduler's handle: keeps the caller's promises and the last run's report. */
-#include "caif/assembly.h"
+#include "api/assembly.h"
 
 #include <stdlib.h>
 
-#include "machine/text/run.h"
-#include "options/settings.h"
-
 enum {
     ALL_FACTS = CAIF_FACT_NO_VOLATILE | CAIF_FACT_STANDARD_CONVENTION | CAIF_FACT_PRIVATE_FRAME
-};
-
-struct caif_assembly {
-    struct settings settings;
-    struct promises promises;
-    struct arena arena; /* Of the promises. */
-    struct text_report report;
-    struct diagnostic error;
 };
 
 caif_status caif_assembly_create(const caif_options *options, caif_assembly **assembly)
@@ -46,16 +35,12 @@ const char *caif_assembly_error(const caif_assembly *assembly)
     return assembly ? assembly->error.message : "";
 }
 
-static unsigned *facts_of(caif_assembly *assembly, const char *symbol)
+void *assembly_intern(struct arena *arena, struct names *names, const char *symbol,
+                      size_t record_bytes)
 {
-    struct promises *promises = &assembly->promises;
-    if (!symbol) {
-        return &promises->for_all;
-    }
-    unsigned *facts = names_find(&promises->by_symbol, span_of(symbol));
-    const char *copy = facts ? NULL : arena_copy_text(&assembly->arena, symbol, strlen(symbol));
-    return copy ? names_intern(&assembly->arena, &promises->by_symbol, span_of(copy), sizeof *facts)
-                : facts;
+    void *record = names_find(names, span_of(symbol));
+    const char *copy = record ? NULL : arena_copy_text(arena, symbol, strlen(symbol));
+    return copy ? names_intern(arena, names, span_of(copy), record_bytes) : record;
 }
 
 caif_status caif_assembly_vouch(caif_assembly *assembly, const char *symbol, unsigned facts)
@@ -67,7 +52,10 @@ caif_status caif_assembly_vouch(caif_assembly *assembly, const char *symbol, uns
         return FAIL(&assembly->error, CAIF_ERROR_ARGUMENT, "0x%x is not a set of facts", facts);
     }
 
-    unsigned *known = facts_of(assembly, symbol);
+    struct promises *promises = &assembly->promises;
+    unsigned *known =
+        symbol ? assembly_intern(&assembly->arena, &promises->by_symbol, symbol, sizeof *known)
+               : &promises->for_all;
     if (!known) {
         return FAIL(&assembly->error, CAIF_ERROR_MEMORY, "out of memory");
     }
@@ -91,31 +79,43 @@ caif_status caif_assembly_reserve(caif_assembly *assembly, const char *name)
     return CAIF_OK;
 }
 
+caif_status assembly_make_request(const caif_assembly *assembly, struct assembly_input input,
+                                  struct text_request *request, struct diagnostic *error)
+{
+    if (input.is_own_text) {
+        return FAIL(error, CAIF_ERROR_ARGUMENT, "the text is the handle's own");
+    }
+    if (!input.name || (!input.text && input.text_bytes > 0)) {
+        return FAIL(error, CAIF_ERROR_ARGUMENT, "the name or the text is NULL");
+    }
+    if (input.text_bytes > INT32_MAX) {
+        return FAIL(error, CAIF_ERROR_ARGUMENT, "%s: the text is 2 GiB or more", input.name);
+    }
+
+    const char *text = input.text ? input.text : "";
+    *request = (struct text_request){
+        .name = input.name,
+        .text = {text, text + input.text_bytes},
+        .rules = &assembly->settings.rule_set,
+        .promises = &assembly->promises,
+        .may_rename = assembly->settings.rename,
+    };
+    return CAIF_OK;
+}
+
 caif_status caif_assembly_schedule(caif_assembly *assembly, const char *name, const char *text,
                                    size_t text_bytes)
 {
     if (!assembly) {
         return CAIF_ERROR_ARGUMENT;
     }
-    bool is_own_text = text && text == assembly->report.text;
+    struct assembly_input input = {name, text, text_bytes, text && text == assembly->report.text};
     text_report_clear(&assembly->report);
-    if (!name || (!text && text_bytes > 0) || is_own_text) {
-        return FAIL(&assembly->error, CAIF_ERROR_ARGUMENT, "%s",
-                    is_own_text ? "the text is the handle's own" : "the name or the text is NULL");
-    }
-    if (text_bytes > INT32_MAX) {
-        return FAIL(&assembly->error, CAIF_ERROR_ARGUMENT, "%s: the text is 2 GiB or more", name);
-    }
 
-    text = text ? text : "";
-    struct text_request request = {
-        .name = name,
-        .text = {text, text + text_bytes},
-        .rules = &assembly->settings.rule_set,
-        .promises = &assembly->promises,
-        .may_rename = assembly->settings.rename,
-    };
-    return schedule_text(&request, &assembly->report, &assembly->error);
+    struct text_request request;
+    caif_status status = assembly_make_request(assembly, input, &request, &assembly->error);
+    return status == CAIF_OK ? schedule_text(&request, &assembly->report, &assembly->error)
+                             : status;
 }
 
 const char *caif_assembly_text(const caif_assembly *assembly, size_t *text_bytes)

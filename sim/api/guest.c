@@ -312,6 +312,11 @@ static fusesim_status require_symbol(fusesim_guest *guest, const fusesim_symbol 
     return status;
 }
 
+struct guest *guest_process(fusesim_guest *guest)
+{
+    return guest ? guest->process : NULL;
+}
+
 fusesim_status fusesim_guest_symbol_at(fusesim_guest *guest, uint64_t address,
                                        fusesim_symbol *symbol)
 {

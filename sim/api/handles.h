@@ -4,6 +4,7 @@
 
 #include "config/rule_choice.h"
 #include "fusesim/core.h"
+#include "fusesim/guest.h"
 #include "measure/front.h"
 
 struct fusesim_config {
@@ -18,6 +19,9 @@ struct fusesim_core {
     struct front front;
     struct diagnostic error;
 };
+
+/* NULL for NULL, and until a program is loaded. */
+struct guest *guest_process(fusesim_guest *guest);
 
 /* Fails for NULL, and for a core that has had an instruction: too late for the `addition`. */
 fusesim_status core_require_unused(fusesim_core *core, const char *addition);

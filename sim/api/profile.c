@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "api/handles.h"
+#include "guest/guest.h"
 
 enum {
     TEXT_BYTES = 64
@@ -147,6 +148,47 @@ static void list_functions(fusesim_profile *profile, fusesim_guest *guest)
     qsort(functions->entries, functions->count, sizeof *functions->entries, by_cost);
 }
 
+/* What cannot be decoded is taken for arithmetic of its length. False if it cannot be read. */
+static bool read_instruction(struct guest *process, uint64_t pc,
+                             struct riscv_instruction *instruction)
+{
+    uint16_t halves[2] = {0};
+    bool is_read = guest_read_code(process, pc, &halves[0], sizeof *halves);
+    bool is_long = (halves[0] & 3) == 3;
+    is_read &= !is_long || guest_read_code(process, pc + 2, &halves[1], sizeof *halves);
+    if (!riscv_decode(halves[0] | (uint32_t)halves[1] << 16, instruction)) {
+        *instruction =
+            (struct riscv_instruction){.unit = RISCV_UNIT_ALU, .length_bytes = is_long ? 4 : 2};
+    }
+    return is_read;
+}
+
+static uint64_t runs_at(const struct profiler *profiler, uint64_t pc)
+{
+    const struct site *site = map_find(&profiler->site_at_pc, pc);
+    return site ? site->row.instructions : 0;
+}
+
+static void list_stretches(fusesim_profile *profile, const struct profiler *profiler,
+                           fusesim_guest *guest, fusesim_profile_row *function)
+{
+    VECTOR(uint64_t) runs = {0};
+    uint64_t end = function->pc + symbol_at(guest, function->pc).size_bytes;
+    struct riscv_instruction instruction;
+    for (uint64_t first = function->pc, pc = first;
+         pc < end && read_instruction(guest_process(guest), pc, &instruction);
+         pc += instruction.length_bytes) {
+        if (instruction.unit == RISCV_UNIT_BRANCH || instruction.unit == RISCV_UNIT_JUMP ||
+            instruction.unit == RISCV_UNIT_INDIRECT_JUMP) {
+            (void)VECTOR_PUSH(&profile->arena, &runs, runs_at(profiler, first));
+            (void)VECTOR_PUSH(&profile->arena, &runs, runs_at(profiler, pc));
+            first = pc + instruction.length_bytes;
+        }
+    }
+    function->stretch_runs = runs.items;
+    function->stretch_count = runs.count / 2;
+}
+
 static bool fill_tables(fusesim_profile *profile, const struct front *front, fusesim_guest *guest)
 {
     const struct profiler *profiler = front->audience.profiler;
@@ -166,6 +208,9 @@ static bool fill_tables(fusesim_profile *profile, const struct front *front, fus
     list_instructions(profile, profiler, front_read(front, counters).measured_cycles);
     list_missed_pairs(profile, profiler, row_of_site);
     list_functions(profile, guest);
+    for (size_t index = 0; index < profile->functions.count; index++) {
+        list_stretches(profile, profiler, guest, &profile->functions.entries[index].row);
+    }
     return !profile->arena.exhausted;
 }
 

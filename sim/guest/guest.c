@@ -81,3 +81,8 @@ const struct guest_outcome *guest_outcome(const struct guest *guest)
 {
     return &guest->outcome;
 }
+
+bool guest_read_code(struct guest *guest, uint64_t address, void *code, size_t bytes)
+{
+    return memory_read(&guest->hart.memory, address, code, bytes, MAY_EXECUTE);
+}

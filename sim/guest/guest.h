@@ -68,6 +68,9 @@ size_t guest_execute(struct guest *guest, struct record *records, size_t capacit
 
 const struct guest_outcome *guest_outcome(const struct guest *guest);
 
+/* Copies instructions from executable memory. False if they are not all there. */
+bool guest_read_code(struct guest *guest, uint64_t address, void *code, size_t bytes);
+
 /* Code symbols. False when there is none. */
 bool guest_symbol_at(const struct guest *guest, uint64_t address, struct guest_symbol *symbol);
 bool guest_symbol_named(const struct guest *guest, const char *name, struct guest_symbol *symbol);

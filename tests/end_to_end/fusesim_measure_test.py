@@ -193,6 +193,7 @@ class Reports(FusesimTest):
                          {"work": 3 * 502, "_start": 8})
         self.assertEqual(sum(row["cycles"] for row in profile["functions"]), result["cycles"])
         self.assertEqual(len(profile["instructions"]), 2)
+        self.assertEqual(profile["functions"][0]["stretches"], [[3, 300], [3, 3]])
 
         pair = profile["missed_pairs"][0]
         self.assertEqual((pair["count"], pair["distance"], pair["head"]["text"],

@@ -37,6 +37,12 @@ def _instruction(row: Row) -> Row:
     return {**_function(row), "offset": row["function_offset"], "text": row["text"]}
 
 
+def _stretches(row: Row) -> Row:
+    runs = row["stretch_runs"]
+    return {"stretches": [[runs[2 * index], runs[2 * index + 1]]
+                          for index in range(row["stretch_count"])]}
+
+
 def _counts(row: Row) -> Row:
     return {name: row[name] for name in COUNTS}
 
@@ -52,7 +58,8 @@ def _missed_pair(pair: Row, instructions: list[Row]) -> Row:
 def read_profile(core: Handle, guest: Handle | None) -> Profile:
     with _Tables(core, guest) as tables:
         instructions = tables.rows("instructions")
-        return {"functions": [_function(row) | _counts(row) for row in tables.rows("functions")],
+        return {"functions": [_function(row) | _stretches(row) | _counts(row)
+                              for row in tables.rows("functions")],
                 "instructions": [_instruction(row) | _counts(row) for row in instructions],
                 "missed_pairs": [_missed_pair(pair, instructions)
                                  for pair in tables.rows("missed_pairs")]}

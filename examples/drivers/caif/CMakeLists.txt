@@ -1,4 +1,5 @@
-add_executable(caif_command collect.c hints.c main.c opt.c options.c rules.c sched.c scores.c)
+add_executable(caif_command
+    assembly_options.c collect.c hints.c main.c opt.c options.c rules.c sched.c scores.c)
 set_target_properties(caif_command PROPERTIES OUTPUT_NAME caif)
 target_link_libraries(caif_command PRIVATE driver_jobs driver_scheduling driver_ir driver_json)
 add_dependencies(commands caif_command)

@@ -23,6 +23,11 @@ json_t *json_followed_by(json_t *array, json_t *value)
     return array;
 }
 
+json_t *json_with_count(json_t *object, const char *name, uint64_t count)
+{
+    return json_with(object, name, json_integer((json_int_t)count));
+}
+
 json_t *json_of_name(const char *name)
 {
     json_t *text = json_string(name);
@@ -41,7 +46,7 @@ json_t *json_of_name(const char *name)
     return text;
 }
 
-bool json_write(json_t *document, struct output *output)
+bool json_print(json_t *document, struct output *output)
 {
     char *text = json_dumps(document, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
     json_decref(document);
@@ -51,5 +56,10 @@ bool json_write(json_t *document, struct output *output)
 
     fprintf(output->stream, "%s\n", text);
     free(text);
-    return output_commit(output);
+    return output_flush(output);
+}
+
+bool json_write(json_t *document, struct output *output)
+{
+    return json_print(document, output) && output_commit(output);
 }

@@ -29,7 +29,7 @@ void message_quote(FILE *stream, const char *text)
 }
 
 /* A message may hold the user's text, which must not steer the terminal. */
-static void disarm(char *text)
+void message_disarm(char *text)
 {
     for (; *text != '\0'; text++) {
         if (*text != '\n' && *text != '\t') {
@@ -43,7 +43,7 @@ __attribute__((format(printf, 2, 0))) static void print(const char *severity, co
 {
     char text[MESSAGE_BYTES];
     vsnprintf(text, sizeof text, format, arguments);
-    disarm(text);
+    message_disarm(text);
     fprintf(stderr, "%s: %s: %s\n", program_invocation_short_name, severity, text);
 }
 
@@ -61,5 +61,13 @@ void message_warning(const char *format, ...)
     va_list arguments;
     va_start(arguments, format);
     print("warning", format, arguments);
+    va_end(arguments);
+}
+
+void message_note(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    print("note", format, arguments);
     va_end(arguments);
 }

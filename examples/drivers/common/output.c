@@ -123,6 +123,11 @@ static bool flush(FILE *stream)
     return fflush(stream) == 0 && !ferror(stream);
 }
 
+bool output_flush(struct output *output)
+{
+    return flush(output->stream) || report_failure(output->path);
+}
+
 static bool close_stream(struct output *output)
 {
     FILE *stream = output->stream;
@@ -171,4 +176,29 @@ bool output_spares(const char *result_path, const char *input_path)
                    find_regular_file(input_path, &input) && result.st_dev == input.st_dev &&
                    result.st_ino == input.st_ino;
     return !is_same || message_error("a result would overwrite the input '%s'", input_path);
+}
+
+/* The destination need not exist yet, but its directory does. */
+static bool find_directory(const struct output *output, struct stat *directory)
+{
+    char path[PATH_MAX];
+    memcpy(path, output->destination, sizeof path);
+    return output->draft && stat(dirname(path), directory) == 0;
+}
+
+static const char *file_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+bool output_collides(const struct output *first, const struct output *second)
+{
+    struct stat one;
+    struct stat other;
+    if (!find_directory(first, &one) || !find_directory(second, &other)) {
+        return first->stream && first->stream == second->stream;
+    }
+    return one.st_dev == other.st_dev && one.st_ino == other.st_ino &&
+           strcmp(file_name(first->destination), file_name(second->destination)) == 0;
 }

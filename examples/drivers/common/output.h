@@ -23,11 +23,17 @@ struct output {
 /* False if writing the one file would replace the other. Either may be NULL or "-". */
 bool output_spares(const char *result_path, const char *input_path);
 
+/* Whether two open outputs would mix their bytes, or one would replace the other. */
+bool output_collides(const struct output *first, const struct output *second);
+
 /* Borrows `path`. From here on the process ignores SIGPIPE and SIGXFSZ, to report them instead. */
 bool output_open(struct output *output, const char *path);
 
 /* Gives the file the permissions of a new program. */
 void output_make_executable(struct output *output);
+
+/* Reports any write so far that failed, so that a second output can wait for the answer. */
+bool output_flush(struct output *output);
 
 /* Closes the stream and puts the file in place. Whatever the result, the output is finished. */
 bool output_commit(struct output *output);

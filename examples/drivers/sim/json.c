@@ -6,11 +6,6 @@
 
 #include "sim/profile.h"
 
-static json_t *with_count(json_t *object, const char *name, uint64_t count)
-{
-    return json_with(object, name, json_integer((json_int_t)count));
-}
-
 /* Sets "a.b" as the member b of the object a. Takes the value over. */
 static bool set_nested(json_t *object, const char *name, json_t *value)
 {
@@ -47,7 +42,7 @@ static json_t *json_of_parameters(const struct model *model)
     for (size_t index = 0; fusesim_parameter_describe(index, &info) == FUSESIM_OK; index++) {
         uint64_t value = model_parameter(model, info.name);
         object = info.choices ? json_with(object, info.name, json_string(info.choices[value]))
-                              : with_count(object, info.name, value);
+                              : json_with_count(object, info.name, value);
     }
     return object;
 }
@@ -58,7 +53,7 @@ static json_t *with_rules(json_t *run, const struct model *model)
     json_t *switched_off = json_array();
     fusesim_rule_info rule;
     for (size_t index = 0; model_rule(model, index, &rule); index++) {
-        pairs = with_count(pairs, rule.name, model_rule_pairs(model, rule.name));
+        pairs = json_with_count(pairs, rule.name, model_rule_pairs(model, rule.name));
         if (!rule.is_enabled) {
             switched_off = json_followed_by(switched_off, json_string(rule.name));
         }
@@ -71,12 +66,13 @@ static json_t *with_rules(json_t *run, const struct model *model)
 static json_t *json_of_coverage(const struct model *model)
 {
     fusesim_coverage coverage = model_coverage(model);
-    json_t *object = with_count(json_object(), "seen_instructions", coverage.seen_instructions);
-    object = with_count(object, "visits", coverage.visits);
-    object = with_count(object, "region_instructions", coverage.region_instructions);
-    object = with_count(object, "measured_instructions", coverage.measured_instructions);
-    object = with_count(object, "timed_instructions", coverage.timed_instructions);
-    object = with_count(object, "samples", coverage.samples);
+    json_t *object =
+        json_with_count(json_object(), "seen_instructions", coverage.seen_instructions);
+    object = json_with_count(object, "visits", coverage.visits);
+    object = json_with_count(object, "region_instructions", coverage.region_instructions);
+    object = json_with_count(object, "measured_instructions", coverage.measured_instructions);
+    object = json_with_count(object, "timed_instructions", coverage.timed_instructions);
+    object = json_with_count(object, "samples", coverage.samples);
     object = json_with(object, "is_estimate", json_boolean(coverage.is_estimate));
 
     /* JSON has no infinity. */
@@ -88,15 +84,15 @@ static json_t *json_of_coverage(const struct model *model)
 static json_t *with_ending(json_t *run, const struct simulation *simulation)
 {
     if (simulation->guest && simulation->ending != ENDING_EARLY) {
-        run = with_count(run, "exit_code", simulation->exit_code);
-        run = with_count(run, "signal", simulation->signal_number);
+        run = json_with_count(run, "exit_code", simulation->exit_code);
+        run = json_with_count(run, "signal", simulation->signal_number);
     }
     return json_with(run, "partial", json_boolean(simulation_is_partial(simulation)));
 }
 
 json_t *json_of_run(const struct simulation *simulation, const struct model *model)
 {
-    json_t *run = with_count(json_object(), "schema", JSON_SCHEMA);
+    json_t *run = json_with_count(json_object(), "schema", JSON_SCHEMA);
     run = json_with(run, simulation->guest ? "program" : "log", json_of_name(simulation->source));
     run = json_with(run, "core", json_of_name(model->name));
     run = json_with(run, "fusion", json_string(model->mode));
@@ -110,15 +106,26 @@ json_t *json_of_run(const struct simulation *simulation, const struct model *mod
     return json_with(run, "parameters", json_of_parameters(model));
 }
 
+static json_t *json_of_stretches(const fusesim_profile_row *function)
+{
+    json_t *stretches = json_array();
+    for (size_t index = 0; index < function->stretch_count; index++) {
+        const uint64_t *runs = &function->stretch_runs[2 * index];
+        stretches = json_followed_by(stretches,
+                                     json_pack("[II]", (json_int_t)runs[0], (json_int_t)runs[1]));
+    }
+    return stretches;
+}
+
 /* An address is text, because many readers of JSON would round one above 2^53. */
 static json_t *json_of_place(const fusesim_profile_row *row, fusesim_profile_table table)
 {
     json_t *place = json_with(json_object(), "pc", json_sprintf("0x%" PRIx64, row->pc));
     place = json_with(place, "function", json_of_name(row->function));
     if (table == FUSESIM_PROFILE_FUNCTIONS) {
-        return place;
+        return json_with(place, "stretches", json_of_stretches(row));
     }
-    place = with_count(place, "offset", row->function_offset);
+    place = json_with_count(place, "offset", row->function_offset);
     return json_with(place, "text", json_string(row->text));
 }
 
@@ -128,12 +135,14 @@ static json_t *json_of_table(const fusesim_profile *profile, fusesim_profile_tab
     json_t *rows = json_array();
     for (size_t index = 0; index < profile_shown_rows(profile, table, most_rows); index++) {
         fusesim_profile_row row = profile_row(profile, table, index);
-        json_t *object = with_count(json_of_place(&row, table), "instructions", row.instructions);
-        object = with_count(object, "cycles", row.cycles);
-        object = with_count(object, "mem_ops", row.mem_ops);
-        object = with_count(object, "paired", row.paired);
-        object = with_count(object, "missed", row.missed);
-        rows = json_followed_by(rows, with_count(object, "mispredictions", row.mispredictions));
+        json_t *object =
+            json_with_count(json_of_place(&row, table), "instructions", row.instructions);
+        object = json_with_count(object, "cycles", row.cycles);
+        object = json_with_count(object, "mem_ops", row.mem_ops);
+        object = json_with_count(object, "paired", row.paired);
+        object = json_with_count(object, "missed", row.missed);
+        rows =
+            json_followed_by(rows, json_with_count(object, "mispredictions", row.mispredictions));
     }
     return rows;
 }
@@ -150,9 +159,9 @@ static json_t *json_of_missed_pairs(const fusesim_profile *profile, uint64_t mos
     size_t count = profile_shown_rows(profile, FUSESIM_PROFILE_MISSED_PAIRS, most_rows);
     for (size_t index = 0; index < count; index++) {
         fusesim_missed_pair pair = profile_missed_pair(profile, index);
-        json_t *object = with_count(json_object(), "count", pair.count);
+        json_t *object = json_with_count(json_object(), "count", pair.count);
         object = json_with(object, "reason", json_string(fusesim_reason_text(pair.reason)));
-        object = with_count(object, "distance", pair.distance);
+        object = json_with_count(object, "distance", pair.distance);
         object = json_with(object, "head", json_of_half(profile, pair.head_row));
         object = json_with(object, "tail", json_of_half(profile, pair.tail_row));
         pairs = json_followed_by(pairs, object);

@@ -1,10 +1,26 @@
 #include "sim/simulation.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "common/message.h"
 #include "sim/interrupt.h"
 #include "sim/region.h"
+
+/* `ipc` is NAN without timing. */
+static void show_progress(struct progress *progress, uint64_t instructions, double ipc)
+{
+    char timing[32] = "";
+    if (!isnan(ipc)) {
+        snprintf(timing, sizeof timing, ", IPC %.2f", ipc);
+    }
+
+    char text[128];
+    double millions = (double)instructions / 1e6;
+    snprintf(text, sizeof text, "%.1f M instructions%s, %.1f MIPS", millions, timing,
+             millions / progress_seconds(progress));
+    progress_show(progress, text);
+}
 
 bool simulation_add_model(struct simulation *simulation, struct variant variant)
 {
@@ -73,9 +89,9 @@ bool simulation_goes_on(struct simulation *simulation)
         simulation->ending = ENDING_EARLY;
         return false;
     }
-    if (simulation->progress.is_enabled) {
-        progress_update(&simulation->progress, coverage.seen_instructions,
-                        model_statistic(model, "ipc"));
+    if (progress_is_due(&simulation->progress)) {
+        show_progress(&simulation->progress, coverage.seen_instructions,
+                      model_statistic(model, "ipc"));
     }
     return true;
 }

@@ -2,8 +2,8 @@
 #ifndef SIM_SIMULATION_H
 #define SIM_SIMULATION_H
 
+#include "common/progress.h"
 #include "sim/model.h"
-#include "sim/progress.h"
 
 enum {
     MOST_MODELS = 32

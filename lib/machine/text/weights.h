@@ -20,11 +20,11 @@
 struct stretch_counts {
     const uint64_t *runs;
     size_t stretch_count;
-    const struct stretch_counts *next; /* Of another function with the same name. */
+    struct stretch_counts *next; /* Of another function with the same name. */
 };
 
 struct function_counts {
-    const struct stretch_counts *candidates;
+    struct stretch_counts *candidates;
     bool is_stale; /* Set here, if the text defines the name and no candidate fits. */
 };
 

@@ -2,11 +2,10 @@
  * A progress line on a terminal. It is drawn to the right of the cursor, which it does not move,
  * and erased before anything else is written, so even a guest's unfinished line stays whole.
  */
-#ifndef SIM_PROGRESS_H
-#define SIM_PROGRESS_H
+#ifndef COMMON_PROGRESS_H
+#define COMMON_PROGRESS_H
 
 #include <stdbool.h>
-#include <stdint.h>
 
 /* Zeroed, it shows nothing. */
 struct progress {
@@ -19,8 +18,14 @@ struct progress {
 /* Enables the line if stderr is a terminal that can erase it. */
 void progress_start(struct progress *progress);
 
-/* Call it often: it draws only when a line is due. `ipc` is NAN without timing. */
-void progress_update(struct progress *progress, uint64_t instructions, double ipc);
+/* Since the start. */
+double progress_seconds(const struct progress *progress);
+
+/* Whether it is time to draw the line. It is cheap enough to ask often. */
+bool progress_is_due(const struct progress *progress);
+
+/* Draws the text, and the time so far. */
+void progress_show(struct progress *progress, const char *text);
 
 /* Erases the line, and keeps it away for a while. */
 void progress_hide(struct progress *progress);

@@ -1,6 +1,5 @@
-#include "sim/progress.h"
+#include "common/progress.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -41,25 +40,22 @@ void progress_start(struct progress *progress)
     };
 }
 
-void progress_update(struct progress *progress, uint64_t instructions, double ipc)
+double progress_seconds(const struct progress *progress)
 {
-    double now = progress->is_enabled ? now_seconds() : 0;
-    if (!progress->is_enabled || now < progress->due_seconds || is_in_background()) {
-        return;
-    }
+    return now_seconds() - progress->start_seconds;
+}
 
-    char timing[32] = "";
-    if (!isnan(ipc)) {
-        snprintf(timing, sizeof timing, ", IPC %.2f", ipc);
-    }
-    double millions = (double)instructions / 1e6;
-    double seconds = now - progress->start_seconds;
-    fprintf(stderr,
-            SAVE_CURSOR WRAP_OFF ERASE_RIGHT
-            "  [%.1f M instructions%s, %.1f MIPS, %.0f s]" WRAP_ON RESTORE_CURSOR,
-            millions, timing, millions / seconds, seconds);
+bool progress_is_due(const struct progress *progress)
+{
+    return progress->is_enabled && now_seconds() >= progress->due_seconds && !is_in_background();
+}
+
+void progress_show(struct progress *progress, const char *text)
+{
+    fprintf(stderr, SAVE_CURSOR WRAP_OFF ERASE_RIGHT "  [%s, %.0f s]" WRAP_ON RESTORE_CURSOR, text,
+            progress_seconds(progress));
     progress->is_shown = true;
-    progress->due_seconds = now + REFRESH_SECONDS;
+    progress->due_seconds = now_seconds() + REFRESH_SECONDS;
 }
 
 void progress_hide(struct progress *progress)

@@ -1,0 +1,45 @@
+"""Builds a program outside a sweep, for what its compiler or its run leaves behind."""
+import dataclasses
+import tempfile
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from fusesim import Program
+
+from emulator import emulate
+from part import Bench
+from tools import find_command, map_in_parallel, run_tool, write_atomically
+from workloads import CXX_SUFFIXES
+
+PROFILE = "default.caifprof"
+
+
+def build_in(folder: Path, bench: Bench, program: Program,
+             flags_for: Callable[[Path], Sequence[str]]) -> list[Path]:
+    """Returns the objects. `flags_for` gets each one's path. The result is folder/program."""
+    def driver(*sources: Path) -> tuple[str | Path, ...]:
+        is_cxx = any(source.suffix in CXX_SUFFIXES for source in sources)
+        return find_command(bench.build, "caif-c++" if is_cxx else "caif-cc"), "-O3"
+
+    def compile_one(numbered: tuple[int, Path]) -> Path:
+        number, source = numbered
+        target = folder / f"{number}.o"
+        run_tool(f"compile {source}", *driver(source), *flags_for(target), *program.flags, "-c",
+                 source, "-o", target)
+        return target
+
+    objects = map_in_parallel(compile_one, enumerate(program.sources), bench.jobs)
+    run_tool(f"link {program.name}", *driver(*program.sources), *objects, *program.link_flags,
+             "-o", folder / "program")
+    return objects
+
+
+def with_profile(bench: Bench, program: Program) -> Program:
+    """The profile is of the very input that is measured, which is the best case."""
+    with tempfile.TemporaryDirectory(prefix="profile-") as scratch:
+        build_in(Path(scratch), bench, program, lambda _: ["-fcaif-profile-generate"])
+        counts = (emulate(program, Path(scratch, "program")) / PROFILE).read_text()
+
+    profile = bench.cache / "workloads" / program.name / PROFILE
+    write_atomically(profile, counts)
+    return dataclasses.replace(program, flags=(*program.flags, f"-fcaif-profile-use={profile}"))
