@@ -23,6 +23,7 @@
 #define MACHINE_ROUTINE_H
 
 #include "machine/block.h"
+#include "riscv/opcodes.h"
 
 /* Locations below this are registers. Slot number N is location FIRST_SLOT + N. */
 enum {
@@ -60,7 +61,7 @@ struct routine_block {
 };
 
 struct routine {
-    const struct routine_block *blocks; /* The first is the entry. */
+    const struct routine_block *blocks; /* The first is the entry; edges may lead to it too. */
     size_t block_count;
     const struct routine_slot *slots;
     size_t slot_count;
@@ -74,5 +75,62 @@ struct routine {
     bool no_volatile;    /* No plain load or store is volatile or atomic. */
     bool has_compressed; /* The assembler shortens what it can; `length_bytes` tells the result. */
 };
+
+static inline register_mask instruction_sources(const struct machine_instruction *instruction)
+{
+    const struct riscv_instruction *decoded = &instruction->decoded;
+    return instruction->flags & MACHINE_OPAQUE
+               ? instruction->reads
+               : register_bit(decoded->source1) | register_bit(decoded->source2) |
+                     register_bit(decoded->source3);
+}
+
+static inline register_mask instruction_results(const struct machine_instruction *instruction)
+{
+    return instruction->flags & MACHINE_OPAQUE ? instruction->writes
+                                               : register_bit(instruction->decoded.destination);
+}
+
+/* The location of the slot that starts there. There must be one. */
+static inline unsigned slot_at_offset(const struct routine *routine, int32_t frame_offset)
+{
+    unsigned number = 0;
+    while (routine->slots[number].frame_offset != frame_offset) {
+        number++;
+    }
+    return FIRST_SLOT + number;
+}
+
+static inline unsigned copy_source(const struct routine *routine,
+                                   const struct machine_instruction *copy)
+{
+    const struct riscv_instruction *decoded = &copy->decoded;
+    if (decoded->unit == RISCV_UNIT_LOAD) {
+        return slot_at_offset(routine, copy->frame_offset);
+    }
+    return decoded->source2 != RISCV_ZERO ? decoded->source2 : decoded->source1;
+}
+
+static inline unsigned copy_destination(const struct routine *routine,
+                                        const struct machine_instruction *copy)
+{
+    return copy->decoded.unit == RISCV_UNIT_STORE ? slot_at_offset(routine, copy->frame_offset)
+                                                  : copy->decoded.destination;
+}
+
+static inline bool block_covers_slot(const struct routine_block *block,
+                                     const struct routine_slot *slot)
+{
+    return block->reaches_slots && slot->frame_offset >= block->stack_offset;
+}
+
+/* What `length_bytes` should be, once an instruction that is not opaque has its registers. */
+unsigned assembled_length(const struct routine *routine,
+                          const struct machine_instruction *instruction);
+
+/* A new copy for `block`, which must cover the slot if either location is one. */
+struct machine_instruction make_copy(const struct routine *routine,
+                                     const struct routine_block *block, unsigned source,
+                                     unsigned destination);
 
 #endif

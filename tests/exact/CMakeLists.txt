@@ -1,3 +1,6 @@
+add_library(exact_samples STATIC lifted.c)
+target_link_libraries(exact_samples PUBLIC test_harness caif-exact_internal)
+
 caif_add_suites(sat LINK caif-exact_internal)
 caif_add_suites(cost LINK caif-exact_internal machine_shorthand)
 target_link_options(exact_cost_test PRIVATE LINKER:--wrap=calloc)

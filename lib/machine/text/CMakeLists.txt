@@ -1,11 +1,16 @@
 target_sources(machine_objects PRIVATE
     blocks.c
+    boundaries.c
+    copies.c
     directives.c
+    edges.c
     flow.c
     frame.c
     labels.c
     lexer.c
+    lift.c
     liveness.c
+    loops.c
     mnemonics.c
     names.c
     operands.c

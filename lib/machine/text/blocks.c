@@ -15,11 +15,20 @@ struct anchors {
     bool has_moving_rider;
 };
 
-static bool can_join_block(const struct statement *statement)
+static bool can_join_block(const struct statement *statement, const struct block_policy *policy)
 {
+    if (policy->is_for_routine) {
+        return statement->kind == STATEMENT_INSTRUCTION || statement->kind == STATEMENT_UNKNOWN;
+    }
     bool is_long_transfer = statement->flags & IS_MACRO && statement->flow != FLOW_NEXT;
     return statement->kind == STATEMENT_INSTRUCTION && !(statement->flags & IS_FROZEN) &&
            !is_long_transfer;
+}
+
+static bool ends_block(const struct statement *member, const struct block_policy *policy)
+{
+    return member->flow != FLOW_NEXT || member->kind == STATEMENT_UNKNOWN ||
+           (policy->is_for_routine && instruction_writes(member) & register_bit(RISCV_SP));
 }
 
 static void add_rider(struct text_block *block, struct riders *riders,
@@ -83,21 +92,22 @@ static void add_member(struct text_block *block, struct anchors *anchors,
 }
 
 /* Takes statements from the first instruction on. Tells whether an unwinding directive ended it. */
-static bool collect(const struct node *node, const struct statement *at, struct text_block *block)
+static bool collect(const struct node *node, const struct statement *at,
+                    const struct block_policy *policy, struct text_block *block)
 {
     struct anchors anchors;
     anchors.stored = anchors.stored_once = anchors.loaded = 0;
     anchors.frame = &block->opening;
     anchors.has_moving_rider = false;
 
-    for (block->end = at; at < node->end && at->kind < STATEMENT_LABEL; block->end = ++at) {
-        if (can_join_block(at)) {
+    for (block->end = at; at < node->end; block->end = ++at) {
+        if (can_join_block(at, policy)) {
             add_member(block, &anchors, at, node->section->location);
-            if (at->flow != FLOW_NEXT) {
+            if (ends_block(at, policy)) {
                 block->end = at + 1;
                 break;
             }
-        } else if (at->kind == STATEMENT_INSTRUCTION) {
+        } else if (at->kind == STATEMENT_INSTRUCTION || at->kind >= STATEMENT_LABEL) {
             break;
         } else if (at->kind == STATEMENT_LOCATION) {
             node->section->location = at;
@@ -201,7 +211,7 @@ static void describe(struct text_block *block, const struct block_policy *policy
 bool next_block(const struct node *node, const struct statement *from,
                 const struct block_policy *policy, struct text_block *block)
 {
-    for (; from < node->end && !can_join_block(from); from++) {
+    for (; from < node->end && !can_join_block(from, policy); from++) {
         node->section->location = from->kind == STATEMENT_LOCATION ? from : node->section->location;
     }
     if (from == node->end) {
@@ -213,7 +223,7 @@ bool next_block(const struct node *node, const struct statement *from,
     block->opening = block->closing = (struct riders){0};
     block->machine.count = block->rider_count = 0;
 
-    bool ends_at_directive = collect(node, from, block);
+    bool ends_at_directive = collect(node, from, policy, block);
     describe(block, policy);
     if (ends_at_directive) {
         block->instructions[block->machine.count - 1].flags |= MACHINE_PINNED;

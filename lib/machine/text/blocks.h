@@ -47,6 +47,12 @@ struct text_block {
 struct block_policy {
     register_mask fixed;
     bool has_few_registers;
+
+    /*
+     * Cut as machine/routine.h does: a block also ends with a write of sp, and takes in the call or
+     * the barrier that ends it. The caller describes those.
+     */
+    bool is_for_routine;
 };
 
 /* Finds the first block of a node at or after `from`. False if there is none. */

@@ -9,6 +9,7 @@ enum directive {
     DIRECTIVE_STRING,
     DIRECTIVE_FOREIGN,
     DIRECTIVE_ATTRIBUTE,
+    DIRECTIVE_OPTION,
     DIRECTIVE_IDENT,
     DIRECTIVE_GLOBAL,
     DIRECTIVE_TYPE,
@@ -42,12 +43,13 @@ enum directive {
 /* NOLINTBEGIN(bugprone-suspicious-missing-comma): each is one list of words. */
 static const char *const spellings[DIRECTIVE_COUNT] = {
     [DIRECTIVE_HARMLESS] = ".align .p2align .balign .size .hidden .protected .internal .local "
-                           ".comm .lcomm .option .addrsig .addrsig_sym .extern .cfi_startproc "
+                           ".comm .lcomm .addrsig .addrsig_sym .extern .cfi_startproc "
                            ".cfi_endproc .cfi_personality .cfi_lsda .cfi_sections",
     [DIRECTIVE_STRING] = ".ascii .asciz .string .base64 .incbin",
     [DIRECTIVE_FOREIGN] = ".arch .cpu .fpu .syntax .thumb .eabi_attribute .intel_syntax "
                           ".att_syntax .code16 .code32 .code64 .abiversion .machine .abicalls",
     [DIRECTIVE_ATTRIBUTE] = ".attribute",
+    [DIRECTIVE_OPTION] = ".option",
     [DIRECTIVE_IDENT] = ".ident",
     [DIRECTIVE_GLOBAL] = ".globl .global .weak",
     [DIRECTIVE_TYPE] = ".type",
@@ -177,16 +179,40 @@ static void read_section(struct reader *reader, enum directive directive, struct
     }
 }
 
+/* Whether an architecture, such as "rv64imac_zba" or "rv64i2p1_m2p0", has a one-letter extension. */
+static bool has_extension(struct span architecture, char letter)
+{
+    bool in_long_name = false;
+    for (const char *at = architecture.begin + strlen("rv"); at < architecture.end; at++) {
+        in_long_name = *at != '_' && (in_long_name || strchr("sxz", to_lower(*at)));
+        if (!in_long_name && to_lower(*at) == letter) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void note_extensions(struct listing *listing, struct span architecture)
+{
+    bool has_zca = memmem(architecture.begin, span_length(architecture), "zca", strlen("zca"));
+    listing->lacks_compressed |= !has_extension(architecture, 'c') && !has_zca;
+    listing->lacks_double |= !has_extension(architecture, 'd') && !has_extension(architecture, 'g');
+}
+
 static void read_attribute(struct reader *reader, struct span operands)
 {
     take_word(&operands);
     take(&operands, ',');
     char buffer[sizeof "rv64e"];
-    struct span value = take_name(&operands);
+    struct span whole = take_name(&operands);
+    struct span value = whole;
     value.end = value.begin + min_u64(span_length(value), sizeof buffer);
     value = lower_case(value, buffer, sizeof buffer);
 
-    reader->is_declared_native |= span_starts_with(value, "rv");
+    if (span_starts_with(value, "rv")) {
+        reader->is_declared_native = true;
+        note_extensions(reader->listing, whole);
+    }
     reader->listing->has_few_registers |= span_starts_with(value, "rv64e");
     if (span_starts_with(value, "rv32")) {
         reader_note_obstacle(reader, "the fusion rules describe RV64, and this is RV32");
@@ -408,6 +434,9 @@ static void read_symbol_directive(struct reader *reader, enum directive directiv
         read_type(reader, operands);
     } else if (directive == DIRECTIVE_ATTRIBUTE) {
         read_attribute(reader, operands);
+    } else if (directive == DIRECTIVE_OPTION) {
+        reader->listing->lacks_compressed |=
+            !reader->in_inline_assembly && span_is(take_word(&operands), "norvc");
     } else if (directive == DIRECTIVE_IDENT) {
         reader->listing->is_compiled |= names_compiler(take_name(&operands));
     }

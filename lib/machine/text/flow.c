@@ -22,6 +22,13 @@ static bool starts_function(const struct symbol *symbol)
            (is_named && symbol->flags & SYMBOL_ADDRESS_TAKEN);
 }
 
+/* A name that nothing in the file uses or runs into is there for a caller. */
+static bool is_bare_function(const struct builder *builder, const struct symbol *symbol)
+{
+    return symbol->flags == 0 && !builder->section->has_way_in && !builder->listing->is_compiled &&
+           !builder->listing->builds_names;
+}
+
 /* clang gives a function a second label, for calls that cannot be interposed. */
 static bool is_second_name(const struct symbol *symbol, const struct node *previous)
 {
@@ -63,7 +70,7 @@ static bool open_node(struct builder *builder, struct statement *first)
     struct node *node = &builder->listing->nodes[builder->listing->node_count++];
     node->begin = first;
     node->section = builder->section;
-    node->is_entry = label && starts_function(label);
+    node->is_entry = label && (starts_function(label) || is_bare_function(builder, label));
 
     bool continues = previous && (!node->is_entry || is_second_name(label, previous));
     node->function = continues ? previous->function : start_function(builder, node, label);
@@ -72,6 +79,7 @@ static bool open_node(struct builder *builder, struct statement *first)
     }
     if (label) {
         label->node = node;
+        builder->section->has_way_in = true;
         node->has_unknown_predecessor |=
             label->flags & SYMBOL_AMBIGUOUS || (builder->listing->builds_names && !node->is_entry);
     }
@@ -109,6 +117,7 @@ static void add_statement(struct builder *builder, struct statement *statement)
         function->has_stack_protector |= reports_smashed_stack(statement);
         function->results |= may_aim_return(builder->listing, statement) ? EVERY_REGISTER : 0;
         builder->section->runs_on = statement->flow == FLOW_NEXT || statement->flow == FLOW_BRANCH;
+        builder->section->has_way_in = statement->flow < FLOW_JUMP;
         node->transfer = ends_node(statement) ? statement : NULL;
     } else if (statement->kind == STATEMENT_UNWIND && statement->unwind == UNWIND_FRAME) {
         function->cfa_registers |= register_bit(statement->decoded.source1);

@@ -16,7 +16,6 @@
 #include "riscv/opcodes.h"
 
 enum {
-    UNKNOWN_OFFSET = INT32_MIN,
     LARGEST_VALUE = 1 << 30,
     VARIADIC_AREA_BYTES = 64, /* It may lie between the frame pointer and the caller's frame. */
 };
@@ -229,7 +228,9 @@ static void run_arithmetic(struct analysis *analysis, struct machine *machine,
     if (kind) {
         set_value(machine, kind, decoded->destination, value);
     }
-    if (kind == &machine->addresses && decoded->destination != RISCV_SP) {
+    if (decoded->destination == RISCV_SP) {
+        instruction->frame_offset = offset_in(machine, RISCV_SP);
+    } else if (kind == &machine->addresses) {
         instruction->flags |= MAKES_FRAME_ADDRESS;
         instruction->frame_offset = offset_in(machine, decoded->destination);
     }
@@ -270,6 +271,7 @@ static void visit(struct analysis *analysis, struct node *node)
 {
     struct machine machine = {0};
     load_state(&machine, &progress_of(analysis, node)->state);
+    node->stack_offset = offset_in(&machine, RISCV_SP);
     FOR_EACH_STATEMENT (statement, node) {
         run_statement(analysis, &machine, statement);
     }
@@ -304,21 +306,6 @@ static void reach_from_nowhere(struct analysis *analysis, struct node *node)
 {
     analysis->is_stored = true;
     reach(analysis, node, unknown_state);
-}
-
-static bool has_label(const struct node *node, uint32_t uses)
-{
-    return node->begin->kind == STATEMENT_LABEL && node->begin->symbol->flags & uses;
-}
-
-static bool has_code(const struct node *node)
-{
-    FOR_EACH_STATEMENT (statement, node) {
-        if (statement->kind == STATEMENT_INSTRUCTION) {
-            return true;
-        }
-    }
-    return false;
 }
 
 /* A compiler jumps to a label's address only from the label's own function. */
@@ -401,6 +388,7 @@ static void analyse_function(struct analysis *analysis, struct slot_table *slots
 
     analysis->is_passed |= is_in_register_variable(analysis, reserved);
     bool is_vouched = function->facts & CAIF_FACT_PRIVATE_FRAME;
+    function->has_closed_frame = !analysis->is_stored && !analysis->is_passed;
     function->has_private_frame = !analysis->is_stored && (!analysis->is_passed || is_vouched);
 
     /* A person may save registers in a structure whose address is then passed around. */

@@ -8,11 +8,14 @@
 #ifndef MACHINE_TEXT_LISTING_H
 #define MACHINE_TEXT_LISTING_H
 
+#include <caif/assembly.h>
+
 #include "machine/block.h"
 #include "machine/text/names.h"
 #include "riscv/opcodes.h"
 
 #define UNBOUNDED_REACH UINT32_MAX
+#define UNKNOWN_OFFSET INT32_MIN
 
 enum {
     SHORTEST_INSTRUCTION_BYTES = 2
@@ -58,7 +61,8 @@ struct section {
     /* The state of whichever pass is walking the file. */
     uint32_t reach_bytes;
     struct node *last_node;
-    bool runs_on; /* Control passes on from its last instruction. */
+    bool runs_on;    /* Control passes on from its last instruction. */
+    bool has_way_in; /* No jump or return has come since its last label or instruction. */
     const struct statement *location;
 };
 
@@ -125,7 +129,7 @@ struct statement {
     uint16_t flags;       /* enum statement_flag */
     uint32_t reach_bytes; /* How far from it something may point that no label marks. */
     uint32_t relocation;  /* As in machine/block.h. */
-    int32_t frame_offset;
+    int32_t frame_offset; /* frame: of arithmetic on sp too, where it may be UNKNOWN_OFFSET. */
 
     /* Of a macro, only the unit and the registers hold, and `source3` is a second destination. */
     struct riscv_instruction decoded;
@@ -151,6 +155,7 @@ struct node {
     struct node *next;   /* In its section. */
     struct node *target; /* Of its last instruction, if that is a label of the same function. */
     const struct statement *transfer; /* The branch, jump or return that ends it, or NULL. */
+    int32_t stack_offset;             /* frame: that of sp at its start, or UNKNOWN_OFFSET. */
     bool is_entry;                    /* It starts with the function's label. */
     bool has_unknown_predecessor;
 };
@@ -166,6 +171,7 @@ struct function {
     bool has_stack_protector;    /* It may call __stack_chk_fail. */
     bool has_frame_pointer;      /* frame */
     bool has_private_frame;      /* frame */
+    bool has_closed_frame;       /* frame: not even a callee or a barrier has its address. */
 };
 
 struct listing {
@@ -187,6 +193,8 @@ struct listing {
     uint32_t alias_reach_bytes; /* The largest offset that is added to an assigned symbol. */
     bool is_compiled;           /* A compiler has signed it with .ident. */
     bool has_few_registers;     /* RV64E. */
+    bool lacks_compressed;      /* Somewhere, the assembler may not shorten instructions. */
+    bool lacks_double;          /* The target has no D extension. */
     bool builds_names;          /* A macro pastes names together, so any label may be used. */
     bool has_indirect_transfer;
 
@@ -248,6 +256,33 @@ static inline register_mask instruction_writes(const struct statement *instructi
     const struct riscv_instruction *decoded = &instruction->decoded;
     return register_bit(decoded->destination) |
            (instruction->flags & IS_MACRO ? register_bit(decoded->source3) : 0);
+}
+
+static inline bool is_standard(const struct function *function)
+{
+    return function->facts & CAIF_FACT_STANDARD_CONVENTION;
+}
+
+/* `call t0, helper` and the like follow conventions of their own. */
+static inline bool is_ordinary_call(const struct statement *call)
+{
+    return call->decoded.destination == RISCV_RA &&
+           !(call->symbol && call->symbol->flags & SYMBOL_VARIANT);
+}
+
+static inline bool has_label(const struct node *node, uint32_t uses)
+{
+    return node->begin->kind == STATEMENT_LABEL && node->begin->symbol->flags & uses;
+}
+
+static inline bool has_code(const struct node *node)
+{
+    FOR_EACH_STATEMENT (statement, node) {
+        if (statement->kind == STATEMENT_INSTRUCTION) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static inline bool falls_through(const struct node *node)

@@ -12,8 +12,6 @@
  * The upper half of an address is no value of the source language, so a compiler neither passes nor
  * returns one. A second solution, in which calls and returns read nothing, shows where each dies.
  */
-#include <caif/assembly.h>
-
 #include "machine/text/convention.h"
 #include "machine/text/passes.h"
 
@@ -43,18 +41,6 @@ struct solver {
 static struct summary *summary_of(const struct solver *solver, const struct node *node)
 {
     return &solver->summaries[node - solver->listing->nodes];
-}
-
-static bool is_standard(const struct function *function)
-{
-    return function->facts & CAIF_FACT_STANDARD_CONVENTION;
-}
-
-/* `call t0, helper` and the like follow conventions of their own. */
-static bool is_ordinary_call(const struct statement *call)
-{
-    return call->decoded.destination == RISCV_RA &&
-           !(call->symbol && call->symbol->flags & SYMBOL_VARIANT);
 }
 
 static register_mask live_at_return(const struct solver *solver, const struct function *function)

@@ -32,4 +32,15 @@ void find_liveness(struct listing *listing);
 /* Tells which accesses reach which parts of their function's frame. */
 void analyse_frames(struct listing *listing, const struct promises *promises);
 
+/* All the passes after the first. Each may count on those before it, unless memory has run out. */
+static inline void analyse_listing(struct listing *listing, const struct promises *promises)
+{
+    classify_labels(listing);
+    build_flow(listing, promises);
+    if (!listing->arena.exhausted) {
+        find_liveness(listing);
+        analyse_frames(listing, promises);
+    }
+}
+
 #endif

@@ -138,17 +138,6 @@ static void process_blocks(struct run *run)
     }
 }
 
-/* Each pass may count on all that went before it, unless memory has run out. */
-static void analyse(struct listing *listing, const struct promises *promises)
-{
-    classify_labels(listing);
-    build_flow(listing, promises);
-    if (!listing->arena.exhausted) {
-        find_liveness(listing);
-        analyse_frames(listing, promises);
-    }
-}
-
 static caif_status refuse(struct run *run, const struct text_error *refusal,
                           struct diagnostic *error)
 {
@@ -170,7 +159,7 @@ static caif_status run_passes(struct run *run, struct diagnostic *error)
 
     writer_start(&run->writer, listing);
     if (!is_out_of_memory(run)) {
-        analyse(listing, run->request->promises);
+        analyse_listing(listing, run->request->promises);
         make_room_for_blocks(run);
         process_blocks(run);
         writer_finish(&run->writer);

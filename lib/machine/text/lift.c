@@ -1,0 +1,268 @@
+#include "machine/text/convention.h"
+#include "machine/text/lifter.h"
+
+#define FLOAT_REGISTERS (EVERY_REGISTER << RISCV_FIRST_FLOAT)
+
+enum {
+    MACRO_BYTES = 8, /* Before the linker relaxes it. A barrier counts as one full instruction. */
+    BARRIER_BYTES = 4,
+};
+
+struct span function_name(const struct function *function)
+{
+    FOR_EACH_NODE_OF (node, function) {
+        if (node->begin->kind == STATEMENT_LABEL) {
+            return node->begin->symbol->name;
+        }
+        if (has_code(node)) {
+            break;
+        }
+    }
+    return span_of("");
+}
+
+size_t count_instructions(const struct function *function)
+{
+    size_t count = 0;
+    FOR_EACH_NODE_OF (node, function) {
+        FOR_EACH_STATEMENT (at, node) {
+            count += at->kind == STATEMENT_INSTRUCTION;
+        }
+    }
+    return count;
+}
+
+void pass_function(const struct function *function)
+{
+    FOR_EACH_NODE_OF (node, function) {
+        FOR_EACH_STATEMENT (at, node) {
+            node->section->location = at->kind == STATEMENT_LOCATION ? at : node->section->location;
+        }
+    }
+}
+
+static bool may_return_twice(const struct statement *call)
+{
+    static const char *const endings[] = {"setjmp", "vfork", "getcontext", "swapcontext", "savectx"};
+    for (size_t index = 0; call->symbol && index < COUNT_OF(endings); index++) {
+        if (span_ends_with(call->symbol->name, endings[index])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static const char *doubt_about_node(const struct listing *listing, const struct node *node,
+                                    bool follows_code)
+{
+    bool is_taken_by_hand = !listing->is_compiled && has_label(node, SYMBOL_ADDRESS_TAKEN);
+    if (follows_code && (node->has_unknown_predecessor || is_taken_by_hand)) {
+        return "one of its labels may be reached from an unknown place";
+    }
+    FOR_EACH_STATEMENT (at, node) {
+        if (at->kind == STATEMENT_INSTRUCTION && at->flags & IS_FROZEN) {
+            return "something may depend on where one of its instructions stands";
+        }
+        if (at->flow == FLOW_CALL && may_return_twice(at)) {
+            return "it makes a call that may return twice";
+        }
+    }
+    return NULL;
+}
+
+static const char *find_doubt(const struct listing *listing, const struct function *function)
+{
+    if (listing->obstacle) {
+        return listing->obstacle;
+    }
+    if (function->is_irregular) {
+        return "a macro, a conditional or a computed address hides its extent or its entries";
+    }
+    if (function->has_stack_protector) {
+        return "it has a stack protector, whose canary must not be copied";
+    }
+
+    bool follows_code = false;
+    FOR_EACH_NODE_OF (node, function) {
+        const char *doubt = doubt_about_node(listing, node, follows_code);
+        if (doubt) {
+            return doubt;
+        }
+        follows_code |= has_code(node) || node->end[-1].kind == STATEMENT_UNKNOWN;
+    }
+    return NULL;
+}
+
+/* Each array has room for the whole function, and the next block takes what the last one left. */
+static struct text_block make_room(struct lifter *lifter)
+{
+    size_t count = 0;
+    FOR_EACH_NODE_OF (node, lifter->function) {
+        count += (size_t)(node->end - node->begin);
+    }
+
+    struct arena *arena = lifter->arena;
+    lifter->routine = ARENA_NEW(arena, struct routine, 1);
+    lifter->blocks = ARENA_NEW(arena, struct routine_block, count);
+    lifter->texts = ARENA_NEW(arena, struct text_block, count);
+    lifter->notes = ARENA_NEW(arena, struct block_notes, count);
+    return (struct text_block){.members = ARENA_NEW(arena, struct member, count),
+                               .instructions = ARENA_NEW(arena, struct machine_instruction, count),
+                               .rider_pool = ARENA_NEW(arena, struct rider, count)};
+}
+
+static int32_t stack_offset_after(const struct statement *statement, int32_t before)
+{
+    if (statement->kind == STATEMENT_UNKNOWN) {
+        return statement->mentions & register_bit(RISCV_SP) ? UNKNOWN_OFFSET : before;
+    }
+    if (statement->flow == FLOW_CALL) {
+        return statement->decoded.destination == RISCV_RA ? before : UNKNOWN_OFFSET;
+    }
+    if (instruction_writes(statement) & register_bit(RISCV_SP)) {
+        bool is_followed = !is_access(statement) && statement->decoded.destination == RISCV_SP;
+        return is_followed ? statement->frame_offset : UNKNOWN_OFFSET;
+    }
+    return before;
+}
+
+static void cut_node(struct lifter *lifter, const struct node *node, struct text_block *text)
+{
+    const struct block_policy policy = {.is_for_routine = true};
+    const uint64_t *weights = lifter->request->node_weights;
+    int32_t stack_offset = node->stack_offset;
+
+    for (const struct statement *from = node->begin; next_block(node, from, &policy, text);
+         from = text->end) {
+        bool is_known = stack_offset != UNKNOWN_OFFSET;
+        lifter->blocks[lifter->count] = (struct routine_block){
+            .instructions = text->instructions,
+            .count = text->machine.count,
+            .stack_offset = is_known ? stack_offset : 0,
+            .reaches_slots = is_known,
+            .weight = weights ? weights[node - lifter->listing->nodes] : 0,
+        };
+        lifter->notes[lifter->count].node = node;
+        lifter->texts[lifter->count++] = *text;
+
+        stack_offset = stack_offset_after(last_statement(text), stack_offset);
+        text->members += text->machine.count;
+        text->instructions += text->machine.count;
+        text->rider_pool += text->rider_count;
+    }
+}
+
+static register_mask frame_registers(const struct function *function)
+{
+    return function->cfa_registers | (function->has_frame_pointer ? register_bit(RISCV_FP) : 0);
+}
+
+/* Only a caller in the same file can know which registers a function leaves alone. */
+static bool has_caller_in_file(const struct function *function)
+{
+    FOR_EACH_NODE_OF (node, function) {
+        if (has_label(node, SYMBOL_CALLED | SYMBOL_BRANCHED_TO | SYMBOL_ALIASED) &&
+            (node->is_entry || node->has_unknown_predecessor)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static register_mask saved_registers(const struct function *function)
+{
+    register_mask saved = 0;
+    FOR_EACH_NODE_OF (node, function) {
+        FOR_EACH_STATEMENT (at, node) {
+            saved |= at->flags & IN_SAVE_SLOT ? instruction_writes(at) : 0;
+        }
+    }
+    return saved;
+}
+
+/* A temporary that the function does not write may be fixed, and nothing would show it. */
+static register_mask find_allocatable(const struct lifter *lifter)
+{
+    const struct function *function = lifter->function;
+    register_mask borrowed = is_standard(function)           ? CLOBBERED_REGISTERS
+                             : !has_caller_in_file(function) ? ARGUMENT_REGISTERS
+                                                             : 0;
+    register_mask usable = (lifter->listing->has_few_registers ? 0 : borrowed) |
+                           (function->written & CLOBBERED_REGISTERS) | saved_registers(function);
+    return usable & ~lifter->request->reserved & ~frame_registers(function) &
+           ~(lifter->listing->lacks_double ? FLOAT_REGISTERS : 0);
+}
+
+/* Unwinding directives name the registers of saves and restores, whether or not there are any. */
+static void describe_member(const struct lifter *lifter, const struct member *member,
+                            struct machine_instruction *instruction)
+{
+    const struct statement *statement = member->statement;
+    register_mask writes = instruction_writes(statement);
+    instruction->flags |= (writes & register_bit(RISCV_SP) ? MACHINE_PINNED : 0) |
+                          (writes & frame_registers(lifter->function) ? MACHINE_ORDERED : 0);
+
+    bool is_held = instruction->flags & (MACHINE_PINNED | MACHINE_ORDERED | MACHINE_GLUED) &&
+                   statement->flow != FLOW_BRANCH;
+    if (is_held || member->riders.first || statement->flags & (IN_SAVE_SLOT | STORES_ENTRY_VALUE)) {
+        instruction->flags |= MACHINE_VERBATIM;
+    }
+
+    if (statement->kind == STATEMENT_UNKNOWN) {
+        instruction->decoded = (struct riscv_instruction){.opcode = RISCV_OP_FENCE,
+                                                          .unit = RISCV_UNIT_SYSTEM,
+                                                          .length_bytes = BARRIER_BYTES,
+                                                          .destination = RISCV_DISCARD};
+    } else if (statement->flags & IS_MACRO) {
+        instruction->decoded.length_bytes = MACRO_BYTES;
+    } else if (instruction->decoded.length_bytes != SHORTEST_INSTRUCTION_BYTES) {
+        instruction->decoded.length_bytes = assembled_length(lifter->routine, instruction);
+    }
+}
+
+static void describe_routine(struct lifter *lifter)
+{
+    *lifter->routine = (struct routine){
+        .blocks = lifter->blocks,
+        .block_count = lifter->count,
+        .allocatable = find_allocatable(lifter),
+        .no_volatile = lifter->function->facts & CAIF_FACT_NO_VOLATILE,
+        .has_compressed = !lifter->listing->lacks_compressed,
+    };
+    for (struct text_block *text = lifter->texts; text < lifter->texts + lifter->count; text++) {
+        for (size_t index = 0; index < text->machine.count; index++) {
+            describe_member(lifter, &text->members[index], &text->instructions[index]);
+            text->instructions[index].origin = (uint32_t)index;
+        }
+    }
+}
+
+const char *lift_function(const struct lift_request *request, const struct function *function,
+                          struct arena *arena, struct text_routine *lifted)
+{
+    struct lifter lifter = {request, request->listing, function, .arena = arena};
+    const char *doubt = find_doubt(request->listing, function);
+    struct text_block room = make_room(&lifter);
+    if (doubt || arena->exhausted) {
+        pass_function(function);
+        return doubt ? doubt : "out of memory";
+    }
+
+    FOR_EACH_NODE_OF (node, function) {
+        cut_node(&lifter, node, &room);
+    }
+    doubt = link_blocks(&lifter);
+    if (doubt) {
+        return doubt;
+    }
+
+    if (lifter.blocks[0].weight == 0) {
+        weigh_loops(&lifter);
+    }
+    describe_routine(&lifter);
+    describe_boundaries(&lifter);
+    find_copies(&lifter);
+
+    *lifted = (struct text_routine){lifter.routine, lifter.texts};
+    return arena->exhausted ? "out of memory" : NULL;
+}
