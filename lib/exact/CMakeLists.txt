@@ -1,4 +1,5 @@
 # Exact allocation and scheduling. It needs CaDiCaL, but no LLVM.
 add_subdirectory(bounds)
+add_subdirectory(model)
 add_subdirectory(sat)
 target_sources(exact_objects PRIVATE cost.c pairing.c precedence.c)

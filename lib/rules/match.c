@@ -159,6 +159,14 @@ static enum truth evaluate(const struct condition *condition, const struct neigh
     }
 }
 
+bool condition_is_certainly(const struct condition *condition, bool wanted,
+                            const struct riscv_instruction *first,
+                            const struct riscv_instruction *second, unsigned unknown)
+{
+    struct neighbours pair = {{first, second}, unknown};
+    return evaluate(condition, &pair) == truth_of(wanted);
+}
+
 static bool rule_holds(const struct rule_set *set, const struct rule *rule,
                        const struct neighbours *pair)
 {

@@ -132,6 +132,11 @@ static inline uint64_t rules_candidates(const struct rule_set *set, unsigned fir
     return set->as_first[first] & set->as_second[second];
 }
 
+/* A condition on an unknown immediate, or on an absent field, is neither true nor false. */
+bool condition_is_certainly(const struct condition *condition, bool wanted,
+                            const struct riscv_instruction *first,
+                            const struct riscv_instruction *second, unsigned unknown);
+
 /* The first of `candidates` whose conditions hold. `unknown` is a mask of enum unknown. */
 int rules_match_among(const struct rule_set *set, uint64_t candidates,
                       const struct riscv_instruction *first, const struct riscv_instruction *second,

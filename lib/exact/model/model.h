@@ -24,9 +24,10 @@
 #define FIXED_PORT UINT32_MAX
 
 struct port {
-    uint32_t location;   /* In the input. No two ports of one side of a stretch have the same. */
+    uint32_t location;   /* In the input. Two ports of one side may share it, and then may part. */
     uint32_t congruence; /* Below the problem's `congruence_count`, or FIXED_PORT to stay there. */
     uint32_t value;      /* Of an entry. Entries with one number certainly hold one value. */
+    bool is_kept;        /* Its value gets no new copy, as a caller's in a saved register must not. */
 };
 
 struct stretch {
@@ -56,6 +57,9 @@ struct problem {
 
     /* For speed, count only the slots, which needs far fewer clauses. Cycles may then grow. */
     bool ignores_cycles;
+
+    /* A value takes only the slots that it has in the input, which also needs far fewer. */
+    bool keeps_slots;
 
     uint64_t lower_bound; /* The search stops when it gets there. */
 };

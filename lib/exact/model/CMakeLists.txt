@@ -1,0 +1,11 @@
+target_sources(exact_objects PRIVATE
+    allocation.c
+    forms.c
+    fusion.c
+    lengths.c
+    matching.c
+    order.c
+    place.c
+    program.c
+    solve.c
+    timing.c)
