@@ -7,13 +7,14 @@
  *
  * The solutions are the rewritings of machine/routine.h in which:
  *
- *   - no access changes its base or offset;
+ *   - no access changes its base or offset, and only the sources that opcode_commutes() names swap;
  *   - each copy of the input may go, or carry the same value between any two locations;
- *   - each stretch gains at most `spare_copies` more copies, of any values;
- *   - a value that the input puts in a register that is not allocatable gets no copy into another
- *     such register, and an operand that names such a register keeps it;
- *   - an operand that is verbatim or opaque, and names a saved register or ra, keeps the very
- *     temporary that it has, which nothing copies. This keeps unwind information true.
+ *   - each stretch gains at most `spare_copies` more copies, each of which is used;
+ *   - a value takes only the register files that it has in the stretch, if it has any, and a slot of
+ *     four bytes only if it has one there or is moved by fmv.s;
+ *   - a congruence keeps the file of its register, and takes a slot of four bytes only for another;
+ *   - no new copy carries sp, a kept port's value, or a value in a saved register or ra that only
+ *     verbatim instructions name. Unwind information says where those are.
  */
 #ifndef EXACT_MODEL_MODEL_H
 #define EXACT_MODEL_MODEL_H
@@ -22,6 +23,11 @@
 #include "support/arena.h"
 
 #define FIXED_PORT UINT32_MAX
+
+/* The number for each block in the model to which `optimal` refers. */
+enum {
+    MODEL_SPARE_COPIES = 2
+};
 
 struct port {
     uint32_t location;   /* In the input. Two ports of one side may share it, and then may part. */
