@@ -63,12 +63,13 @@ static void add_copy_forms(const struct formulation *model, struct operation *co
 }
 
 /* Only a rule can tell the difference: the assembler swaps by itself where that compresses. */
-static bool is_worth_swapping(const struct formulation *model, const struct operation *operation)
+static bool is_worth_swapping(const struct formulation *model, const struct operation *operation,
+ const struct form *form)
 {
     const struct cost_model *cost_model = model->problem->cost_model;
     unsigned opcode = operation->input->decoded.opcode;
     return cost_model->objective == OBJECTIVE_SPEED && !operation->is_verbatim &&
-           operation->operand_count == 2 && opcode_commutes(opcode) &&
+           form->sources[FIELD_SOURCE1] && form->sources[FIELD_SOURCE2] && opcode_commutes(opcode) &&
            (cost_model->rules->as_first[opcode] | cost_model->rules->as_second[opcode]);
 }
 
@@ -105,7 +106,7 @@ static void add_computation_forms(const struct formulation *model, struct operat
         form.sources[field] = operand_in_field(operation, field);
     }
 
-    if (is_worth_swapping(model, operation)) {
+    if (is_worth_swapping(model, operation, &form)) {
         struct form swapped = form;
         swapped.sources[FIELD_SOURCE1] = form.sources[FIELD_SOURCE2];
         swapped.sources[FIELD_SOURCE2] = form.sources[FIELD_SOURCE1];
