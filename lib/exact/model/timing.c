@@ -163,14 +163,14 @@ static sat_literal holds_resource(const struct formulation *model,
 
     for (size_t index = 0; index < operation->modes.count; index++) {
         const struct mode *mode = &operation->modes.items[index];
-        int32_t held_cycles = processor->held_cycles[mode->execution.unit][resource];
+        int32_t duration = (int32_t)held_cycles(processor, mode->execution, resource);
         sat_literal excuses[] = {
             -mode->holds,
             operation->is_second,
-            sat_at_most(operation->issue, cycle - held_cycles),
+            sat_at_most(operation->issue, cycle - duration),
             sat_at_least(operation->issue, cycle + 1),
         };
-        if (held_cycles > 0) {
+        if (duration > 0) {
             holds = sat_or(sat, holds, -sat_any(sat, excuses, COUNT_OF(excuses)));
         }
     }
@@ -181,7 +181,7 @@ static bool may_hold(const struct processor *processor, const struct operation *
                      enum resource resource)
 {
     for (size_t index = 0; index < operation->modes.count; index++) {
-        if (processor->held_cycles[operation->modes.items[index].execution.unit][resource]) {
+        if (held_cycles(processor, operation->modes.items[index].execution, resource)) {
             return true;
         }
     }
