@@ -11,9 +11,11 @@ enum {
 #define HOLDS(resource) (1U << RESOURCE_##resource)
 
 static const uint8_t capacities[RESOURCE_COUNT] = {
-    [RESOURCE_ISSUE] = 5,  [RESOURCE_INTEGER] = 4,          [RESOURCE_MULTIPLIER] = 2,
-    [RESOURCE_BRANCH] = 2, [RESOURCE_LOAD] = 2,             [RESOURCE_STORE] = 2,
-    [RESOURCE_FLOAT] = 3,  [RESOURCE_FLOAT_ARITHMETIC] = 2, [RESOURCE_FLOAT_DIVIDER] = 1,
+    [RESOURCE_ISSUE] = 5,         [RESOURCE_INTEGER] = 4,
+    [RESOURCE_MULTIPLIER] = 2,    [RESOURCE_BRANCH] = 2,
+    [RESOURCE_LOAD] = 2,          [RESOURCE_STORE] = 2,
+    [RESOURCE_FLOAT] = 3,         [RESOURCE_FLOAT_ARITHMETIC] = 2,
+    [RESOURCE_FLOAT_DIVIDER] = 1,
 };
 
 static const struct {

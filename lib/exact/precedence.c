@@ -9,10 +9,10 @@ struct tracer {
     struct arena *arena;
     const struct routine *routine;
     const struct routine_block *block;
-    local_value *values;       /* By location, at the instruction in hand. */
-    struct node *nodes;        /* By instruction: the address that it accesses, or computes. */
-    uint64_t *ancestors;       /* A row of bits for each instruction. */
-    struct edge *edges;        /* Those of the instruction in hand. */
+    local_value *values; /* By location, at the instruction in hand. */
+    struct node *nodes;  /* By instruction: the address that it accesses, or computes. */
+    uint64_t *ancestors; /* A row of bits for each instruction. */
+    struct edge *edges;  /* Those of the instruction in hand. */
     uint32_t edge_count;
     VECTOR(struct fixed_read) fixed_reads;
 };
@@ -229,7 +229,7 @@ bool find_precedence(struct arena *arena, const struct routine *routine,
         .block = block,
         .values = ARENA_NEW(arena, local_value, LOCATION_LIMIT),
         .nodes = ARENA_NEW(arena, struct node, block->count),
-        .ancestors = ARENA_NEW(arena, uint64_t, block->count * row_words(block)),
+        .ancestors = ARENA_NEW(arena, uint64_t, block->count *row_words(block)),
         .edges = ARENA_NEW(arena, struct edge, block->count),
     };
     if (arena->exhausted) {

@@ -93,8 +93,9 @@ static const struct priced {
     const char *rules;
 } prices[] = {
     {"ld a1, 0(a0); mul a2, a1, a1; add a3, a2, a2", .slots = 3, 3 + 3 + 1},
-    {"ld a1, 0(a0); add a2, a1, a1; mul a3, a4, a4", .slots = 3, 3 + 3}, /* It waits behind the add. */
-    {"mul a1, a0, a0; add a1, a2, a2; add a3, a1, a1", .slots = 3, 3},   /* Reuse is free. */
+    {"ld a1, 0(a0); add a2, a1, a1; mul a3, a4, a4", .slots = 3,
+     3 + 3}, /* It waits behind the add. */
+    {"mul a1, a0, a0; add a1, a2, a2; add a3, a1, a1", .slots = 3, 3}, /* Reuse is free. */
     {"ld a1, 0(a0); ld a2, 0(a4); ld a3, 0(a5)", .slots = 3, 1 + 3},
     {"ld a1, 0(a0); ld a2, 8(a0); ld a3, 16(a0); ld a4, 0(a5)", .slots = 3, 1 + 3},
     {"lui a0, 1; lui a1, 1; lui a2, 1; lui a3, 1; sd a5, 0(a6); sd a5, 0(a7)", .slots = 6, 2},
@@ -284,16 +285,20 @@ static const struct bounded {
     const char *rules;
 } bounds[] = {
     {"ld t1, 0(t0); addi t2, t1, 0; mul t3, t2, t2", .slots = 2, 3 + 3, 0, 2 + 4},
-    {"ld a1, 0(a0); ld a2, 8(a0); ld a3, 16(a0); ld a4, 0(a5); ld a6, 0(a7)", .slots = 4, 1 + 3, 0, 10},
-    {"fdiv.d fa0, fa1, fa2; fdiv.d fa3, fa1, fa2; fadd.d fa0, fa0, fa3", .slots = 3, 2 * 12 + 3, 0, 12},
+    {"ld a1, 0(a0); ld a2, 8(a0); ld a3, 16(a0); ld a4, 0(a5); ld a6, 0(a7)", .slots = 4, 1 + 3, 0,
+     10},
+    {"fdiv.d fa0, fa1, fa2; fdiv.d fa3, fa1, fa2; fadd.d fa0, fa0, fa3", .slots = 3, 2 * 12 + 3, 0,
+     12},
     {"addi a2, a0, 0; ld a1, 0(a0); ld a3, 8(a2)", .slots = 1, 3, 0, 4},
     {"slli a1, a0, 32; srli a2, a1, 32", .slots = 1, 2, 0, 4, "veyron-v1"},
 
     {"sd a1, 0(a0); ld a2, 0(a5); sd a2, 8(a0)", .slots = 3, 3 + 1, 0, 6},
-    {"ld a1, 0(a0); ld a2, 8(a0); mul a3, a1, a1; mul a4, a2, a2; mul a5, a1, a2", .slots = 4, 7, 0, 16},
+    {"ld a1, 0(a0); ld a2, 8(a0); mul a3, a1, a1; mul a4, a2, a2; mul a5, a1, a2", .slots = 4, 7, 0,
+     16},
 
     /* Each store is on a critical path, at the other end. So the pair or the path must give. */
-    {"mul a2, a2, a2; sd a1, 0(a0); sd a2, 8(a0); ld a3, 0(a0); addi a3, a3, 1", .slots = 4, 4, 2, 12},
+    {"mul a2, a2, a2; sd a1, 0(a0); sd a2, 8(a0); ld a3, 0(a0); addi a3, a3, 1", .slots = 4, 4, 2,
+     12},
 
     /* Fixed registers force copies. */
     {"addi a0, a1, 0; jalr zero, 0(a0)" EXIT, .slots = 2, 1, 0, 2 + 4},

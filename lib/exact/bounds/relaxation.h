@@ -31,7 +31,7 @@ struct relaxation {
     const struct cost_model *model;
     const struct precedence *precedence;
 
-    struct task *tasks; /* By instruction. That of a copy is zero. */
+    struct task *tasks;   /* By instruction. That of a copy is zero. */
     uint32_t *operations; /* The indices of the others, in order. */
     uint32_t operation_count;
     struct link *links;
