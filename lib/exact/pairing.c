@@ -256,13 +256,11 @@ bool find_pair_candidates(struct arena *arena, const struct rule_set *rules,
                 list_pairings(rules, &block->instructions[first], &block->instructions[second],
                               sources_fed_by(precedence, first, second), pairings);
             for (unsigned way = 0; way < count; way++) {
-                if (!VECTOR_PUSH(arena, &found, (struct candidate){first, second, pairings[way]})) {
-                    return false;
-                }
+                (void)VECTOR_PUSH(arena, &found, (struct candidate){first, second, pairings[way]});
             }
         }
     }
 
     *candidates = (struct candidates){found.items, found.count};
-    return true;
+    return !arena->exhausted;
 }

@@ -178,8 +178,8 @@ static const char *const rule_sources[] = {
     "xiangshan-nanhu",
     "veyron-v1",
     "odd: mul + add | addi, feeds, latency 1, unit alu\nrule any: alu + alu, first.rd != second.rd",
-    "rich: slli + add, first.rs1 == second.rs2, latency 3\nrule plain: slli + add, single-use\n"
-    "rule low: ld + ld, same-base, first.rd == a1",
+    ("rich: slli + add, first.rs1 == second.rs2, latency 3\nrule plain: slli + add, single-use\n"
+     "rule low: ld + ld, same-base, first.rd == a1"),
 };
 
 enum {
