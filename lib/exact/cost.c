@@ -101,7 +101,7 @@ static struct spill *find_spill(const struct pipeline *pipeline, int32_t frame_o
 static void wait_for_sources(struct pipeline *pipeline,
                              const struct machine_instruction *instruction, register_mask forwarded)
 {
-    for (register_mask left = source_registers(instruction) & ~forwarded; left; left &= left - 1) {
+    for (register_mask left = instruction_sources(instruction) & ~forwarded; left; left &= left - 1) {
         wait_until(pipeline, pipeline->register_ready[__builtin_ctzll(left)]);
     }
     if (instruction->flags & MACHINE_COPY && is_load(&instruction->decoded)) {
@@ -113,7 +113,7 @@ static void wait_for_sources(struct pipeline *pipeline,
 static void deliver_results(struct pipeline *pipeline,
                             const struct machine_instruction *instruction, uint32_t ready)
 {
-    for (register_mask left = registers_written(instruction); left; left &= left - 1) {
+    for (register_mask left = instruction_results(instruction); left; left &= left - 1) {
         pipeline->register_ready[__builtin_ctzll(left)] = ready;
     }
     if (instruction->flags & MACHINE_COPY && is_store(&instruction->decoded)) {
@@ -172,7 +172,7 @@ static struct slot decode_slot(const struct rule_set *rules,
         return (struct slot){first, 1, single_execution(first)};
     }
 
-    bool is_fed = source_registers(second) & registers_written(first);
+    bool is_fed = instruction_sources(second) & instruction_results(first);
     return (struct slot){
         first, 2, pair_execution(&rules->rules[rule], &first->decoded, &second->decoded, is_fed)};
 }
@@ -182,7 +182,7 @@ static uint32_t issue_slot(struct pipeline *pipeline, struct slot slot)
 {
     for (unsigned half = 0; half < slot.count; half++) {
         wait_for_sources(pipeline, &slot.instructions[half],
-                         half ? registers_written(slot.instructions) : 0);
+                         half ? instruction_results(slot.instructions) : 0);
     }
     take_resources(pipeline, slot.execution);
 

@@ -30,33 +30,10 @@ static bool has_ancestor(const struct routine_block *block, const uint64_t *ance
 
 /* Values. */
 
-/* RISCV_DISCARD for an offset that is no slot's. */
-static unsigned slot_location(const struct routine *routine, int32_t frame_offset)
-{
-    for (unsigned slot = 0; slot < routine->slot_count; slot++) {
-        if (routine->slots[slot].frame_offset == frame_offset) {
-            return FIRST_SLOT + slot;
-        }
-    }
-    return RISCV_DISCARD;
-}
-
 /* Also for c.mv, which decodes as an addition to x0. */
 static unsigned moved_register(const struct riscv_instruction *move)
 {
     return move->source1 == RISCV_ZERO ? move->source2 : move->source1;
-}
-
-static void trace_copy(struct tracer *tracer, const struct machine_instruction *copy)
-{
-    const struct riscv_instruction *decoded = &copy->decoded;
-    unsigned from = is_store(decoded) ? decoded->source2 : moved_register(decoded);
-    unsigned to = decoded->destination;
-
-    if (is_access(decoded)) {
-        *(is_load(decoded) ? &from : &to) = slot_location(tracer->routine, copy->frame_offset);
-    }
-    tracer->values[to] = tracer->values[from];
 }
 
 static bool has_known_operands(const struct machine_instruction *instruction)
@@ -138,7 +115,7 @@ static bool accesses_keep_order(const struct routine *routine, const struct node
 static bool is_fence(const struct machine_instruction *instruction)
 {
     return instruction->flags & MACHINE_PINNED ||
-           registers_written(instruction) & register_bit(RISCV_SP);
+           instruction_results(instruction) & register_bit(RISCV_SP);
 }
 
 static bool keep_order(const struct tracer *tracer, uint32_t earlier, uint32_t later)
@@ -159,7 +136,7 @@ static void find_edges(struct tracer *tracer, uint32_t index)
     const struct machine_instruction *instructions = tracer->block->instructions;
     tracer->edge_count = 0;
 
-    for (register_mask left = source_registers(&instructions[index]); left; left &= left - 1) {
+    for (register_mask left = instruction_sources(&instructions[index]); left; left &= left - 1) {
         read_value(tracer, index, tracer->values[__builtin_ctzll(left)]);
     }
 
@@ -211,9 +188,9 @@ static void trace_operation(struct tracer *tracer, uint32_t index, struct depend
         }
     }
     if (keeps_registers(tracer->block, index)) {
-        note_fixed_reads(tracer, source_registers(instruction));
+        note_fixed_reads(tracer, instruction_sources(instruction));
     }
-    for (register_mask left = registers_written(instruction); left; left &= left - 1) {
+    for (register_mask left = instruction_results(instruction); left; left &= left - 1) {
         unsigned number = (unsigned)__builtin_ctzll(left);
         tracer->values[number] = result_of(index, number);
     }
@@ -240,8 +217,10 @@ bool find_precedence(struct arena *arena, const struct routine *routine,
         tracer.values[location] = location;
     }
     for (uint32_t index = 0; index < block->count; index++) {
-        if (block->instructions[index].flags & MACHINE_COPY) {
-            trace_copy(&tracer, &block->instructions[index]);
+        const struct machine_instruction *instruction = &block->instructions[index];
+        if (instruction->flags & MACHINE_COPY) {
+            tracer.values[copy_destination(routine, instruction)] =
+                tracer.values[copy_source(routine, instruction)];
         } else {
             trace_operation(&tracer, index, &dependents[index]);
         }

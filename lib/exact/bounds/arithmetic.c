@@ -2,7 +2,6 @@
 #include "exact/bounds/relaxation.h"
 
 #include "machine/schedule/region.h"
-#include "riscv/encode.h"
 #include "rules/opcode_set.h"
 
 #include <stdlib.h>
@@ -122,19 +121,18 @@ static unsigned shortest_length(const struct precedence *precedence, uint32_t in
 {
     struct machine_instruction compact = precedence->block->instructions[index];
     unsigned written = compact.decoded.length_bytes;
-    if (keeps_registers(precedence->block, index) || compact.relocation ||
-        !precedence->routine->has_compressed) {
+    if (keeps_registers(precedence->block, index)) {
         return written;
     }
 
     use_compact_register(&compact.decoded.destination);
     use_compact_register(&compact.decoded.source1);
     use_compact_register(&compact.decoded.source2);
-    uint64_t shortest = min_u64(written, riscv_assembled_bytes(&compact.decoded));
+    uint64_t shortest = min_u64(written, assembled_length(precedence->routine, &compact));
 
     if (opcode_commutes(compact.decoded.opcode)) {
         swap_sources(&compact.decoded);
-        shortest = min_u64(shortest, riscv_assembled_bytes(&compact.decoded));
+        shortest = min_u64(shortest, assembled_length(precedence->routine, &compact));
     }
     return (unsigned)shortest;
 }

@@ -4,6 +4,8 @@
  */
 #include "machine/schedule/region.h"
 
+#include "machine/routine.h"
+
 #include <string.h>
 
 static bool is_opaque(const struct machine_instruction *instruction)
@@ -17,21 +19,11 @@ register_mask registers_written(const struct machine_instruction *instruction)
                                   : register_bit(instruction->decoded.destination);
 }
 
-register_mask source_registers(const struct machine_instruction *instruction)
-{
-    const struct riscv_instruction *decoded = &instruction->decoded;
-    if (is_opaque(instruction)) {
-        return instruction->reads;
-    }
-    return register_bit(decoded->source1) | register_bit(decoded->source2) |
-           register_bit(decoded->source3);
-}
-
 static register_mask registers_read(const struct machine_block *block,
                                     const struct machine_instruction *instruction)
 {
     bool is_barrier = instruction->flags & MACHINE_PINNED && instruction->origin + 1 < block->count;
-    return is_barrier ? EVERY_REGISTER : source_registers(instruction);
+    return is_barrier ? EVERY_REGISTER : instruction_sources(instruction);
 }
 
 register_mask live_before(const struct machine_block *block,

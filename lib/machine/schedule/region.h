@@ -201,7 +201,6 @@ static inline int match_nodes(const struct region *region, unsigned first,
 register_mask live_before(const struct machine_block *block,
                           const struct machine_instruction *instruction, register_mask live);
 
-register_mask source_registers(const struct machine_instruction *instruction);
 register_mask registers_written(const struct machine_instruction *instruction);
 
 enum overlap {
