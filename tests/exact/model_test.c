@@ -104,7 +104,8 @@ static void check_solution(const struct fixture *fixture)
     struct diagnostic why = {0};
     ck_assert_int_eq(check_routine(&fixture->routine, &rewriting, &why), CHECK_PASSED);
     if (!fixture->problem.ignores_cycles) {
-        ck_assert_uint_eq(cost_of_routine(&fixture->cost_model, &rewriting), fixture->solution.cost);
+        ck_assert_uint_eq(cost_of_routine(&fixture->cost_model, &rewriting),
+                          fixture->solution.cost);
     }
 }
 
@@ -248,7 +249,8 @@ START_TEST(any_allocation_may_fail)
     for (size_t number = 1; has_failed; number++) {
         struct sat_budget budget = {.limit = AMPLE_WORK};
         allocation_fail_at(number);
-        bool is_solved = solve_problem(&fixture.arena, &fixture.problem, &budget, &fixture.solution);
+        bool is_solved =
+            solve_problem(&fixture.arena, &fixture.problem, &budget, &fixture.solution);
         has_failed = allocation_stop_failing();
         ck_assert(is_solved != has_failed);
         arena_release(&fixture.arena);

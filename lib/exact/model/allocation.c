@@ -99,8 +99,9 @@ static struct place place_temporary(const struct formulation *model,
     if (temporary->congruence != FIXED_PORT) {
         return model->congruences[temporary->congruence];
     }
-    return place_choose(model->sat, class_of_result(model, temporary),
-                        is_active(model, temporary->definer), temporary->input_location);
+    struct locations domain = locations_without(class_of_result(model, temporary), model->occupied);
+    return place_choose(model->sat, domain, is_active(model, temporary->definer),
+                        temporary->input_location);
 }
 
 /* V3, with C2 and C3 for the operands that read. */
@@ -120,7 +121,8 @@ static struct locations class_of_operand(const struct formulation *model,
         return model->congruences[operand->congruence].domain;
     }
     if (is_copy(model, operand->user)) {
-        struct locations class = slots_in_reach(model->problem->routine, model->stretch->block, true);
+        struct locations class =
+            slots_in_reach(model->problem->routine, model->stretch->block, true);
         class.words[0] = EVERY_REGISTER;
         return class;
     }
@@ -349,7 +351,8 @@ static void separate_entries(const struct formulation *model, size_t entry_count
         taken = locations_union(taken, model->temporaries[index].reg.domain);
     }
 
-    FOR_EACH_LOCATION (location, &taken) {
+    FOR_EACH_LOCATION(location, &taken)
+    {
         sat_literal holds[LOCATION_LIMIT];
         size_t value_count = 0;
         for (size_t index = 0; index < entry_count; index++) {

@@ -20,7 +20,8 @@ static void add_copy_form(const struct formulation *model, struct operation *cop
     }
 
     struct form form = {
-        .instruction = make_copy(model->problem->routine, model->stretch->block, source, destination),
+        .instruction =
+            make_copy(model->problem->routine, model->stretch->block, source, destination),
         .result = destination < FIRST_SLOT ? copy->results : NULL,
         .is_chosen = is_chosen,
     };
@@ -44,7 +45,8 @@ static void add_file_forms(const struct formulation *model, struct operation *co
 
     struct locations slots =
         slots_in_reach(model->problem->routine, model->stretch->block, file == FLOAT_FILE);
-    FOR_EACH_LOCATION (slot, &slots) {
+    FOR_EACH_LOCATION(slot, &slots)
+    {
         add_copy_form(model, copy, sample, slot, sat_and(sat, from_file, place_at(result, slot)));
         add_copy_form(model, copy, slot, sample, sat_and(sat, place_at(source, slot), into_file));
     }
@@ -64,12 +66,13 @@ static void add_copy_forms(const struct formulation *model, struct operation *co
 
 /* Only a rule can tell the difference: the assembler swaps by itself where that compresses. */
 static bool is_worth_swapping(const struct formulation *model, const struct operation *operation,
- const struct form *form)
+                              const struct form *form)
 {
     const struct cost_model *cost_model = model->problem->cost_model;
     unsigned opcode = operation->input->decoded.opcode;
     return cost_model->objective == OBJECTIVE_SPEED && !operation->is_verbatim &&
-           form->sources[FIELD_SOURCE1] && form->sources[FIELD_SOURCE2] && opcode_commutes(opcode) &&
+           form->sources[FIELD_SOURCE1] && form->sources[FIELD_SOURCE2] &&
+           opcode_commutes(opcode) &&
            (cost_model->rules->as_first[opcode] | cost_model->rules->as_second[opcode]);
 }
 

@@ -44,10 +44,11 @@ enum field {
 struct value {
     VECTOR(struct temporary *) temporaries; /* In the input's order. */
     struct locations homes;                 /* Where a copy may put it. */
-    bool is_named;   /* By a verbatim instruction. */
-    bool is_touched; /* By any other. */
-    bool is_kept;    /* No spare copy may carry it. */
-    bool is_single;  /* It may be in a slot of four bytes. */
+    bool is_named;                          /* By a verbatim instruction. */
+    bool is_touched;                        /* By any other. */
+    bool is_kept;                           /* No spare copy may carry it. */
+    bool is_single;                         /* It may be in a slot of four bytes. */
+    bool has_free_exit;
     bool has_useless_copy; /* In the input, which must remain a solution. */
 };
 
@@ -145,7 +146,8 @@ struct formulation {
     struct operand *operands;
     size_t operand_count;
 
-    sat_literal *order; /* For precedes(). */
+    struct locations occupied; /* By one value each, from the entry to the exit. */
+    sat_literal *order;        /* For precedes(). */
 };
 
 /* program.c: finds the operations, values, temporaries and operands. False when out of memory. */

@@ -64,7 +64,8 @@ static void match_forms(const struct formulation *model, const struct form *firs
         }
         sat_literal decides = sat_and(sat, is_open, matches);
         sat_literal fed = rule->is_memory_pair ? SAT_FALSE : is_fed(&pair);
-        add_reason(model, modes, pair_execution(rule, head, tail, true), sat_and(sat, decides, fed));
+        add_reason(model, modes, pair_execution(rule, head, tail, true),
+                   sat_and(sat, decides, fed));
         add_reason(model, modes, pair_execution(rule, head, tail, false),
                    sat_and(sat, decides, -fed));
         is_open = candidates ? sat_and(sat, is_open, -matches) : SAT_FALSE;

@@ -122,8 +122,9 @@ static sat_literal is_long(const struct formulation *model, const struct operati
     VECTOR(sat_literal) ways = {0};
     for (size_t index = 0; index < operation->forms.count; index++) {
         const struct form *form = &operation->forms.items[index];
-        (void)VECTOR_PUSH(model->arena, &ways,
-                          sat_and(model->sat, form->is_chosen, -compresses(model, operation, form)));
+        (void)VECTOR_PUSH(
+            model->arena, &ways,
+            sat_and(model->sat, form->is_chosen, -compresses(model, operation, form)));
     }
     return sat_any(model->sat, ways.items, ways.count);
 }

@@ -169,7 +169,8 @@ static sat_literal combine(const struct neighbours *pair, const struct condition
     bool needs_all = (parent->kind == CONDITION_ALL) == wanted;
     sat_literal result = sat_constant(needs_all);
     FOR_EACH_CHILD (child, parent) {
-        result = (needs_all ? sat_and : sat_or)(pair->sat, result, is_certainly(pair, child, wanted));
+        result =
+            (needs_all ? sat_and : sat_or)(pair->sat, result, is_certainly(pair, child, wanted));
     }
     return result;
 }

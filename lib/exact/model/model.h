@@ -10,9 +10,10 @@
  *   - no access changes its base or offset, and only the sources that opcode_commutes() names swap;
  *   - each copy of the input may go, or carry the same value between any two locations;
  *   - each stretch gains at most `spare_copies` more copies, each of which is used;
- *   - a value takes only the register files that it has in the stretch, if it has any, and a slot of
- *     four bytes only if it has one there or is moved by fmv.s;
+ *   - a value takes only the register files that it has in the stretch, if it has any, and a slot
+ * of four bytes only if it has one there or is moved by fmv.s;
  *   - a congruence keeps the file of its register, and takes a slot of four bytes only for another;
+ *   - no new copy carries a value that stays in one fixed slot throughout;
  *   - no new copy carries sp, a kept port's value, or a value in a saved register or ra that only
  *     verbatim instructions name. Unwind information says where those are.
  */
@@ -33,7 +34,7 @@ struct port {
     uint32_t location;   /* In the input. Two ports of one side may share it, and then may part. */
     uint32_t congruence; /* Below the problem's `congruence_count`, or FIXED_PORT to stay there. */
     uint32_t value;      /* Of an entry. Entries with one number certainly hold one value. */
-    bool is_kept;        /* Its value gets no new copy, as a caller's in a saved register must not. */
+    bool is_kept; /* Its value gets no new copy, as a caller's in a saved register must not. */
 };
 
 struct stretch {

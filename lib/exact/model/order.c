@@ -71,8 +71,8 @@ static void forbid_cycles_through(const struct formulation *model, uint32_t one,
     for (uint32_t third = 0; third < model->operation_count; third++) {
         sat_literal to_third = precedes(model, one, third);
         sat_literal from_third = precedes(model, third, other);
-        bool is_done = (third < other && !is_constant(to_third)) ||
-                       (third < one && !is_constant(from_third));
+        bool is_done =
+            (third < other && !is_constant(to_third)) || (third < one && !is_constant(from_third));
         if (third != one && third != other && !is_done) {
             SAT_CLAUSE(model->sat, -to_third, -from_third, direct);
             SAT_CLAUSE(model->sat, to_third, from_third, -direct);
@@ -168,7 +168,8 @@ bool formulate_order(struct formulation *model)
                 forbid_cycles_through(model, one, other);
             }
         }
-        if (one + 1 < stretch->block->count && model->operations[one].input->flags & MACHINE_GLUED) {
+        if (one + 1 < stretch->block->count &&
+            model->operations[one].input->flags & MACHINE_GLUED) {
             SAT_CLAUSE(model->sat, are_adjacent(model, one, one + 1));
         }
     }

@@ -25,6 +25,14 @@ struct locations locations_common(struct locations one, struct locations other)
     return one;
 }
 
+struct locations locations_without(struct locations one, struct locations other)
+{
+    for (unsigned word = 0; word < LOCATION_WORDS; word++) {
+        one.words[word] &= ~other.words[word];
+    }
+    return one;
+}
+
 unsigned locations_next(const struct locations *set, unsigned location)
 {
     uint64_t wanted = UINT64_MAX << location % 64;
@@ -51,7 +59,8 @@ struct place place_fixed(unsigned location)
 struct place place_unbound(struct sat *sat, struct locations domain, unsigned guess)
 {
     unsigned limit = 0;
-    FOR_EACH_LOCATION (location, &domain) {
+    FOR_EACH_LOCATION(location, &domain)
+    {
         limit = location + 1;
     }
 
@@ -59,7 +68,8 @@ struct place place_unbound(struct sat *sat, struct locations domain, unsigned gu
     if (!literals) {
         return (struct place){0};
     }
-    FOR_EACH_LOCATION (location, &domain) {
+    FOR_EACH_LOCATION(location, &domain)
+    {
         literals[location] = sat_variable(sat, location == guess);
     }
     return (struct place){domain, literals};
@@ -75,7 +85,8 @@ struct place place_choose(struct sat *sat, struct locations domain, sat_literal 
     struct place place = place_unbound(sat, domain, guess);
     sat_literal options[LOCATION_LIMIT + 1] = {-exists};
     size_t count = 1;
-    FOR_EACH_LOCATION (location, &place.domain) {
+    FOR_EACH_LOCATION(location, &place.domain)
+    {
         options[count++] = place_at(&place, location);
     }
     sat_exactly_one(sat, options, count);
@@ -95,7 +106,8 @@ void place_tie(struct sat *sat, sat_literal condition, const struct place *one,
     }
 
     struct locations either = locations_union(one->domain, other->domain);
-    FOR_EACH_LOCATION (location, &either) {
+    FOR_EACH_LOCATION(location, &either)
+    {
         SAT_CLAUSE(sat, -condition, -place_at(one, location), place_at(other, location));
         SAT_CLAUSE(sat, -condition, place_at(one, location), -place_at(other, location));
     }
@@ -105,7 +117,8 @@ void place_separate(struct sat *sat, sat_literal condition, const struct place *
                     const struct place *other)
 {
     struct locations common = locations_common(one->domain, other->domain);
-    FOR_EACH_LOCATION (location, &common) {
+    FOR_EACH_LOCATION(location, &common)
+    {
         SAT_CLAUSE(sat, -condition, -place_at(one, location), -place_at(other, location));
     }
 }
@@ -113,7 +126,8 @@ void place_separate(struct sat *sat, sat_literal condition, const struct place *
 void place_confine(struct sat *sat, sat_literal condition, const struct place *place,
                    struct locations allowed)
 {
-    FOR_EACH_LOCATION (location, &place->domain) {
+    FOR_EACH_LOCATION(location, &place->domain)
+    {
         if (!locations_have(&allowed, location)) {
             SAT_CLAUSE(sat, -condition, -place_at(place, location));
         }
@@ -126,7 +140,8 @@ sat_literal place_within(struct sat *sat, const struct place *place, register_ma
     size_t count = 0;
     bool may_be_outside = false;
 
-    FOR_EACH_LOCATION (location, &place->domain) {
+    FOR_EACH_LOCATION(location, &place->domain)
+    {
         if (location < RISCV_DISCARD && registers >> location & 1) {
             inside[count++] = place_at(place, location);
         } else {
@@ -150,7 +165,8 @@ sat_literal place_equals(struct sat *sat, const struct place *one, const struct 
     }
 
     bool guess = false;
-    FOR_EACH_LOCATION (location, &one->domain) {
+    FOR_EACH_LOCATION(location, &one->domain)
+    {
         guess |= sat_guess(place_at(one, location)) && sat_guess(place_at(other, location));
     }
 
@@ -162,7 +178,8 @@ sat_literal place_equals(struct sat *sat, const struct place *one, const struct 
 
 unsigned place_value(const struct sat *sat, const struct place *place)
 {
-    FOR_EACH_LOCATION (location, &place->domain) {
+    FOR_EACH_LOCATION(location, &place->domain)
+    {
         if (sat_value(sat, place_at(place, location))) {
             return location;
         }

@@ -45,6 +45,7 @@ static inline bool locations_have(const struct locations *set, unsigned location
 struct locations locations_only(unsigned location);
 struct locations locations_union(struct locations one, struct locations other);
 struct locations locations_common(struct locations one, struct locations other);
+struct locations locations_without(struct locations one, struct locations other);
 
 /* The lowest member from `location` on, or NO_LOCATION. */
 unsigned locations_next(const struct locations *set, unsigned location);

@@ -93,11 +93,13 @@ static void enter_unannounced(struct tracer *tracer)
             locations_remove(&needed, copy_destination(routine, input));
             locations_add(&needed, copy_source(routine, input));
         } else {
-            needed.words[0] = (needed.words[0] & ~instruction_results(input)) | instruction_sources(input);
+            needed.words[0] =
+                (needed.words[0] & ~instruction_results(input)) | instruction_sources(input);
         }
     }
 
-    FOR_EACH_LOCATION (location, &needed) {
+    FOR_EACH_LOCATION(location, &needed)
+    {
         if (!tracer->holders[location]) {
             define(tracer, ENTRY, location, new_value(model))->is_preassigned = true;
         }
@@ -145,12 +147,14 @@ static void trace_computation(struct tracer *tracer, uint32_t index)
     struct locations writes = as_locations(instruction_results(input));
 
     if (operation->is_verbatim) {
-        FOR_EACH_LOCATION (location, &reads) {
+        FOR_EACH_LOCATION(location, &reads)
+        {
             use(tracer, index, location)->is_preassigned = true;
             tracer->holders[location]->value->is_named = true;
         }
     }
-    for (enum field field = FIELD_SOURCE1; !operation->is_verbatim && field < FIELD_COUNT; field++) {
+    for (enum field field = FIELD_SOURCE1; !operation->is_verbatim && field < FIELD_COUNT;
+         field++) {
         unsigned location = register_in_field(&input->decoded, field);
         if (location != RISCV_ZERO) {
             struct operand *operand = use(tracer, index, location);
@@ -159,7 +163,8 @@ static void trace_computation(struct tracer *tracer, uint32_t index)
         }
     }
 
-    FOR_EACH_LOCATION (location, &writes) {
+    FOR_EACH_LOCATION(location, &writes)
+    {
         struct temporary *result = define(tracer, index, location, new_value(tracer->model));
         result->is_preassigned = operation->is_verbatim || location == RISCV_SP;
         result->value->is_named = operation->is_verbatim;
@@ -193,7 +198,8 @@ static void trace_operation(struct tracer *tracer, uint32_t index)
         (operation->is_copy ? trace_copy : trace_computation)(tracer, index);
     }
 
-    operation->operand_count = (size_t)(&model->operands[model->operand_count] - operation->operands);
+    operation->operand_count =
+        (size_t)(&model->operands[model->operand_count] - operation->operands);
     operation->result_count =
         (size_t)(&model->temporaries[model->temporary_count] - operation->results);
 }
@@ -202,17 +208,20 @@ static void trace_operation(struct tracer *tracer, uint32_t index)
 static void leave(struct tracer *tracer)
 {
     const struct stretch *stretch = tracer->model->stretch;
-    struct locations reserved = locations_of_registers(~tracer->model->problem->routine->allocatable);
+    struct locations reserved =
+        locations_of_registers(~tracer->model->problem->routine->allocatable);
 
     for (size_t index = 0; index < stretch->exit_count; index++) {
         const struct port *port = &stretch->exits[index];
         struct operand *operand = use(tracer, EXIT, port->location);
         operand->input->value->is_kept |= port->is_kept;
+        operand->input->value->has_free_exit |= port->congruence != FIXED_PORT;
         operand->congruence = port->congruence;
         operand->is_preassigned = port->congruence == FIXED_PORT;
         locations_remove(&reserved, port->location);
     }
-    FOR_EACH_LOCATION (location, &reserved) {
+    FOR_EACH_LOCATION(location, &reserved)
+    {
         if (tracer->holders[location]) {
             use(tracer, EXIT, location)->is_preassigned = true;
         }
@@ -262,6 +271,31 @@ static void describe_value(const struct formulation *model, struct value *value)
     value->homes.words[0] |= routine->allocatable & (files ? files : EVERY_REGISTER);
 }
 
+/*
+ * A value that passes through at a fixed location, and that nothing can copy, has that location to
+ * itself. Only the input's copies read a slot, so nothing here needs a value that stays in one.
+ */
+static void find_occupied(struct formulation *model)
+{
+    for (size_t index = 0; index < model->operand_count; index++) {
+        const struct operand *operand = &model->operands[index];
+        if (operand->user != EXIT || !operand->is_preassigned) {
+            continue;
+        }
+
+        const struct temporary *entry = operand->input;
+        struct value *value = entry->value;
+        if (entry->definer != ENTRY || !entry->is_preassigned || value->temporaries.count > 1 ||
+            value->has_free_exit) {
+            continue;
+        }
+        value->is_kept |= entry->input_location >= FIRST_SLOT;
+        if (value->is_kept || model->stretch->spare_copies == 0) {
+            locations_add(&model->occupied, entry->input_location);
+        }
+    }
+}
+
 static bool make_room(struct formulation *model)
 {
     const struct stretch *stretch = model->stretch;
@@ -298,5 +332,6 @@ bool formulate_program(struct formulation *model)
     for (size_t index = 0; index < model->value_count; index++) {
         describe_value(model, &model->values[index]);
     }
+    find_occupied(model);
     return !model->arena->exhausted;
 }

@@ -19,6 +19,10 @@ struct solver {
     struct arena *solution_arena;
     struct solution *solution;
     uint64_t bytes; /* Of the solution. */
+
+    /* The bytes beyond two for each instruction, which compression failed to save. */
+    uint64_t excess;
+    uint64_t input_excess;
 };
 
 static uint64_t counted_cost(const struct problem *problem, struct block_cost cost)
@@ -55,13 +59,15 @@ static bool price_input(struct solver *solver)
         };
         solver->solution->cost = add_saturating(
             solver->solution->cost, weigh(problem, stretch, counted_cost(problem, cost)));
+        solver->input_excess += cost.bytes - min_u64(cost.bytes, HALFWORD_BYTES * block->count);
     }
     return !solver->arena->exhausted;
 }
 
 static uint64_t least_speed_cost(const struct problem *problem, const struct stretch *stretch)
 {
-    return (uint64_t)problem->cost_model->slot_weight * stretch->least_slots + stretch->least_cycles;
+    return (uint64_t)problem->cost_model->slot_weight * stretch->least_slots +
+           stretch->least_cycles;
 }
 
 /* How much of the input's cost is not known to be needed. No stretch can grow by more. */
@@ -101,8 +107,9 @@ static void add_speed(struct solver *solver, struct formulation *model, uint64_t
     }
 
     uint64_t factor = weigh(problem, stretch, 1);
-    uint64_t paid_cycles = (uint64_t)problem->cost_model->slot_weight *
-                           (max_u64((uint64_t)slots.lowest, stretch->least_slots) - stretch->least_slots);
+    uint64_t paid_cycles =
+        (uint64_t)problem->cost_model->slot_weight *
+        (max_u64((uint64_t)slots.lowest, stretch->least_slots) - stretch->least_slots);
     uint64_t affordable_cycles = add_saturating(stretch->least_cycles, slack / factor);
     formulate_modes(model);
     struct sat_integer cycles =
@@ -157,14 +164,16 @@ static bool keep_solution(struct solver *solver)
 
     solution->cost = 0;
     solver->bytes = 0;
+    solver->excess = 0;
     for (size_t index = 0; index < problem->stretch_count; index++) {
         struct rewritten *rewritten = &solution->stretches[index];
         read_solution(&solver->models[index], rewritten);
         struct block_cost cost =
             cost_of_block(problem->cost_model, rewritten->instructions, rewritten->count, NULL);
-        solution->cost = add_saturating(
-            solution->cost, weigh(problem, &problem->stretches[index], counted_cost(problem, cost)));
+        solution->cost = add_saturating(solution->cost, weigh(problem, &problem->stretches[index],
+                                                              counted_cost(problem, cost)));
         solver->bytes += cost.bytes;
+        solver->excess += cost.bytes - min_u64(cost.bytes, HALFWORD_BYTES * rewritten->count);
     }
     for (size_t index = 0; index < problem->congruence_count; index++) {
         solution->locations[index] = place_value(solver->sat, &solver->congruences[index]);
@@ -221,7 +230,7 @@ static bool shorten(struct solver *solver)
     uint64_t work = SHORTENING_WORK_PER_CLAUSE * sat_clause_count(sat);
     uint64_t end = add_saturating(solver->budget->spent, work);
     sat_literal is_as_fast = sat_sum_at_most(sat, &solver->objective, solver->solution->cost);
-    while (solver->bytes >= HALFWORD_BYTES && solver->budget->spent < end) {
+    while (solver->excess > solver->input_excess && solver->budget->spent < end) {
         uint64_t bound = solver->bytes - HALFWORD_BYTES;
         sat_literal wishes[] = {is_as_fast, sat_sum_at_most(sat, &bytes, bound)};
         if (sat_solve_within(sat, wishes, COUNT_OF(wishes), end - solver->budget->spent) !=
@@ -254,7 +263,7 @@ static bool search(struct solver *solver)
         return true;
     }
     bool may_shorten = solver->problem->cost_model->objective == OBJECTIVE_SPEED &&
-                       solver->problem->routine->has_compressed;
+                       solver->excess > solver->input_excess;
     return !may_shorten || shorten(solver);
 }
 
