@@ -1,0 +1,7 @@
+target_sources(exact_objects PRIVATE
+    attempt.c
+    draft.c
+    global.c
+    local.c
+    proof.c
+    search.c)

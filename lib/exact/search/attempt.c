@@ -1,0 +1,319 @@
+#include "exact/search/attempt.h"
+
+#include "exact/search/proof.h"
+
+/* What posing a problem takes, and so what recalling one does. */
+enum {
+    WORK_PER_ATTEMPT = 2,
+    INSTRUCTIONS_PER_WORK = 8,
+};
+
+struct record {
+    uint64_t work;
+    uint64_t lower_bound;
+    bool is_settled;
+};
+
+/* What the spans hold of one web. */
+struct web_part {
+    uint32_t port_count;
+    uint32_t congruence; /* FIXED_PORT until it has one. Its twin, if any, has the next. */
+};
+
+struct posing {
+    struct draft *draft;
+    const struct attempt *attempt;
+    struct arena arena;
+    struct map web_parts;
+    struct stretch *stretches;
+    struct problem problem;
+};
+
+static bool is_window(const struct draft *draft, struct span span)
+{
+    return span.end - span.begin < draft->blocks[span.block].count;
+}
+
+static void count_ports(struct posing *posing, struct ports ports)
+{
+    for (size_t i = 0; i < ports.count; i++) {
+        struct web_part *part = map_find(&posing->web_parts, ports.items[i].congruence);
+        if (!part) {
+            part = ARENA_NEW(&posing->arena, struct web_part, 1);
+            if (!part ||
+                !map_put(&posing->arena, &posing->web_parts, ports.items[i].congruence, part)) {
+                return;
+            }
+            part->congruence = FIXED_PORT;
+        }
+        part->port_count++;
+    }
+}
+
+/* A twin lets a value cross an edge in a second location. Only a new copy can part the two. */
+static bool has_twin(const struct posing *posing, const struct web *web)
+{
+    return web->is_copied && posing->attempt->adds_copies;
+}
+
+static uint32_t choose_congruence(struct posing *posing, uint32_t web_index)
+{
+    if (posing->attempt->freedom == FREE_NONE) {
+        return FIXED_PORT;
+    }
+    const struct web *web = &posing->draft->boundaries.webs[web_index];
+    if (web->is_fixed) {
+        return FIXED_PORT;
+    }
+
+    struct web_part alone = {web->port_count, FIXED_PORT};
+    struct web_part *part =
+        posing->attempt->freedom == FREE_PORTS ? &alone : map_find(&posing->web_parts, web_index);
+    if (!part || part->port_count < web->port_count) {
+        return FIXED_PORT;
+    }
+    if (part->congruence == FIXED_PORT) {
+        part->congruence = (uint32_t)posing->problem.congruence_count;
+        posing->problem.congruence_count += 1 + has_twin(posing, web);
+    }
+    return part->congruence;
+}
+
+static struct ports pose_ports(struct posing *posing, struct ports given)
+{
+    struct ports ports = {.items = ARENA_NEW(&posing->arena, struct port, 2 * given.count)};
+    for (size_t i = 0; ports.items && i < given.count; i++) {
+        struct port port = given.items[i];
+        port.congruence = choose_congruence(posing, port.congruence);
+        ports.items[ports.count++] = port;
+
+        if (port.congruence != FIXED_PORT &&
+            has_twin(posing, &posing->draft->boundaries.webs[given.items[i].congruence])) {
+            port.congruence++;
+            ports.items[ports.count++] = port;
+        }
+    }
+    return ports;
+}
+
+static void pose_stretch(struct posing *posing, struct span span, struct stretch *stretch)
+{
+    struct draft *draft = posing->draft;
+    struct routine_block *block = ARENA_NEW(&posing->arena, struct routine_block, 1);
+    if (!block) {
+        return;
+    }
+    *block = draft->blocks[span.block];
+    block->instructions += span.begin;
+    block->count = span.end - span.begin;
+    if (posing->attempt->span_count == 1) {
+        block->weight = 1;
+    }
+
+    struct ports entries = {0};
+    struct ports exits = {0};
+    if (is_window(draft, span)) {
+        cut_block(&posing->arena, &draft->routine, &draft->boundaries, span.block, span.begin,
+                  &entries);
+        cut_block(&posing->arena, &draft->routine, &draft->boundaries, span.block, span.end,
+                  &exits);
+    } else {
+        entries = pose_ports(posing, draft->boundaries.blocks[span.block].entries);
+        exits = pose_ports(posing, draft->boundaries.blocks[span.block].exits);
+    }
+
+    *stretch = (struct stretch){
+        .block = block,
+        .entries = entries.items,
+        .entry_count = entries.count,
+        .exits = exits.items,
+        .exit_count = exits.count,
+        .spare_copies = posing->attempt->adds_copies ? MODEL_SPARE_COPIES : 0,
+        .keeps_order = posing->attempt->keeps_order,
+    };
+    sat_budget_charge(&draft->budget,
+                      WORK_PER_ATTEMPT + draft->blocks[span.block].count / INSTRUCTIONS_PER_WORK);
+}
+
+static bool pose_problem(struct posing *posing)
+{
+    const struct attempt *attempt = posing->attempt;
+    posing->stretches = ARENA_NEW(&posing->arena, struct stretch, attempt->span_count);
+    posing->problem = (struct problem){
+        .cost_model = posing->draft->cost_model,
+        .routine = &posing->draft->routine,
+        .stretches = posing->stretches,
+        .stretch_count = attempt->span_count,
+        .ignores_cycles = attempt->keeps_order,
+        .keeps_slots = attempt->keeps_order || !attempt->adds_copies,
+    };
+
+    for (size_t i = 0; attempt->freedom == FREE_INNER && i < attempt->span_count; i++) {
+        const struct boundary *boundary =
+            &posing->draft->boundaries.blocks[attempt->spans[i].block];
+        count_ports(posing, boundary->entries);
+        count_ports(posing, boundary->exits);
+    }
+    for (size_t i = 0; posing->stretches && i < attempt->span_count; i++) {
+        pose_stretch(posing, attempt->spans[i], &posing->stretches[i]);
+    }
+    return !posing->arena.exhausted;
+}
+
+/* Tells the model what is known, so that it need not prove it again. */
+static void add_bounds(struct posing *posing)
+{
+    struct draft *draft = posing->draft;
+    for (size_t i = 0; i < posing->problem.stretch_count; i++) {
+        struct span span = posing->attempt->spans[i];
+        struct stretch *stretch = &posing->stretches[i];
+        struct block_bound bound =
+            is_window(draft, span) ? bound_window(draft, stretch) : draft->bounds[span.block];
+
+        if (posing->problem.ignores_cycles && draft->cost_model->objective == OBJECTIVE_SPEED) {
+            bound.cycles = 0;
+            bound.total = speed_cost(draft->cost_model, bound.slots, 0);
+        }
+
+        stretch->least_slots = bound.slots;
+        stretch->least_cycles = bound.cycles;
+        posing->problem.lower_bound = add_saturating(
+            posing->problem.lower_bound,
+            multiply_saturating(bound.total, block_factor(draft->cost_model, stretch->block)));
+    }
+}
+
+/* Fingerprints. */
+
+static uint64_t mix(uint64_t hash, uint64_t value)
+{
+    hash = (hash ^ value) * UINT64_C(0x9e3779b97f4a7c15);
+    hash = (hash ^ hash >> 32) * UINT64_C(0xd6e8feb86659fd93);
+    return hash ^ hash >> 32;
+}
+
+/* Values are numbered by locations that may be dead, so only their equalities are taken. */
+static uint64_t mix_ports(uint64_t hash, const struct port *ports, size_t count, bool has_values)
+{
+    for (size_t i = 0; i < count; i++) {
+        size_t first_equal = 0;
+        while (has_values && ports[first_equal].value != ports[i].value) {
+            first_equal++;
+        }
+        hash = mix(mix(hash, ports[i].location), ports[i].congruence);
+        hash = mix(hash, 2 * first_equal + ports[i].is_kept);
+    }
+    return mix(hash, count);
+}
+
+/* Its block and its origin tell the rest of an operation. */
+static uint64_t mix_instruction(uint64_t hash, const struct machine_instruction *instruction)
+{
+    const struct riscv_instruction *decoded = &instruction->decoded;
+    hash = mix(mix(hash, instruction->origin), (uint32_t)decoded->immediate);
+    return mix(hash, (uint64_t)decoded->opcode << 32 | (uint64_t)decoded->destination << 24 |
+                         (uint64_t)decoded->source1 << 16 | (uint64_t)decoded->source2 << 8 |
+                         decoded->source3);
+}
+
+static uint64_t fingerprint(const struct posing *posing)
+{
+    uint64_t hash = mix(1, 2 * posing->attempt->keeps_order + posing->attempt->adds_copies);
+    for (size_t i = 0; i < posing->problem.stretch_count; i++) {
+        const struct stretch *stretch = &posing->stretches[i];
+        hash = mix(mix(hash, posing->attempt->spans[i].block), stretch->block->count);
+        hash = mix_ports(hash, stretch->entries, stretch->entry_count, true);
+        hash = mix_ports(hash, stretch->exits, stretch->exit_count, false);
+        for (size_t j = 0; j < stretch->block->count; j++) {
+            hash = mix_instruction(hash, &stretch->block->instructions[j]);
+        }
+    }
+    return hash;
+}
+
+static struct record *find_record(const struct posing *posing)
+{
+    struct draft *draft = posing->draft;
+    uint64_t key = fingerprint(posing);
+    struct record *record = map_find(&draft->attempts, key);
+    if (!record) {
+        record = ARENA_NEW(draft->arena, struct record, 1);
+        if (record && !map_put(draft->arena, &draft->attempts, key, record)) {
+            return NULL;
+        }
+    }
+    return record;
+}
+
+/* Starting again repeats the work done before, so it pays only with much more. */
+static bool is_worth_solving(const struct posing *posing, const struct record *record)
+{
+    uint64_t work = min_u64(posing->attempt->work, sat_budget_left(&posing->draft->budget));
+    return !record->is_settled && work / 2 > record->work;
+}
+
+static bool solve_posed(struct posing *posing, struct record *record)
+{
+    struct draft *draft = posing->draft;
+    const struct attempt *attempt = posing->attempt;
+    add_bounds(posing);
+    posing->problem.lower_bound = max_u64(posing->problem.lower_bound, record->lower_bound);
+
+    struct sat_budget budget = sat_budget_share(&draft->budget, attempt->work);
+    struct solution solution;
+    if (!solve_problem(&posing->arena, &posing->problem, &budget, &solution)) {
+        posing->arena.exhausted = true;
+        return false;
+    }
+
+    *record = (struct record){
+        .work = attempt->work,
+        .lower_bound = max_u64(solution.lower_bound, posing->problem.lower_bound),
+        .is_settled = solution.lower_bound >= solution.cost || sat_budget_left(&budget) > 0,
+    };
+
+    return solution.stretches && attempt->freedom != FREE_PORTS &&
+           adopt_if_cheaper(draft, attempt->spans, solution.stretches, attempt->span_count);
+}
+
+struct outcome make_attempt(struct draft *draft, const struct attempt *attempt)
+{
+    struct outcome outcome = {0};
+    if (attempt->freedom != FREE_NONE && !refresh_boundaries(draft)) {
+        return outcome;
+    }
+
+    struct posing posing = {.draft = draft, .attempt = attempt};
+    struct record *record = pose_problem(&posing) ? find_record(&posing) : NULL;
+    if (record) {
+        outcome.is_adopted = is_worth_solving(&posing, record) && solve_posed(&posing, record);
+        outcome.lower_bound = outcome.is_adopted ? 0 : record->lower_bound;
+    }
+    release_scratch(draft, &posing.arena);
+
+    /* Webs may have moved, and the old ports would then be false. */
+    if (attempt->freedom != FREE_NONE) {
+        refresh_boundaries(draft);
+    }
+    return outcome;
+}
+
+struct outcome repeat_attempt(struct draft *draft, struct attempt attempt, struct span *spans)
+{
+    struct outcome total = {0};
+    uint64_t end = add_saturating(draft->budget.spent, attempt.work);
+    attempt.spans = spans;
+    for (;;) {
+        for (size_t i = 0; i < attempt.span_count; i++) {
+            spans[i] = whole_block(draft, spans[i].block);
+        }
+
+        struct outcome outcome = make_attempt(draft, &attempt);
+        total.lower_bound = outcome.lower_bound;
+        if (!outcome.is_adopted || draft->arena->exhausted) {
+            return total;
+        }
+        total.is_adopted = true;
+        attempt.work = end - min_u64(end, draft->budget.spent);
+    }
+}

@@ -1,0 +1,130 @@
+#include "exact/search/local.h"
+
+#include "exact/search/attempt.h"
+
+enum {
+    SMALL_BLOCK_INSTRUCTIONS = 40,
+
+    /* This part of the work is shared out by length, so that cold blocks get some. */
+    LENGTH_SHARE_DIVISOR = 8,
+};
+
+bool is_small_block(const struct draft *draft, size_t index)
+{
+    return draft->blocks[index].count <= SMALL_BLOCK_INSTRUCTIONS;
+}
+
+static uint64_t scale(uint64_t work, uint64_t part, uint64_t whole)
+{
+    return part >= whole ? work : (uint64_t)(__extension__(unsigned __int128) work * part / whole);
+}
+
+uint64_t share_by_cost(const struct draft *draft, size_t index, uint64_t work)
+{
+    uint64_t cost = multiply_saturating(draft->reports[index].cost,
+                                        block_factor(draft->cost_model, &draft->blocks[index]));
+    uint64_t for_length = work / LENGTH_SHARE_DIVISOR;
+    return scale(work - for_length, cost, draft->cost) +
+           scale(for_length, draft->blocks[index].count, draft->instruction_count);
+}
+
+struct pass {
+    uint64_t work;
+    bool adds_copies;
+    size_t window_length; /* Zero for whole blocks. */
+};
+
+static bool solve_block(struct draft *draft, uint32_t index, const struct pass *pass)
+{
+    struct span span = whole_block(draft, index);
+    struct attempt attempt = {
+        .span_count = 1,
+        .adds_copies = pass->adds_copies,
+        .work = share_by_cost(draft, index, pass->work),
+    };
+    return is_small_block(draft, index) && repeat_attempt(draft, attempt, &span).is_adopted;
+}
+
+/* Moves a position on to where it parts neither a pair nor glued instructions. */
+static size_t find_cut(const struct routine_block *block, const struct issue *issues,
+                       size_t position)
+{
+    while (
+        position > 0 && position < block->count &&
+        (issues[position].is_second || block->instructions[position - 1].flags & MACHINE_GLUED)) {
+        position++;
+    }
+    return min_u64(position, block->count);
+}
+
+static struct span place_window(struct draft *draft, uint32_t index, size_t begin, size_t length)
+{
+    const struct routine_block *block = &draft->blocks[index];
+    struct span window = {index, block->count, block->count};
+    struct arena scratch = {0};
+    struct issue *issues = ARENA_NEW(&scratch, struct issue, block->count);
+    if (issues) {
+        cost_of_block(draft->cost_model, block->instructions, block->count, issues);
+        window.begin = find_cut(block, issues, begin);
+        window.end = find_cut(block, issues, window.begin + length);
+    }
+    release_scratch(draft, &scratch);
+    return window;
+}
+
+/* Each window overlaps half of the one before, so an instruction can travel through several. */
+static bool slide_window(struct draft *draft, uint32_t index, const struct pass *pass)
+{
+    size_t stride = pass->window_length / 2;
+    uint64_t work =
+        scale(share_by_cost(draft, index, pass->work), stride, draft->blocks[index].count);
+
+    bool has_gained = false;
+    for (size_t begin = 0; begin + stride < draft->blocks[index].count; begin += stride) {
+        struct span window = place_window(draft, index, begin, pass->window_length);
+        if (window.begin == window.end || !is_worth_searching(draft) ||
+            weighted_gap(draft, index) == 0) {
+            break;
+        }
+        struct attempt attempt = {.spans = &window, .span_count = 1, .work = work};
+        has_gained |= make_attempt(draft, &attempt).is_adopted;
+    }
+    return has_gained;
+}
+
+static bool visit_block(struct draft *draft, uint32_t index, const struct pass *pass)
+{
+    struct stopwatch stopwatch = start_stopwatch(draft);
+    bool has_gained = false;
+    if (pass->window_length == 0) {
+        has_gained = solve_block(draft, index, pass);
+    } else if (draft->blocks[index].count > pass->window_length) {
+        has_gained = slide_window(draft, index, pass);
+    }
+    charge_block(draft, index, stopwatch);
+    return has_gained;
+}
+
+static bool run_pass(struct draft *draft, const struct pass *pass)
+{
+    struct arena scratch = {0};
+    uint32_t *indices;
+    size_t count = refresh_boundaries(draft) ? rank_blocks(draft, &scratch, &indices) : 0;
+
+    bool has_gained = false;
+    for (size_t i = 0; i < count && is_worth_searching(draft); i++) {
+        has_gained |= visit_block(draft, indices[i], pass);
+    }
+    release_scratch(draft, &scratch);
+    return has_gained;
+}
+
+bool solve_blocks(struct draft *draft, uint64_t work, bool adds_copies)
+{
+    return run_pass(draft, &(struct pass){.work = work, .adds_copies = adds_copies});
+}
+
+bool solve_windows(struct draft *draft, uint64_t work, size_t window_length)
+{
+    return run_pass(draft, &(struct pass){.work = work, .window_length = window_length});
+}

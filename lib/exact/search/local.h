@@ -1,0 +1,17 @@
+/* The local step: each block on its own, with its values entering and leaving where they do. */
+#ifndef EXACT_SEARCH_LOCAL_H
+#define EXACT_SEARCH_LOCAL_H
+
+#include "exact/search/draft.h"
+
+/* Whether the model has a chance with all of it at once. */
+bool is_small_block(const struct draft *draft, size_t index);
+
+/* The part of `work` that answers to a block's part of the routine's cost. */
+uint64_t share_by_cost(const struct draft *draft, size_t index, uint64_t work);
+
+/* Both share `work` among the blocks, and tell whether they gained. */
+bool solve_blocks(struct draft *draft, uint64_t work, bool adds_copies);
+bool solve_windows(struct draft *draft, uint64_t work, size_t window_length);
+
+#endif

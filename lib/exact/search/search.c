@@ -1,0 +1,98 @@
+#include "exact/search/search.h"
+
+#include "exact/search/global.h"
+#include "exact/search/local.h"
+#include "exact/search/proof.h"
+
+enum {
+    /* A routine of this many instructions may use all of a share that goes by length. */
+    FULL_LENGTH = 1000,
+    LEAST_LENGTH = 100,
+
+    MOST_REPEATS = 3,
+};
+
+/* Each step's work, in thousandths of the budget. */
+struct round {
+    unsigned global_share;
+    unsigned neighbourhood_size;
+    unsigned window_share;
+    unsigned window_length;
+    unsigned block_share;
+    bool adds_copies;
+};
+
+/* Cheap steps come first, so that an early end loses little. */
+static const struct round rounds[] = {
+    {100, 40, 150, 12, 20, false},
+    {150, 120, 300, 20, 20, true},
+};
+
+enum {
+    ORDER_BOUND_SHARE = 40,
+    PROOF_SHARE = 300,
+    WHOLE_SHARE = 40,
+    RELAXED_SHARE = 10,
+};
+
+static uint64_t share(const struct draft *draft, unsigned thousandths)
+{
+    uint64_t budget = draft->budget.limit;
+    return budget / 1000 * thousandths + budget % 1000 * thousandths / 1000;
+}
+
+static uint64_t share_by_length(const struct draft *draft, unsigned thousandths)
+{
+    uint64_t length = max_u64(LEAST_LENGTH, min_u64(draft->instruction_count, FULL_LENGTH));
+    return share(draft, thousandths) / FULL_LENGTH * length;
+}
+
+static bool run_round(struct draft *draft, const struct round *round)
+{
+    bool has_gained = solve_neighbourhoods(draft, share_by_length(draft, round->global_share),
+                                           round->neighbourhood_size, round->adds_copies);
+    has_gained |= solve_blocks(draft, share(draft, round->block_share), false);
+    has_gained |=
+        solve_windows(draft, share_by_length(draft, round->window_share), round->window_length);
+    return has_gained;
+}
+
+static void search_draft(struct draft *draft)
+{
+    bound_blocks(draft);
+    prove_block_bounds(draft, share(draft, ORDER_BOUND_SHARE));
+
+    for (size_t i = 0; i < COUNT_OF(rounds); i++) {
+        for (int repeat = 0; repeat < MOST_REPEATS && run_round(draft, &rounds[i]); repeat++) {
+        }
+    }
+
+    /* A block's gain may free a value of its predecessor's, whose proof is then due again. */
+    while (solve_blocks(draft, share(draft, PROOF_SHARE), true)) {
+    }
+
+    solve_whole(draft, share(draft, WHOLE_SHARE));
+    if (draft->cost > draft->lower_bound && refresh_boundaries(draft)) {
+        prove_relaxed_bound(draft, share(draft, RELAXED_SHARE));
+    }
+    report_local_bounds(draft);
+}
+
+bool search_routine(struct arena *arena, const struct search_request *request,
+                    struct search_result *result)
+{
+    struct draft draft;
+    if (start_draft(&draft, arena, request)) {
+        search_draft(&draft);
+    }
+    release_draft(&draft);
+
+    *result = (struct search_result){
+        .rewriting = draft.routine,
+        .blocks = draft.reports,
+        .cost = draft.cost,
+        .lower_bound = draft.lower_bound,
+        .work = draft.budget.spent,
+    };
+    return !arena->exhausted;
+}

@@ -1,0 +1,4 @@
+target_sources(exact_objects PRIVATE
+    boundaries.c
+    equalities.c
+    liveness.c)

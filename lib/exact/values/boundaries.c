@@ -1,0 +1,216 @@
+#include "exact/values/boundaries.h"
+
+/* What holds at one point of a block. */
+struct point {
+    struct liveness liveness;
+    struct equalities equalities;
+    register_mask kept;
+};
+
+static void step_forward(const struct routine *routine, const struct routine_block *block,
+                         size_t position, struct point *point)
+{
+    for (size_t i = 0; i < position; i++) {
+        step_equalities(routine, &block->instructions[i], &point->equalities);
+        point->kept = step_kept_registers(&block->instructions[i], point->kept);
+    }
+}
+
+static bool list_ports(struct arena *arena, const struct routine *routine,
+                       const struct point *point, struct ports *ports)
+{
+    struct location_set live = point->liveness.live;
+    live.words[0] &= routine->allocatable;
+
+    size_t count = 0;
+    for (size_t i = 0; i < LOCATION_WORDS; i++) {
+        count += (size_t)__builtin_popcountll(live.words[i]);
+    }
+    *ports = (struct ports){.items = ARENA_NEW(arena, struct port, count)};
+    if (!ports->items) {
+        return false;
+    }
+
+    for (uint32_t location = 0; ports->count < count; location++) {
+        if (has_location(&live, location)) {
+            ports->items[ports->count++] = (struct port){
+                .location = location,
+                .congruence = FIXED_PORT,
+                .value = point->equalities.numbers[location],
+                .is_kept = (point->kept & register_bit(location)) != 0,
+            };
+        }
+    }
+    return true;
+}
+
+bool cut_block(struct arena *arena, const struct routine *routine,
+               const struct boundaries *boundaries, size_t index, size_t position,
+               struct ports *ports)
+{
+    const struct routine_block *block = &routine->blocks[index];
+    struct point point = {boundaries->at_exits[index], boundaries->equalities[index],
+                          boundaries->kept[index]};
+    step_forward(routine, block, position, &point);
+    for (size_t i = block->count; i-- > position;) {
+        step_liveness_back(routine, &block->instructions[i], &point.liveness);
+    }
+    return list_ports(arena, routine, &point, ports);
+}
+
+static bool find_predecessors(struct arena *arena, const struct routine *routine,
+                              struct boundary *blocks)
+{
+    for (size_t index = 0; index < routine->block_count; index++) {
+        for (size_t i = 0; i < routine->blocks[index].successor_count; i++) {
+            blocks[routine->blocks[index].successors[i]].predecessor_count++;
+        }
+    }
+    for (size_t index = 0; index < routine->block_count; index++) {
+        blocks[index].predecessors = ARENA_NEW(arena, uint32_t, blocks[index].predecessor_count);
+        blocks[index].predecessor_count = 0;
+    }
+    if (arena->exhausted) {
+        return false;
+    }
+
+    for (uint32_t index = 0; index < routine->block_count; index++) {
+        for (size_t i = 0; i < routine->blocks[index].successor_count; i++) {
+            struct boundary *next = &blocks[routine->blocks[index].successors[i]];
+            next->predecessors[next->predecessor_count++] = index;
+        }
+    }
+    return true;
+}
+
+/* Webs. Each port starts as one of its own, and a forest of `leaders` unites them. */
+
+static uint32_t number_ports(struct ports ports, uint32_t next)
+{
+    for (size_t i = 0; i < ports.count; i++) {
+        ports.items[i].congruence = next++;
+    }
+    return next;
+}
+
+static uint32_t find_leader(uint32_t *leaders, uint32_t web)
+{
+    while (leaders[web] != web) {
+        leaders[web] = leaders[leaders[web]];
+        web = leaders[web];
+    }
+    return web;
+}
+
+/* What is live into a block is live out of its predecessor, so each entry finds its exit. */
+static void unite_across_edge(uint32_t *leaders, struct ports exits, struct ports entries)
+{
+    const struct port *exit = exits.items;
+    for (size_t i = 0; i < entries.count; i++) {
+        while (exit->location != entries.items[i].location) {
+            exit++;
+        }
+        uint32_t leader = find_leader(leaders, exit->congruence);
+        leaders[find_leader(leaders, entries.items[i].congruence)] = leader;
+    }
+}
+
+static bool is_held_in_place(const struct routine *routine, const struct routine_block *block,
+                             const struct port *port)
+{
+    if (port->location < FIRST_SLOT) {
+        return port->is_kept;
+    }
+    return !block_covers_slot(block, &routine->slots[port->location - FIRST_SLOT]);
+}
+
+static void join_webs(const struct routine *routine, struct boundaries *boundaries,
+                      uint32_t *leaders, size_t index, struct ports ports)
+{
+    for (size_t i = 0; i < ports.count; i++) {
+        struct port *port = &ports.items[i];
+        port->congruence = find_leader(leaders, port->congruence);
+        struct web *web = &boundaries->webs[port->congruence];
+        web->port_count++;
+        web->is_fixed |= is_held_in_place(routine, &routine->blocks[index], port);
+    }
+}
+
+static void describe_webs(const struct routine *routine, struct boundaries *boundaries,
+                          uint32_t *leaders, size_t index)
+{
+    const struct boundary *boundary = &boundaries->blocks[index];
+    join_webs(routine, boundaries, leaders, index, boundary->entries);
+    join_webs(routine, boundaries, leaders, index, boundary->exits);
+
+    bool is_entry = index == 0 || boundary->predecessor_count == 0;
+    for (size_t i = 0; i < boundary->entries.count; i++) {
+        boundaries->webs[boundary->entries.items[i].congruence].is_fixed |= is_entry;
+    }
+    for (size_t i = 0; i < boundary->exits.count; i++) {
+        const struct port *port = &boundary->exits.items[i];
+        boundaries->webs[port->congruence].is_copied |=
+            has_location(&boundaries->at_exits[index].copied, port->location);
+    }
+}
+
+static bool find_webs(struct arena *arena, const struct routine *routine,
+                      struct boundaries *boundaries)
+{
+    struct boundary *blocks = boundaries->blocks;
+    uint32_t count = 0;
+    for (size_t index = 0; index < routine->block_count; index++) {
+        count = number_ports(blocks[index].exits, number_ports(blocks[index].entries, count));
+    }
+
+    uint32_t *leaders = ARENA_NEW(arena, uint32_t, count);
+    boundaries->webs = ARENA_NEW(arena, struct web, count);
+    if (!leaders || !boundaries->webs) {
+        return false;
+    }
+    for (uint32_t web = 0; web < count; web++) {
+        leaders[web] = web;
+    }
+
+    for (size_t index = 0; index < routine->block_count; index++) {
+        for (size_t i = 0; i < blocks[index].predecessor_count; i++) {
+            unite_across_edge(leaders, blocks[blocks[index].predecessors[i]].exits,
+                              blocks[index].entries);
+        }
+    }
+    for (size_t index = 0; index < routine->block_count; index++) {
+        describe_webs(routine, boundaries, leaders, index);
+    }
+    return true;
+}
+
+bool find_boundaries(struct arena *arena, const struct routine *routine,
+                     struct boundaries *boundaries)
+{
+    size_t count = routine->block_count;
+    struct liveness *at_entries = ARENA_NEW(arena, struct liveness, count);
+    struct liveness *at_exits = ARENA_NEW(arena, struct liveness, count);
+    register_mask *kept = ARENA_NEW(arena, register_mask, count);
+    *boundaries = (struct boundaries){
+        .blocks = ARENA_NEW(arena, struct boundary, count),
+        .equalities = find_equalities(arena, routine),
+        .kept = kept,
+        .at_exits = at_exits,
+    };
+    if (arena->exhausted) {
+        return false;
+    }
+
+    find_location_liveness(routine, at_entries, at_exits);
+    find_kept_registers(routine, kept);
+    for (size_t index = 0; index < count; index++) {
+        struct boundary *boundary = &boundaries->blocks[index];
+        if (!cut_block(arena, routine, boundaries, index, 0, &boundary->entries) ||
+            !cut_block(arena, routine, boundaries, index, routine->blocks[index].count,
+                       &boundary->exits)) {
+            return false;
+        }
+    }
+    return find_predecessors(arena, routine, boundaries->blocks) &&
+           find_webs(arena, routine, boundaries);
+}

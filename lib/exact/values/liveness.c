@@ -1,0 +1,98 @@
+#include "exact/values/liveness.h"
+
+#include "machine/text/convention.h"
+
+#define UNWOUND_REGISTERS (SAVED_REGISTERS | UINT64_C(1) << RISCV_RA)
+
+static void add_location(struct location_set *set, uint32_t location)
+{
+    set->words[location / 64] |= UINT64_C(1) << location % 64;
+}
+
+static void remove_location(struct location_set *set, uint32_t location)
+{
+    set->words[location / 64] &= ~(UINT64_C(1) << location % 64);
+}
+
+/* Tells whether `set` grew. */
+static bool include_locations(struct location_set *set, const struct location_set *more)
+{
+    bool grew = false;
+    for (size_t i = 0; i < LOCATION_WORDS; i++) {
+        grew |= (more->words[i] & ~set->words[i]) != 0;
+        set->words[i] |= more->words[i];
+    }
+    return grew;
+}
+
+static bool include_liveness(struct liveness *liveness, const struct liveness *more)
+{
+    bool grew = include_locations(&liveness->live, &more->live);
+    return include_locations(&liveness->copied, &more->copied) || grew;
+}
+
+void step_liveness_back(const struct routine *routine,
+                        const struct machine_instruction *instruction, struct liveness *liveness)
+{
+    if (instruction->flags & MACHINE_COPY) {
+        unsigned source = copy_source(routine, instruction);
+        unsigned destination = copy_destination(routine, instruction);
+        remove_location(&liveness->live, destination);
+        remove_location(&liveness->copied, destination);
+        add_location(&liveness->live, source);
+        add_location(&liveness->copied, source);
+        return;
+    }
+
+    liveness->live.words[0] &= ~instruction_results(instruction);
+    liveness->copied.words[0] &= ~instruction_results(instruction);
+    liveness->live.words[0] |= instruction_sources(instruction);
+}
+
+void find_location_liveness(const struct routine *routine, struct liveness *at_entries,
+                            struct liveness *at_exits)
+{
+    for (bool grew = true; grew;) {
+        grew = false;
+        for (size_t index = routine->block_count; index-- > 0;) {
+            const struct routine_block *block = &routine->blocks[index];
+            for (size_t i = 0; i < block->successor_count; i++) {
+                include_liveness(&at_exits[index], &at_entries[block->successors[i]]);
+            }
+
+            struct liveness liveness = at_exits[index];
+            for (size_t i = block->count; i-- > 0;) {
+                step_liveness_back(routine, &block->instructions[i], &liveness);
+            }
+            grew |= include_liveness(&at_entries[index], &liveness);
+        }
+    }
+}
+
+register_mask step_kept_registers(const struct machine_instruction *instruction, register_mask kept)
+{
+    register_mask written = instruction_results(instruction);
+    bool may_restore = instruction->flags & (MACHINE_VERBATIM | MACHINE_OPAQUE) &&
+                       instruction->decoded.unit == RISCV_UNIT_LOAD;
+    return may_restore ? kept | (written & UNWOUND_REGISTERS) : kept & ~written;
+}
+
+void find_kept_registers(const struct routine *routine, register_mask *at_entries)
+{
+    at_entries[0] = UNWOUND_REGISTERS;
+    for (bool grew = true; grew;) {
+        grew = false;
+        for (size_t index = 0; index < routine->block_count; index++) {
+            const struct routine_block *block = &routine->blocks[index];
+            register_mask kept = at_entries[index];
+            for (size_t i = 0; i < block->count; i++) {
+                kept = step_kept_registers(&block->instructions[i], kept);
+            }
+
+            for (size_t i = 0; i < block->successor_count; i++) {
+                grew |= (kept & ~at_entries[block->successors[i]]) != 0;
+                at_entries[block->successors[i]] |= kept;
+            }
+        }
+    }
+}
