@@ -3,6 +3,10 @@
 #include "exact/sat/sum.h"
 
 enum {
+    /* A stretch takes time and memory for each two of its instructions, even in a fixed order. */
+    LONGEST_STRETCH = 2048,
+    INSTRUCTION_PAIRS_PER_WORK = 32,
+
     /* Winning back lost compression may take this much work for each clause. */
     SHORTENING_WORK_PER_CLAUSE = 3,
 };
@@ -244,6 +248,18 @@ static bool shorten(struct solver *solver)
     return true;
 }
 
+static bool can_afford_stretches(const struct solver *solver)
+{
+    for (size_t index = 0; index < solver->problem->stretch_count; index++) {
+        uint64_t count = solver->problem->stretches[index].block->count;
+        if (count > LONGEST_STRETCH) {
+            return false;
+        }
+        sat_budget_charge(solver->budget, count * count / INSTRUCTION_PAIRS_PER_WORK);
+    }
+    return sat_budget_left(solver->budget) > 0;
+}
+
 static bool search(struct solver *solver)
 {
     struct solution *solution = solver->solution;
@@ -281,7 +297,8 @@ bool solve_problem(struct arena *arena, const struct problem *problem, struct sa
     *solution = (struct solution){.lower_bound = problem->lower_bound};
 
     bool has_memory = price_input(&solver);
-    if (has_memory && solution->cost > solution->lower_bound && solution->cost < UINT64_MAX) {
+    if (has_memory && solution->cost > solution->lower_bound && solution->cost < UINT64_MAX &&
+        can_afford_stretches(&solver)) {
         solver.sat = sat_create(&scratch, budget);
         has_memory = solver.sat && search(&solver) && !scratch.exhausted;
     }
