@@ -222,6 +222,9 @@ static void formulate_operand(const struct formulation *model, struct operand *o
     struct locations class = class_of_operand(model, operand);
     list_choices(model, operand, class);
     choose_temporary(model, operand);
+    if (operand->is_preassigned) {
+        locations_add(&operand->input->value->fixed_uses, operand->input->input_location);
+    }
 
     operand->reg = place_operand(model, operand, class);
     for (size_t index = 0; index < operand->choices.count; index++) {
@@ -299,6 +302,37 @@ static void require_purpose(const struct formulation *model, const struct operat
     }
     sat_end_clause(model->sat);
     place_separate(model->sat, copy->active, &copy->operands->reg, &result->reg);
+}
+
+/*
+ * A value needs a temporary for each location at which an operand is fixed. The solver would have
+ * to try every way of matching them to see how many copies that takes.
+ */
+static void require_forced_copies(const struct formulation *model, const struct value *value)
+{
+    struct locations wanted = value->fixed_uses;
+    size_t next = 0;
+    size_t movable_count = 0;
+    for (; next < value->temporaries.count; next++) {
+        const struct temporary *temporary = value->temporaries.items[next];
+        if (is_copy(model, temporary->definer)) {
+            break;
+        }
+        if (temporary->is_preassigned) {
+            locations_remove(&wanted, temporary->input_location);
+        } else {
+            movable_count++;
+        }
+    }
+
+    FOR_EACH_LOCATION(location, &wanted)
+    {
+        if (movable_count > 0) {
+            movable_count--;
+        } else if (next < value->temporaries.count) {
+            SAT_CLAUSE(model->sat, is_active(model, value->temporaries.items[next++]->definer));
+        }
+    }
 }
 
 /* V7 and C1. */
@@ -399,6 +433,9 @@ bool formulate_allocation(struct formulation *model)
         if (operation->is_copy) {
             require_purpose(model, operation);
         }
+    }
+    for (size_t index = 0; !model->stretch->keeps_order && index < model->value_count; index++) {
+        require_forced_copies(model, &model->values[index]);
     }
 
     forbid_overlaps(model);

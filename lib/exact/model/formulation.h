@@ -44,6 +44,7 @@ enum field {
 struct value {
     VECTOR(struct temporary *) temporaries; /* In the input's order. */
     struct locations homes;                 /* Where a copy may put it. */
+    struct locations fixed_uses;            /* Where pre-assigned operands want it. */
     bool is_named;                          /* By a verbatim instruction. */
     bool is_touched;                        /* By any other. */
     bool is_kept;                           /* No spare copy may carry it. */
