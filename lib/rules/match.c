@@ -47,7 +47,7 @@ static bool evaluate_term(const struct rule_term *term, const struct neighbours 
         *value = term->value;
         return true;
     }
-    if (term->kind == TERM_SPAN) {
+    if (!term_is_field(term)) { /* It is the span. */
         *value = accesses_span_bytes(pair->halves[HALF_FIRST], pair->halves[HALF_SECOND]);
         return !pair->unknown;
     }

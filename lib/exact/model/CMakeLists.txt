@@ -1,10 +1,12 @@
 target_sources(exact_objects PRIVATE
     allocation.c
+    congruences.c
     forms.c
     fusion.c
     lengths.c
     matching.c
     order.c
+    overlap.c
     place.c
     program.c
     solve.c

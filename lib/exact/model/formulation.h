@@ -1,13 +1,13 @@
 /*
  * The model's parameters and variables for one stretch, under the names that Unison gives them.
  *
- *   V1 reg         temporary.reg       C1     no overlap       allocation.c
- *   V2 ins         form.is_chosen      C2     pre-assignment   allocation.c
- *   V3 temp        choice.is_chosen    C3     classes          allocation.c, forms.c
- *   V4 live        as V5               C4, C5 activation       allocation.c
- *   V5 active      operation.active    C6     congruence       allocation.c
- *   V6 issue       operation.issue     C7, C8 latency, units   timing.c
- *   V7 start, end  precedes()          C9, C10 live ranges     allocation.c
+ *   V1 reg         temporary.reg       C1       no overlap        overlap.c
+ *   V2 ins         form.is_chosen      C2       pre-assignment    allocation.c
+ *   V3 temp        choice.is_chosen    C3       classes           allocation.c, forms.c
+ *   V4 live        as V5               C4, C5   activation        order.c, allocation.c
+ *   V5 active      operation.active    C6       congruence        congruences.c
+ *   V6 issue       operation.issue     C7, C8   latency, units    timing.c
+ *   V7 start, end  precedes()          C9, C10  live ranges       overlap.c
  *
  * Unison's targets issue bundles, and measure live ranges in cycles. Here the result is a text, in
  * which neighbours fuse, so live ranges are measured in its order (order.c), and cycles follow it.
@@ -49,7 +49,7 @@ struct value {
     bool is_touched;                        /* By any other. */
     bool is_kept;                           /* No spare copy may carry it. */
     bool is_single;                         /* It may be in a slot of four bytes. */
-    bool has_free_exit;
+    bool has_free_exit; /* It leaves through a port that is not fixed. */
     bool has_useless_copy; /* In the input, which must remain a solution. */
 };
 
@@ -187,9 +187,14 @@ bool may_be_adjacent(const struct formulation *model, uint32_t first, uint32_t s
 /* Both are active, and `second` comes directly behind `first`. */
 sat_literal are_adjacent(const struct formulation *model, uint32_t first, uint32_t second);
 
-/* allocation.c. Both return NULL or false when out of memory. */
+/* congruences.c: a place for each. NULL when out of memory. */
 struct place *formulate_congruences(struct sat *sat, const struct problem *problem);
+
+/* allocation.c: V1 and V3, and what constrains them. False when out of memory. */
 bool formulate_allocation(struct formulation *model);
+
+/* overlap.c */
+void forbid_overlaps(const struct formulation *model);
 
 /* forms.c: V2. */
 void formulate_forms(struct formulation *model);

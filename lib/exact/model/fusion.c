@@ -18,8 +18,10 @@ static void add_reason(const struct formulation *model, mode_list *modes,
             modes->items[index].execution.latency_cycles != execution.latency_cycles)) {
         index++;
     }
-    if (index < modes->count ||
-        VECTOR_PUSH(model->arena, modes, (struct mode){.execution = execution})) {
+    if (index == modes->count) {
+        (void)VECTOR_PUSH(model->arena, modes, (struct mode){.execution = execution});
+    }
+    if (index < modes->count) {
         (void)VECTOR_PUSH(model->arena, &modes->items[index].reasons, reason);
     }
 }

@@ -63,16 +63,18 @@ static struct temporary *define(struct tracer *tracer, uint32_t definer, unsigne
     return temporary;
 }
 
-static struct operand *use(struct tracer *tracer, uint32_t user, unsigned location)
+static struct operand *new_operand(struct formulation *model, uint32_t user)
 {
-    struct formulation *model = tracer->model;
     struct operand *operand = &model->operands[model->operand_count++];
     *operand = (struct operand){.user = user, .congruence = FIXED_PORT};
+    return operand;
+}
 
-    if (location != NO_LOCATION) {
-        operand->input = tracer->holders[location];
-        operand->input->is_used = true;
-    }
+static struct operand *use(struct tracer *tracer, uint32_t user, unsigned location)
+{
+    struct operand *operand = new_operand(tracer->model, user);
+    operand->input = tracer->holders[location];
+    operand->input->is_used = true;
     return operand;
 }
 
@@ -172,13 +174,6 @@ static void trace_computation(struct tracer *tracer, uint32_t index)
     }
 }
 
-static bool is_verbatim(const struct routine_block *block, size_t index)
-{
-    uint32_t flags = MACHINE_VERBATIM | MACHINE_OPAQUE | MACHINE_GLUED | MACHINE_ORDERED;
-    return block->instructions[index].flags & flags ||
-           (index > 0 && block->instructions[index - 1].flags & MACHINE_GLUED);
-}
-
 static void trace_operation(struct tracer *tracer, uint32_t index)
 {
     struct formulation *model = tracer->model;
@@ -189,12 +184,12 @@ static void trace_operation(struct tracer *tracer, uint32_t index)
 
     if (index >= block->count) {
         operation->is_copy = true;
-        use(tracer, index, NO_LOCATION);
+        new_operand(model, index);
         define(tracer, index, NO_LOCATION, NULL);
     } else {
         operation->input = &block->instructions[index];
         operation->is_copy = operation->input->flags & MACHINE_COPY;
-        operation->is_verbatim = is_verbatim(block, index);
+        operation->is_verbatim = keeps_registers(block, index);
         (operation->is_copy ? trace_copy : trace_computation)(tracer, index);
     }
 
