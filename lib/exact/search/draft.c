@@ -1,8 +1,9 @@
 #include "exact/search/draft.h"
 
+#include "support/clock.h"
+
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 /* What finding the boundaries takes. */
 enum {
@@ -144,9 +145,7 @@ size_t rank_blocks(const struct draft *draft, struct arena *arena, uint32_t **in
 
 struct stopwatch start_stopwatch(const struct draft *draft)
 {
-    struct timespec now = {0};
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (struct stopwatch){draft->budget.spent, (double)now.tv_sec + (double)now.tv_nsec / 1e9};
+    return (struct stopwatch){draft->budget.spent, clock_seconds()};
 }
 
 void charge_block(struct draft *draft, size_t index, struct stopwatch stopwatch)
