@@ -32,7 +32,7 @@ enum {
     ORDER_BOUND_SHARE = 40,
     PROOF_SHARE = 300,
     WHOLE_SHARE = 40,
-    RELAXED_SHARE = 10,
+    RELAXED_SHARE = 60,
 };
 
 static uint64_t share(const struct draft *draft, unsigned thousandths)
