@@ -6,7 +6,7 @@ enum {
     SMALL_BLOCK_INSTRUCTIONS = 40,
 
     /* This part of the work is shared out by length, so that cold blocks get some. */
-    LENGTH_SHARE_DIVISOR = 8,
+    LENGTH_SHARE_DIVISOR = 3,
 };
 
 bool is_small_block(const struct draft *draft, size_t index)

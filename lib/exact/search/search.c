@@ -24,8 +24,10 @@ struct round {
 
 /* Cheap steps come first, so that an early end loses little. */
 static const struct round rounds[] = {
-    {100, 40, 150, 12, 20, false},
-    {150, 120, 300, 20, 20, true},
+    {50, 40, 100, 12, 40, false},
+    {150, 240, 200, 20, 40, false},
+    {150, 40, 200, 28, 40, true},
+    {300, 120, 300, 36, 40, true},
 };
 
 enum {
