@@ -7,6 +7,7 @@
  * An address such as `.+8` or `loop+4` points at an instruction with no label. Sizes are not known
  * before assembly, so every instruction that it could mean, in either direction, is frozen.
  */
+#include "machine/text/lexer.h"
 #include "machine/text/passes.h"
 #include "machine/text/symbols.h"
 
@@ -200,10 +201,73 @@ static void freeze_dependants(struct listing *listing)
     }
 }
 
+/* Whether it is a numeric label that only branches name. */
+static bool is_plain_number(const struct symbol *symbol)
+{
+    return symbol && is_digit(*symbol->name.begin) && symbol->reach_bytes == 0 &&
+           symbol->flags == (SYMBOL_AMBIGUOUS | SYMBOL_BRANCHED_TO);
+}
+
+/* `b` or `f`, if a transfer's target is spelled plainly. */
+static char direction_of(const struct listing *listing, const struct statement *transfer)
+{
+    struct lexer lexer = {statement_text(listing, transfer), true};
+    struct piece piece;
+    return (char)(lexer_next(&lexer, &piece) ? piece.body.end[-1] : 0);
+}
+
+/* The definitions of one number that are nearest to the place being read. */
+struct definitions {
+    struct symbol *previous;
+    struct symbol *next;
+};
+
+static struct symbol *next_definition(struct listing *listing, struct symbol *number,
+                                      struct definitions *definitions)
+{
+    if (!definitions->next && (definitions->next = ARENA_NEW(&listing->arena, struct symbol, 1))) {
+        *definitions->next = *number;
+        definitions->next->flags = SYMBOL_LOCAL | SYMBOL_BRANCHED_TO;
+    }
+    return definitions->next ? definitions->next : number;
+}
+
+/* Gives each definition of a number its own symbol, unless a macro or a condition may hide one. */
+static void tell_numbers_apart(struct listing *listing)
+{
+    for (struct statement *at = listing->statements; at < listing->statements_end; at++) {
+        bool is_use = at->flow != FLOW_NEXT && is_plain_number(at->symbol);
+        if (at->flags & IS_IRREGULAR || (is_use && !strchr("bf", direction_of(listing, at)))) {
+            return;
+        }
+    }
+
+    struct definitions *by_number =
+        ARENA_NEW(&listing->arena, struct definitions, listing->symbol_count + 1);
+    for (struct statement *at = listing->statements; by_number && at < listing->statements_end;
+         at++) {
+        bool is_label = at->kind == STATEMENT_LABEL;
+        if ((!is_label && at->flow == FLOW_NEXT) || !is_plain_number(at->symbol)) {
+            continue;
+        }
+
+        struct definitions *definitions = &by_number[at->symbol->number];
+        if (is_label || direction_of(listing, at) == 'f') {
+            at->symbol = next_definition(listing, at->symbol, definitions);
+        } else if (definitions->previous) {
+            at->symbol = definitions->previous;
+        }
+        if (is_label) {
+            *definitions = (struct definitions){.previous = at->symbol};
+        }
+    }
+}
+
 void classify_labels(struct listing *listing)
 {
     follow_assignments(listing);
     if (!listing->is_compiled) {
+        tell_numbers_apart(listing);
         find_computed_jumps(listing);
     }
 

@@ -80,7 +80,7 @@ f:
     mv a0, a5                           /* live t6 */
     mret
     mv a0, a5                           /* live t6 */
-    j 1f
+    j 1f+0
 1:
     mv a0, a5                           /* live t6 */
     j .Linside_g
