@@ -1,6 +1,11 @@
 target_sources(machine_objects PRIVATE
+    allocation.c
     check.c
+    copies.c
     effects.c
+    fault.c
     form.c
+    operate.c
+    relation.c
     state.c
     values.c)

@@ -28,26 +28,9 @@ struct trial {
     size_t effect_count;
 };
 
-static const char *const complaints[] = {
-    [CHECK_NOT_A_PERMUTATION] = "is repeated or invented, and another is missing",
-    [CHECK_OTHER_OPERATION] = "has become another operation",
-    [CHECK_VERBATIM_CHANGED] = "was rewritten, but must stay as it is",
-    [CHECK_DOES_NOT_ENCODE] = "no longer fits its encoding",
-    [CHECK_FORBIDDEN_REGISTER] = "moves its result into or out of a register that is not free",
-    [CHECK_PIN_CROSSED] = "has crossed a pinned instruction, or is one and has moved",
-    [CHECK_GLUE_BROKEN] = "is parted from the one that it is glued to",
-    [CHECK_OTHER_ADDRESS] = "accesses another address",
-    [CHECK_OTHER_OPERANDS] = "works on other values",
-    [CHECK_MEMORY_ORDER] = "may access the same bytes",
-    [CHECK_VOLATILE_ORDER] = "may both be volatile",
-    [CHECK_STACK_ORDER] = "one releases or allocates stack that the other may need",
-    [CHECK_UNWIND_ORDER] = "the unwinding tables need their order",
-    [CHECK_TOO_DISORDERED] = "too many others have as well to check them all",
-};
-
 static enum check_fault blame(struct trial *trial, enum check_fault fault, size_t origin)
 {
-    return FAIL(trial->why, fault, "instruction %zu %s", origin + 1, complaints[fault]);
+    return FAIL(trial->why, fault, "instruction %zu %s", origin + 1, fault_phrase(fault));
 }
 
 /* The schedule adds terms only for an instruction that is wrong, and the first one ends the run. */
@@ -205,7 +188,7 @@ static enum check_fault check_order(struct trial *trial)
         return CHECK_PASSED;
     }
     return FAIL(trial->why, fault, "instructions %u and %u have changed places, but %s",
-                culprits.earlier + 1, culprits.later + 1, complaints[fault]);
+                culprits.earlier + 1, culprits.later + 1, fault_phrase(fault));
 }
 
 enum check_fault check_schedule(struct checker *checker, const struct machine_block *block,

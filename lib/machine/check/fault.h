@@ -1,4 +1,4 @@
-/* What can be wrong with a schedule. */
+/* What can be wrong with a schedule, or with the rewriting of a routine. */
 #ifndef MACHINE_CHECK_FAULT_H
 #define MACHINE_CHECK_FAULT_H
 
@@ -28,6 +28,16 @@ enum check_fault {
     CHECK_STACK_ORDER,
     CHECK_UNWIND_ORDER,
     CHECK_TOO_DISORDERED,
+
+    /* Of a routine alone. */
+    CHECK_OTHER_EDGES,
+    CHECK_NOT_A_COPY,
+    CHECK_NO_SUCH_SLOT,
+    CHECK_SLOT_UNCOVERED,
+    CHECK_NARROW_COPY,
 };
+
+/* What is said of the instruction at fault, or of the two that are in the wrong order. */
+const char *fault_phrase(enum check_fault fault);
 
 #endif

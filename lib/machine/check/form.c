@@ -40,12 +40,11 @@ static bool same_operands(const struct riscv_instruction *was, const struct risc
            was->immediate == now->immediate;
 }
 
-static bool is_verbatim(const struct machine_block *block, size_t index)
+bool is_marked_verbatim(const struct machine_instruction *instructions, size_t index)
 {
-    const struct machine_instruction *instruction = &block->instructions[index];
     uint32_t flags = MACHINE_VERBATIM | MACHINE_OPAQUE | MACHINE_GLUED | MACHINE_ORDERED;
-    return instruction->flags & flags || must_stay(instruction) ||
-           (index > 0 && instruction[-1].flags & MACHINE_GLUED);
+    return instructions[index].flags & flags ||
+           (index > 0 && instructions[index - 1].flags & MACHINE_GLUED);
 }
 
 /* Also refuses a register of the wrong file, or of none. */
@@ -70,8 +69,9 @@ static bool may_rename(const struct machine_block *block, unsigned from, unsigne
     return register_bit(from) & ~fixed && register_bit(to) & writable & ~fixed;
 }
 
-enum check_fault check_form(const struct machine_block *block,
-                            const struct machine_instruction *now, register_mask writable)
+/* All but the choice of a destination. */
+static enum check_fault check_spelling(const struct machine_block *block,
+                                       const struct machine_instruction *now, bool is_verbatim)
 {
     const struct machine_instruction *was = &block->instructions[now->origin];
     if (!same_operation(was, now)) {
@@ -82,16 +82,45 @@ enum check_fault check_form(const struct machine_block *block,
     }
 
     bool is_rewritten = !same_operands(&was->decoded, &now->decoded);
-    if (is_verbatim(block, now->origin) &&
-        (is_rewritten || was->decoded.encoding != now->decoded.encoding)) {
+    if (is_verbatim && (is_rewritten || was->decoded.encoding != now->decoded.encoding)) {
         return CHECK_VERBATIM_CHANGED;
     }
-    if (is_rewritten && !encodes(block, now)) {
-        return CHECK_DOES_NOT_ENCODE;
+    return is_rewritten && !encodes(block, now) ? CHECK_DOES_NOT_ENCODE : CHECK_PASSED;
+}
+
+enum check_fault check_form(const struct machine_block *block,
+                            const struct machine_instruction *now, register_mask writable)
+{
+    const struct machine_instruction *was = &block->instructions[now->origin];
+    bool is_verbatim = is_marked_verbatim(block->instructions, now->origin) || must_stay(was);
+    enum check_fault fault = check_spelling(block, now, is_verbatim);
+    if (fault != CHECK_PASSED) {
+        return fault;
     }
 
     unsigned from = was->decoded.destination;
     unsigned to = now->decoded.destination;
     return from == to || may_rename(block, from, to, writable) ? CHECK_PASSED
                                                                : CHECK_FORBIDDEN_REGISTER;
+}
+
+enum check_fault check_form_in_routine(const struct machine_block *block,
+                                       const struct machine_instruction *now,
+                                       register_mask allocatable)
+{
+    const struct machine_instruction *was = &block->instructions[now->origin];
+    enum check_fault fault =
+        check_spelling(block, now, is_marked_verbatim(block->instructions, now->origin));
+    if (fault != CHECK_PASSED) {
+        return fault;
+    }
+
+    /* Whatever a jump leads to expects the link in its register. */
+    bool is_link =
+        was->decoded.unit == RISCV_UNIT_JUMP || was->decoded.unit == RISCV_UNIT_INDIRECT_JUMP;
+    unsigned from = was->decoded.destination;
+    unsigned to = now->decoded.destination;
+    return from == to || (!is_link && may_rename(block, from, to, allocatable))
+               ? CHECK_PASSED
+               : CHECK_FORBIDDEN_REGISTER;
 }

@@ -15,4 +15,12 @@ bool must_stay(const struct machine_instruction *instruction);
 enum check_fault check_form(const struct machine_block *block,
                             const struct machine_instruction *now, register_mask writable);
 
+/* Whether its flags, or those of the one before it, forbid rewriting the instruction at `index`. */
+bool is_marked_verbatim(const struct machine_instruction *instructions, size_t index);
+
+/* check_form for a block of a routine, where a branch may test other registers. */
+enum check_fault check_form_in_routine(const struct machine_block *block,
+                                       const struct machine_instruction *now,
+                                       register_mask allocatable);
+
 #endif

@@ -4,8 +4,7 @@
 #include "riscv/opcodes.h"
 
 enum {
-    OPERATION_LIST = RISCV_OPCODE_COUNT, /* Joins the operands of an opaque instruction. */
-    ENTRY_EVENT = 0,
+    ENTRY_EVENT = 0
 };
 
 void symbolic_start(struct symbolic_state *state, struct value_table *values)

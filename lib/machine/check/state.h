@@ -9,6 +9,14 @@
 
 #include "machine/block.h"
 #include "machine/check/values.h"
+#include "riscv/opcodes.h"
+
+/* The operations of terms, beyond the opcodes. A term that is a note counts by being in a table. */
+enum {
+    OPERATION_LIST = RISCV_OPCODE_COUNT, /* Joins the operands of an opaque instruction. */
+    NOTE_SINGLE,                         /* The operand is a single-precision value. */
+    NOTE_COPIED,                         /* The original copies it to register `immediate`. */
+};
 
 struct symbolic_state {
     struct value_table *values; /* States that are compared must share one. */

@@ -40,7 +40,8 @@ static uint64_t hash_term(const struct term *term)
     return hash;
 }
 
-struct value value_of_term(struct value_table *table, const struct term *term)
+/* The slot that has the term, or else the empty one where it belongs. */
+static size_t find_slot(const struct value_table *table, const struct term *term)
 {
     size_t mask = table->slot_count - 1;
     size_t slot = hash_term(term) & mask;
@@ -48,7 +49,17 @@ struct value value_of_term(struct value_table *table, const struct term *term)
            memcmp(&table->terms[table->slots[slot] - 1], term, sizeof *term) != 0) {
         slot = (slot + 1) & mask;
     }
+    return slot;
+}
 
+bool value_table_has(const struct value_table *table, const struct term *term)
+{
+    return table->slots[find_slot(table, term)] != 0;
+}
+
+struct value value_of_term(struct value_table *table, const struct term *term)
+{
+    size_t slot = find_slot(table, term);
     if (!table->slots[slot]) {
         table->terms[table->count++] = *term;
         table->slots[slot] = (uint32_t)table->count;

@@ -59,4 +59,7 @@ void value_table_reset(struct value_table *table, size_t term_count);
 
 struct value value_of_term(struct value_table *table, const struct term *term);
 
+/* Whether value_of_term has been asked for it since the last reset. */
+bool value_table_has(const struct value_table *table, const struct term *term);
+
 #endif
