@@ -49,8 +49,8 @@ struct value {
     bool is_touched;                        /* By any other. */
     bool is_kept;                           /* No spare copy may carry it. */
     bool is_single;                         /* It may be in a slot of four bytes. */
-    bool has_free_exit; /* It leaves through a port that is not fixed. */
-    bool has_useless_copy; /* In the input, which must remain a solution. */
+    bool has_free_exit;                     /* It leaves through a port that is not fixed. */
+    bool has_useless_copy;                  /* In the input, which must remain a solution. */
 };
 
 /* A temporary that an operand may use. */
