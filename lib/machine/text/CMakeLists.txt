@@ -16,9 +16,11 @@ target_sources(machine_objects PRIVATE
     operands.c
     reach.c
     read.c
+    rewrite.c
     run.c
     slots.c
     span.c
     symbols.c
     weights.c
+    unwinding.c
     write.c)

@@ -9,6 +9,7 @@
 
 #include "machine/routine.h"
 #include "machine/text/write.h"
+#include "support/diagnostic.h"
 
 /* A routine, and where it stands in the text. */
 struct text_routine {
@@ -27,8 +28,8 @@ struct text_routine {
  * checker should be given. It has the rewriting's shape and origins, and lives in `arena`.
  *
  * The input must be copied no further than the routine's start. False if the rewriting cannot be
- * written, or would falsify unwinding information or put a label out of reach; or if memory ran
- * out. The writer is then as it was. To take back a success, restore `length` and `copied`.
+ * written, or would falsify unwinding information, or if memory ran out.
+ * The writer is then as it was. To take back a success, restore `length` and `copied`.
  */
 bool write_routine(struct writer *writer, const struct text_routine *original,
                    const struct routine *rewriting, struct arena *arena, struct routine *written,

@@ -55,10 +55,10 @@ static void warn(struct run *run, const char *position, const char *outcome, con
 }
 
 /* Checks the text that the block has become, so that a fault of the writer is caught too. */
-static bool check_written(struct run *run, size_t start)
+static bool check_written(struct run *run, const struct arrangement *arrangement, size_t start)
 {
     struct span written = {run->writer.text + start, run->writer.text + run->writer.length};
-    if (!reread_block(&run->listing, &run->block, written, run->schedule)) {
+    if (!reread_block(&run->listing, &run->block, written, arrangement)) {
         return FAIL(&run->reason, false, "its new text does not read back");
     }
     enum check_fault fault =
@@ -75,8 +75,9 @@ static bool commit(struct run *run)
     write_until(writer, begin);
     size_t start = writer->length;
 
-    write_block(writer, &run->block, run->schedule);
-    if (writer->is_out_of_memory || check_written(run, start)) {
+    struct arrangement arrangement = {run->schedule, .count = run->block.machine.count};
+    write_block(writer, &run->block, &arrangement);
+    if (writer->is_out_of_memory || check_written(run, &arrangement, start)) {
         return true;
     }
 

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "machine/routine.h"
 #include "machine/text/lexer.h"
 #include "machine/text/operands.h"
 #include "machine/text/symbols.h"
@@ -56,12 +57,10 @@ void writer_finish(struct writer *writer)
 }
 
 /* The first operation in some text, which may start with a label or a marker. */
-static bool take_operation(struct lexer *lexer, struct span *body)
+static bool take_operation(struct lexer *lexer, struct piece *piece)
 {
-    struct piece piece;
-    while (lexer_next(lexer, &piece)) {
-        if (piece.kind == PIECE_OPERATION) {
-            *body = piece.body;
+    while (lexer_next(lexer, piece)) {
+        if (piece->kind == PIECE_OPERATION) {
             return true;
         }
     }
@@ -70,9 +69,9 @@ static bool take_operation(struct lexer *lexer, struct span *body)
 
 static struct span body_of(const struct listing *listing, const struct statement *statement)
 {
-    struct span body = statement_text(listing, statement);
-    take_operation(&(struct lexer){body, true}, &body);
-    return body;
+    struct span text = statement_text(listing, statement);
+    struct piece piece;
+    return take_operation(&(struct lexer){text, true}, &piece) ? piece.body : text;
 }
 
 static bool parse(const struct listing *listing, struct span body,
@@ -138,10 +137,46 @@ static void put_instruction(struct writer *writer, const struct statement *state
     put(writer, text);
 }
 
+static const char *move_mnemonic(const struct riscv_instruction *move)
+{
+    switch (move->opcode) {
+    case RISCV_OP_ADD:
+    case RISCV_OP_ADDI:
+        return "mv";
+    case RISCV_OP_FSGNJ_S:
+        return "fmv.s";
+    case RISCV_OP_FSGNJ_D:
+        return "fmv.d";
+    default:
+        return riscv_mnemonic(move);
+    }
+}
+
+/* Spelled as clang does, which is how a later run knows a spill. */
+static void put_copy(struct writer *writer, const struct riscv_instruction *copy)
+{
+    char text[sizeof "\tfsd\tfs11, -2147483648(zero) # 255-byte Folded Reload"];
+    bool is_spill = copy->unit == RISCV_UNIT_STORE;
+    if (copy->access_bytes > 0) {
+        (void)snprintf(text, sizeof text, "%s\t%s, %d(%s) # %d-byte Folded %s",
+                       riscv_mnemonic(copy),
+                       riscv_register_name(is_spill ? copy->source2 : copy->destination),
+                       copy->immediate, riscv_register_name(copy->source1), copy->access_bytes,
+                       is_spill ? "Spill" : "Reload");
+    } else {
+        (void)snprintf(text, sizeof text, "%s\t%s, %s", move_mnemonic(copy),
+                       riscv_register_name(copy->destination),
+                       riscv_register_name(copy->source1 ? copy->source1 : copy->source2));
+    }
+    put(writer, span_of(text));
+}
+
 /* The state of writing one block. */
 struct layout {
     struct writer *writer;
     const struct text_block *block;
+    const struct arrangement *arrangement;
+    size_t written_count;
     const struct statement *location; /* The .loc in force in the output. */
     bool is_place_used;               /* What goes to this place next needs a new line. */
     bool must_end_line;               /* What went there last may end in a comment. */
@@ -204,6 +239,20 @@ static const struct statement *separate_label(const struct statement *instructio
     return has_one ? instruction->label : NULL;
 }
 
+static bool is_packed(const struct listing *listing, const struct statement *instruction)
+{
+    return instruction->flags & IS_GLUED ||
+           (instruction > listing->statements && instruction[-1].flags & IS_GLUED);
+}
+
+/* Half of a packed pair, with its indentation but without the markers. */
+static struct span unpacked(struct span text)
+{
+    struct piece piece;
+    bool is_found = take_operation(&(struct lexer){text, true}, &piece);
+    return is_found ? (struct span){piece.whole.begin, piece.body.end} : text;
+}
+
 static void put_member(struct layout *layout, const struct machine_instruction *scheduled,
                        const struct statement *place)
 {
@@ -217,9 +266,48 @@ static void put_member(struct layout *layout, const struct machine_instruction *
         !(place->flags & STARTS_LINE)) {
         layout->is_place_used = true; /* Its marker must start a line. */
     }
-    put_instruction(layout->writer, member->statement, &scheduled->decoded,
-                    start_item(layout, member->statement, place));
+
+    struct span text = start_item(layout, member->statement, place);
+    if (layout->arrangement->unpacks_pairs &&
+        is_packed(layout->writer->listing, member->statement)) {
+        text = unpacked(text);
+    }
+    put_instruction(layout->writer, member->statement, &scheduled->decoded, text);
     put_riders(layout, member->riders, place);
+}
+
+/* A new copy belongs to the source line of the next old instruction, or else of the last one. */
+static const struct statement *location_of_copy(const struct layout *layout, size_t index)
+{
+    const struct arrangement *arrangement = layout->arrangement;
+    for (; index < arrangement->count; index++) {
+        uint32_t origin = arrangement->instructions[index].origin;
+        if (origin != NO_ORIGIN) {
+            return layout->block->members[origin].location;
+        }
+    }
+    return layout->location;
+}
+
+static void put_next(struct layout *layout, const struct statement *place)
+{
+    size_t index = layout->written_count++;
+    const struct machine_instruction *instruction = &layout->arrangement->instructions[index];
+    if (instruction->origin != NO_ORIGIN) {
+        put_member(layout, instruction, place);
+        return;
+    }
+
+    restore_location(layout, location_of_copy(layout, index), place);
+    if (layout->is_place_used) {
+        put_newline(layout->writer);
+    }
+    if (layout->is_place_used || place->flags & STARTS_LINE) {
+        put(layout->writer, span_of("\t"));
+    }
+    put_copy(layout->writer, &instruction->decoded);
+    layout->is_place_used = true;
+    layout->must_end_line = true;
 }
 
 static bool is_followed_by_location(const struct listing *listing, const struct statement *place)
@@ -231,42 +319,50 @@ static bool is_followed_by_location(const struct listing *listing, const struct 
     return place < listing->statements_end && place->kind == STATEMENT_LOCATION;
 }
 
-static void fill_place(struct layout *layout, size_t index,
-                       const struct machine_instruction *schedule)
+/* Passes over the rest of the line of a statement that was left out, if it had that to itself. */
+static void close_gap(struct writer *writer, const struct statement *statement)
+{
+    struct span rest = {writer->copied, writer->listing->text.end};
+    if (statement->flags & STARTS_LINE && statement->flags & ENDS_LINE) {
+        take(&rest, '\n');
+    }
+    writer->copied = rest.begin;
+}
+
+static void leave_out(struct writer *writer, const struct statement *statement)
+{
+    struct span text = statement_text(writer->listing, statement);
+    write_until(writer, text.begin);
+    writer->copied = text.end;
+}
+
+static void fill_place(struct layout *layout, size_t index)
 {
     struct writer *writer = layout->writer;
     const struct text_block *block = layout->block;
+    const uint32_t *ends = layout->arrangement->ends;
     const struct statement *place = block->members[index].statement;
-    struct span text = statement_text(writer->listing, place);
-    write_until(writer, text.begin);
-    writer->copied = text.end;
+    leave_out(writer, place);
     layout->is_place_used = false;
 
     if (index == 0) {
         put_riders(layout, block->opening, place);
     }
-    put_member(layout, &schedule[index], place);
+    while (layout->written_count < (ends ? ends[index] : index + 1)) {
+        put_next(layout, place);
+    }
     if (index == block->machine.count - 1) {
         put_riders(layout, block->closing, place);
         if (!is_followed_by_location(writer->listing, place)) {
             restore_location(layout, block->members[index].location, place);
         }
     }
-    if (layout->must_end_line && !(place->flags & ENDS_LINE)) {
+
+    if (!layout->is_place_used) {
+        close_gap(writer, place);
+    } else if (layout->must_end_line && !(place->flags & ENDS_LINE)) {
         put_newline(writer);
     }
-}
-
-/* Leaves out a statement, and its line if it has that to itself. */
-static void omit(struct writer *writer, const struct statement *statement)
-{
-    struct span text = statement_text(writer->listing, statement);
-    write_until(writer, text.begin);
-    struct span rest = {text.end, writer->listing->text.end};
-    if (statement->flags & STARTS_LINE && statement->flags & ENDS_LINE) {
-        take(&rest, '\n');
-    }
-    writer->copied = rest.begin;
 }
 
 static bool leaves_its_place(const struct statement *statement, const struct member *next,
@@ -277,28 +373,30 @@ static bool leaves_its_place(const struct statement *statement, const struct mem
 }
 
 void write_block(struct writer *writer, const struct text_block *block,
-                 const struct machine_instruction *schedule)
+                 const struct arrangement *arrangement)
 {
-    struct layout layout = {writer, block, .location = block->members[0].location};
+    struct layout layout = {writer, block, arrangement, .location = block->members[0].location};
     const struct member *next = block->members;
     const struct member *end = block->members + block->machine.count;
 
     for (const struct statement *at = block->begin; at < block->end; at++) {
         bool is_inside = next > block->members || at->kind == STATEMENT_PASSIVE_LABEL;
         if (at->kind == STATEMENT_INSTRUCTION) {
-            fill_place(&layout, (size_t)(next++ - block->members), schedule);
+            fill_place(&layout, (size_t)(next++ - block->members));
         } else if (at->kind == STATEMENT_LOCATION) {
             layout.location = at;
         } else if (is_inside && leaves_its_place(at, next, end)) {
-            omit(writer, at);
+            leave_out(writer, at);
+            close_gap(writer, at);
         }
     }
 }
 
 static bool take_instruction(struct lexer *lexer, struct span *body)
 {
-    while (take_operation(lexer, body)) {
-        if (*body->begin != '.') {
+    for (struct piece piece; take_operation(lexer, &piece);) {
+        if (*piece.body.begin != '.') {
+            *body = piece.body;
             return true;
         }
     }
@@ -316,19 +414,35 @@ static bool reread(const struct listing *listing, struct span body,
     return (parsed.modifier != 0) == (instruction->relocation != 0);
 }
 
+/* A macro that is defined later does not shadow an old instruction, but a new one is unsure. */
+static bool is_shadowed(const struct listing *listing, struct span body)
+{
+    return mnemonic_find(listing, take_word(&body))->is_macro;
+}
+
+static bool reread_one(const struct listing *listing, const struct text_block *block,
+                       struct span body, struct machine_instruction *instruction)
+{
+    if (instruction->origin == NO_ORIGIN) {
+        return !is_shadowed(listing, body) && reread(listing, body, instruction);
+    }
+
+    const struct statement *original = block->members[instruction->origin].statement;
+    if (spans_are_equal(body, body_of(listing, original))) {
+        instruction->decoded = original->decoded;
+        return true;
+    }
+    return reread(listing, body, instruction);
+}
+
 bool reread_block(const struct listing *listing, const struct text_block *block,
-                  struct span written, struct machine_instruction *schedule)
+                  struct span written, const struct arrangement *arrangement)
 {
     struct lexer lexer = {written, true};
     struct span body;
-    for (size_t index = 0; index < block->machine.count; index++) {
-        const struct statement *original = block->members[schedule[index].origin].statement;
-        if (!take_instruction(&lexer, &body)) {
-            return false;
-        }
-        if (spans_are_equal(body, body_of(listing, original))) {
-            schedule[index].decoded = original->decoded;
-        } else if (!reread(listing, body, &schedule[index])) {
+    for (size_t index = 0; index < arrangement->count; index++) {
+        if (!take_instruction(&lexer, &body) ||
+            !reread_one(listing, block, body, &arrangement->instructions[index])) {
             return false;
         }
     }

@@ -21,6 +21,16 @@ struct writer {
     const char *newline;
 };
 
+/* A block's new instructions. One whose origin is NO_ORIGIN is a new copy. */
+struct arrangement {
+    struct machine_instruction *instructions;
+    size_t count;
+
+    /* For each old place, how many go to it and to those before it. NULL gives one to each. */
+    const uint32_t *ends;
+    bool unpacks_pairs; /* The halves of a packed pair lose their markers. */
+};
+
 void writer_start(struct writer *writer, const struct listing *listing);
 
 /* Copies the input up to `position`. */
@@ -28,16 +38,16 @@ void write_until(struct writer *writer, const char *position);
 
 /* The input must be copied up to the block's start, and no further. */
 void write_block(struct writer *writer, const struct text_block *block,
-                 const struct machine_instruction *schedule);
+                 const struct arrangement *arrangement);
 
 /* Copies the rest, and adds a terminator that `length` does not count. */
 void writer_finish(struct writer *writer);
 
 /*
- * Replaces what a schedule says of its instructions with what `written`, the text of the block,
- * says. False if that is not an instruction for each.
+ * Replaces what an arrangement says of its instructions with what `written`, the text of the
+ * block, says. False if that is not an instruction for each.
  */
 bool reread_block(const struct listing *listing, const struct text_block *block,
-                  struct span written, struct machine_instruction *schedule);
+                  struct span written, const struct arrangement *arrangement);
 
 #endif
