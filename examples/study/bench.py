@@ -16,6 +16,7 @@ from behind_gcc import run_behind_gcc
 from benchmark import Benchmark, Group, Unavailable
 from changes import describe_changes
 from compile_cost import run_cost_beside_clang, run_cost_growth
+from exact import run_exact, run_long_functions
 from hints import run_hints
 from load_motion import run_load_motion
 from part import Bench, Findings
@@ -37,7 +38,8 @@ MEASURES_OF_PART: dict[str, list[Callable[[Bench], Findings]]] = {
     catalog.COMPILE_COST: [run_cost_beside_clang, run_cost_growth],
     catalog.ALIAS_CHECK: [run_alias_check],
     catalog.SCHEDULER: [run_behind_gcc, run_scheduler_speed],
-    catalog.REAL_CORES: [run_real_cores]}
+    catalog.REAL_CORES: [run_real_cores],
+    catalog.EXACT: [run_exact, run_long_functions]}
 
 
 def parse_command_line() -> argparse.Namespace:
@@ -129,7 +131,7 @@ def run_speed(options: argparse.Namespace) -> list[str]:
 def run_part(name: str, benchmarks: list[Benchmark], options: argparse.Namespace) -> list[str]:
     """Prints the part's tables, writes them to NAME.md, and returns what went wrong."""
     chosen = [each for each in benchmarks
-              if each.group == Group.PROGRAM or name == catalog.ABLATION]
+              if each.group == Group.PROGRAM or name in (catalog.ABLATION, catalog.EXACT)]
     has_own_program = name == catalog.LOAD_MOTION
     entries, programs = _prepare([] if has_own_program else chosen, options.cache, is_large=False)
     if not programs and not has_own_program:

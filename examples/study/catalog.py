@@ -27,8 +27,9 @@ COMPILE_COST = "compile-cost"
 ALIAS_CHECK = "alias-check"
 SCHEDULER = "scheduler"
 REAL_CORES = "real-cores"
+EXACT = "exact"
 PARTS = (SPEED, ABLATION, SPECULATION, HINTS, LOAD_MOTION, COMPILE_COST, ALIAS_CHECK, SCHEDULER,
-         REAL_CORES)
+         REAL_CORES, EXACT)
 
 
 def _c_layer(source: Path) -> Benchmark:

@@ -8,6 +8,7 @@
 #include <caif/alias.h>
 #include <caif/assembly.h>
 #include <caif/block.h>
+#include <caif/exact.h>
 #include <caif/facts.h>
 #include <caif/hints.h>
 #include <caif/hoist.h>

@@ -119,6 +119,23 @@ CAIF_API const char *caif_exact_error(const caif_exact *exact);
 CAIF_API caif_status caif_exact_choose(caif_exact *exact, const char *symbol);
 
 /**
+ * Tells all later runs how often the parts of a function ran, in place of its loop depths.
+ *
+ * Its branches, jumps, calls and returns each end a stretch of its code. If the text has another
+ * number of those, the counts are not used, and the run warns. A symbol may be given counts more
+ * than once, as static functions share names: the first that fit are used.
+ *
+ * @param exact A handle.
+ * @param symbol The function's label, without quotes. It is copied.
+ * @param runs Two for each stretch, in order: the executions of its first instruction, and of its
+ *        last. They are copied. fusesim's profile has them in this form.
+ * @param stretch_count Half the length of `runs`.
+ * @return ::CAIF_OK, ::CAIF_ERROR_ARGUMENT or ::CAIF_ERROR_MEMORY.
+ */
+CAIF_API caif_status caif_exact_count(caif_exact *exact, const char *symbol, const uint64_t *runs,
+                                      size_t stretch_count);
+
+/**
  * Sets the one callback that hears of all later runs.
  * @param exact A handle.
  * @param callback A function, or NULL for none.
@@ -156,6 +173,13 @@ CAIF_API const char *caif_exact_text(const caif_exact *exact, size_t *text_bytes
  * @return One line, without a newline, that lasts until the handle's next run; NULL past the last.
  */
 CAIF_API const char *caif_exact_warning(const caif_exact *exact, size_t index);
+
+/**
+ * Gives a remark for each function of the last run, if the option `remarks` is on.
+ * @param exact A handle.
+ * @return YAML like that of caif_optimizer_remarks(), which lasts until the handle's next run.
+ */
+CAIF_API const char *caif_exact_remarks(const caif_exact *exact);
 
 /**
  * Gives the last run's result for one function. Its strings last until the handle's next run.

@@ -1,6 +1,6 @@
 /**
  * @file
- * Tells the scheduler of assembly what a module's IR shows and its assembly hides.
+ * Tells the scheduler and the exact solver what a module's IR shows and its assembly hides.
  *
  * @code
  * caif_optimizer_run(optimizer, module);
@@ -14,7 +14,7 @@
 
 #include <llvm-c/Types.h>
 
-#include <caif/assembly.h>
+#include <caif/exact.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -36,6 +36,26 @@ extern "C" {
  */
 CAIF_API caif_status caif_assembly_vouch_module(caif_assembly *assembly, LLVMModuleRef module,
                                                 unsigned wanted);
+
+/**
+ * Calls caif_exact_choose() for each hot function that a module defines, and for no other.
+ *
+ * A function with a profile is hot if it has one of the blocks that make up 99% of the counts. One
+ * without is hot if it has the attribute `hot`, or a loop that is not cold.
+ *
+ * @param exact A handle.
+ * @param module Valid IR. It is borrowed for the call and not changed.
+ * @return ::CAIF_OK, ::CAIF_ERROR_ARGUMENT, ::CAIF_ERROR_MEMORY or ::CAIF_ERROR_VERSION.
+ */
+CAIF_API caif_status caif_exact_choose_hot(caif_exact *exact, LLVMModuleRef module);
+
+/**
+ * Renames each block that has a profile's count after that count. A back end that keeps names and
+ * writes verbose assembly then leaves it in a comment, where the exact solver finds its weights.
+ * @param module Valid IR that no further pass will change, in a context that keeps names.
+ * @return ::CAIF_OK, ::CAIF_ERROR_ARGUMENT, ::CAIF_ERROR_MEMORY or ::CAIF_ERROR_VERSION.
+ */
+CAIF_API caif_status caif_exact_mark_counts(LLVMModuleRef module);
 
 #ifdef __cplusplus
 }

@@ -7,6 +7,7 @@ target_sources(machine_objects PRIVATE
 
 target_sources(caif_objects PRIVATE
     alias.c
+    exact.c
     facts.c
     hints.c
     hoist.c

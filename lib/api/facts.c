@@ -1,10 +1,11 @@
-/* Hands each function's facts to the scheduler, under the label that the back end will give it. */
+/* Hands down what is known of each function, under the label that the back end will give it. */
 #include "caif/facts.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "ir/facts.h"
+#include "ir/hot.h"
 #include "ir/version.h"
 #include "ir/walk.h"
 
@@ -53,4 +54,66 @@ caif_status caif_assembly_vouch_module(caif_assembly *assembly, LLVMModuleRef mo
         status = status == CAIF_OK ? vouch(assembly, &ir, function, wanted) : status;
     }
     return status;
+}
+
+typedef caif_status frequency_user(caif_exact *exact, const struct frequencies *frequencies,
+                                   LLVMValueRef function);
+
+static caif_status use_frequencies(caif_exact *exact, LLVMModuleRef module, frequency_user *use)
+{
+    if (!module) {
+        return CAIF_ERROR_ARGUMENT;
+    }
+    if (!version_matches()) {
+        return CAIF_ERROR_VERSION;
+    }
+
+    caif_status status = CAIF_OK;
+    struct ir_module ir = ir_module_describe(module);
+    FOR_EACH_FUNCTION (function, module) {
+        if (status == CAIF_OK && !LLVMIsDeclaration(function)) {
+            struct arena arena = {0};
+            struct frequencies frequencies;
+            status = frequencies_find(&frequencies, &arena, &ir, function)
+                         ? use(exact, &frequencies, function)
+                         : CAIF_ERROR_MEMORY;
+            arena_release(&arena);
+        }
+    }
+    return status;
+}
+
+static caif_status choose_if_hot(caif_exact *exact, const struct frequencies *frequencies,
+                                 LLVMValueRef function)
+{
+    size_t length;
+    const char *name = LLVMGetValueName2(function, &length);
+    if (length == 0 || !is_hot_function(frequencies, function)) {
+        return CAIF_OK;
+    }
+
+    char *label = label_of(function, name);
+    caif_status status = label ? caif_exact_choose(exact, label) : CAIF_ERROR_MEMORY;
+    free(label);
+    return status;
+}
+
+caif_status caif_exact_choose_hot(caif_exact *exact, LLVMModuleRef module)
+{
+    caif_status status = module ? caif_exact_choose(exact, NULL) : CAIF_ERROR_ARGUMENT;
+    return status == CAIF_OK ? use_frequencies(exact, module, choose_if_hot) : status;
+}
+
+static caif_status mark_counts(caif_exact *exact, const struct frequencies *frequencies,
+                               LLVMValueRef function)
+{
+    (void)exact;
+    (void)function;
+    name_blocks_by_count(frequencies);
+    return CAIF_OK;
+}
+
+caif_status caif_exact_mark_counts(LLVMModuleRef module)
+{
+    return use_frequencies(NULL, module, mark_counts);
 }

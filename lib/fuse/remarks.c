@@ -141,10 +141,13 @@ static void append_heading(struct remarks *remarks, const struct remark *remark)
     const char *outcome = remark->is_missed ? "Missed" : "Passed";
     append_format(remarks, "--- !%s\nPass:            caif\nName:            %s\n",
                   remark->is_analysis ? "Analysis" : outcome, remark->name);
-    append_location(remarks, "", remark->subject);
 
-    size_t length;
-    const char *function = LLVMGetValueName2(ir_function_of(remark->subject), &length);
+    const char *function = remark->function;
+    size_t length = function ? strlen(function) : 0;
+    if (!function) {
+        append_location(remarks, "", remark->subject);
+        function = LLVMGetValueName2(ir_function_of(remark->subject), &length);
+    }
     size_t marker = length > 0 && function[0] == '\1'; /* Means "do not mangle". */
     append_format(remarks, "Function:        ");
     append_quoted(remarks, function + marker, length - marker);

@@ -31,6 +31,7 @@ struct remark {
     const char *name;
     const char *summary;
     LLVMValueRef subject;   /* The instruction that gives the remark its function and its place. */
+    const char *function;   /* Stands in for the subject in a remark on assembly; or NULL. */
     LLVMValueRef tail;      /* The subject's other half, or a moving load's partner; or NULL. */
     int64_t distance_bytes; /* From the subject to that. */
     unsigned factor;        /* Of a loop that was unrolled or jammed; otherwise zero. */

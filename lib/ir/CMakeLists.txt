@@ -12,6 +12,7 @@ target_sources(caif_objects PRIVATE
     facts.c
     frequency.c
     hold.c
+    hot.c
     integer.c
     isolate.c
     loops.c

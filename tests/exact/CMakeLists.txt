@@ -7,3 +7,6 @@ target_link_options(exact_cost_test PRIVATE LINKER:--wrap=calloc)
 caif_add_suites(lift LINK exact_samples)
 caif_add_suites(model LINK caif-exact_internal machine_shorthand)
 target_link_options(exact_model_test PRIVATE LINKER:--wrap=calloc)
+
+caif_add_suites(api LINK caif_internal)
+target_link_options(exact_api_test PRIVATE LINKER:--wrap=calloc)

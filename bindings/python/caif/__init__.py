@@ -1,12 +1,14 @@
 """Rearranges LLVM IR and machine code so that a RISC-V core can fuse its instructions.
 
 `optimize` does it all for IR. `Alias`, `Pairs`, `Hoist` and `Plan` are its steps, one by one.
-`schedule` does it for assembly, and `BlockScheduler` for encoded instructions. All obey `Rules`.
+`schedule` does it for assembly, and `BlockScheduler` for encoded instructions. `solve` hands
+assembly to a SAT solver. All obey `Rules`.
 """
 from caif._native import Error, explain, version
 from caif.alias import Alias
 from caif.assembly import Assembly, Scheduled, schedule
 from caif.block import BlockScheduler, ScheduledBlock
+from caif.exact import Exact, Solved, mark_counts, solve
 from caif.hints import Hints
 from caif.hoist import Hoist, Verdict
 from caif.module import Module
@@ -20,8 +22,8 @@ from caif.profile import Profile
 from caif.rules import Rules, shipped_rules
 from caif.values import Block, Function, Instruction, Value
 
-__all__ = ["Alias", "Assembly", "Block", "BlockScheduler", "Branch", "Error", "Function", "Hints",
-           "Hoist", "Instruction", "Location", "Module", "Optimizer", "Options", "Oracle", "Pair",
-           "Pairs", "Plan", "Probability", "Profile", "Rules", "Scheduled", "ScheduledBlock",
-           "Step", "Value", "Verdict", "describe_options", "explain", "optimize", "schedule",
-           "shipped_rules", "version"]
+__all__ = ["Alias", "Assembly", "Block", "BlockScheduler", "Branch", "Error", "Exact", "Function",
+           "Hints", "Hoist", "Instruction", "Location", "Module", "Optimizer", "Options", "Oracle",
+           "Pair", "Pairs", "Plan", "Probability", "Profile", "Rules", "Scheduled",
+           "ScheduledBlock", "Solved", "Step", "Value", "Verdict", "describe_options", "explain",
+           "mark_counts", "optimize", "schedule", "shipped_rules", "solve", "version"]

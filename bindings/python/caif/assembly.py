@@ -48,7 +48,7 @@ class Assembly(Handle):
             self._call("reserve", encode(register))
 
     def schedule(self, text: str | bytes, *, name: str = "<string>") -> Scheduled:
-        content = text.encode(errors="surrogateescape") if isinstance(text, str) else bytes(text)
+        content = as_bytes(text)
         self._call("schedule", encode(name), content, len(content))
 
         counts = library.structure("assembly_counts")
@@ -64,6 +64,10 @@ class Assembly(Handle):
         while self._ask("rule_counts", len(pairs), rule) == library.c.CAIF_OK:
             pairs[library.text(rule.name)] = (rule.pairs_before, rule.pairs_after)
         return pairs
+
+
+def as_bytes(text: str | bytes) -> bytes:
+    return text.encode(errors="surrogateescape") if isinstance(text, str) else bytes(text)
 
 
 def _mask(facts: Iterable[str]) -> int:

@@ -16,6 +16,7 @@ static const struct subcommand {
 } subcommands[] = {
     {"opt", run_opt, "rearrange LLVM IR so that its loads and stores fuse"},
     {"sched", run_sched, "reorder RISC-V assembly so that more of it fuses"},
+    {"exact", run_exact, "allocate registers and schedule assembly with a SAT solver"},
     {"options", run_options, "list the options of libcaif"},
     {"rules", run_rules, "list, check, show and export sets of fusion rules"},
     {"hints", run_hints, "collect, train, measure and show models that guess branches from names"},

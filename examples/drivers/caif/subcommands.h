@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 
+bool run_exact(int count, char **arguments);
 bool run_hints(int count, char **arguments);
 bool run_opt(int count, char **arguments);
 bool run_options(int count, char **arguments);

@@ -4,9 +4,9 @@ target_link_libraries(driver_jobs PUBLIC driver_common)
 set_target_properties(driver_jobs PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 add_library(compiler_driver OBJECT
-    archive.c assembler.c build.c compile.c dependencies.c driver.c facts.c front_end.c fusion.c
-    link.c merged.c plan.c relink.c request.c startup.c)
-target_link_libraries(compiler_driver PUBLIC driver_jobs driver_scheduling driver_ir)
+    archive.c assembler.c build.c compile.c dependencies.c driver.c exact.c facts.c front_end.c
+    fusion.c link.c merged.c plan.c relink.c request.c startup.c)
+target_link_libraries(compiler_driver PUBLIC driver_jobs driver_scheduling driver_solving driver_ir)
 
 # Each version of LLVM has its own fusion features, and warns of any other.
 execute_process(

@@ -125,12 +125,12 @@ static bool run_plan(struct request *request, struct workspace *workspace, const
     }
 
     /* Makefiles link with CFLAGS too, and that must not wipe out the remarks. */
-    if (generates_code(plan) && !pipeline_start(&request->pipeline)) {
+    if (generates_code(plan) && !request_start(request)) {
         return false;
     }
 
     workspace->verbose = request->verbose;
-    return run_jobs(workspace, plan, request) && pipeline_commit(&request->pipeline);
+    return run_jobs(workspace, plan, request) && request_commit(request);
 }
 
 static bool plan_and_run(struct request *request, struct workspace *workspace)

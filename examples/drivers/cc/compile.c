@@ -24,8 +24,10 @@
 struct compilation {
     const struct workspace *workspace;
     struct pipeline *pipeline;
+    struct exact_build *exact_build;
     struct command job;      /* Clang's, with the fusion features added. */
     caif_assembly *assembly; /* NULL when the scheduler has no part in this job. */
+    caif_exact *exact;       /* If there is one, it runs the scheduler. */
 };
 
 static LLVMModuleRef run_front_end(const struct workspace *workspace, const struct command *job,
@@ -44,16 +46,44 @@ static LLVMModuleRef run_front_end(const struct workspace *workspace, const stru
     return done ? module_read(bitcode.text) : NULL;
 }
 
+/* Assembly that is kept gets the counts too, for 'caif exact' to find. */
+static bool marks_counts(const struct compilation *compilation)
+{
+    bool is_kept = job_product(&compilation->job) == JOB_ASSEMBLY;
+    return compilation->exact || (is_kept && compilation->pipeline->is_guided);
+}
+
+/* Gives the stages after the back end what only the IR shows. */
+static bool pass_down(struct compilation *compilation, LLVMModuleRef module)
+{
+    caif_assembly *assembly = compilation->assembly;
+    if (assembly && !facts_pass_down(assembly, &compilation->job, module)) {
+        return false;
+    }
+    if (assembly && exact_is_on(compilation->exact_build)) {
+        compilation->exact =
+            exact_create(compilation->exact_build, compilation->pipeline, assembly, module);
+        if (!compilation->exact) {
+            return false;
+        }
+    }
+    if (!marks_counts(compilation)) {
+        return true;
+    }
+
+    command_remove_all(&compilation->job, "-discard-value-names", 1);
+    caif_status status = caif_exact_mark_counts(module);
+    return status == CAIF_OK || message_error("%s", caif_status_text(status));
+}
+
 /* Takes the module, so that the back end can have its memory. */
-static bool run_optimizer(const struct compilation *compilation, LLVMModuleRef module,
+static bool run_optimizer(struct compilation *compilation, LLVMModuleRef module,
                           enum module_format format, const char *result)
 {
     const char *source = job_input(&compilation->job);
     LLVMSetModuleIdentifier(module, source, strlen(source)); /* Not the temporary file's name. */
     bool done = pipeline_run(compilation->pipeline, module, source) &&
-                (!compilation->assembly ||
-                 facts_pass_down(compilation->assembly, &compilation->job, module)) &&
-                module_write(module, format, result);
+                pass_down(compilation, module) && module_write(module, format, result);
     module_destroy(module);
     return done;
 }
@@ -80,6 +110,17 @@ static bool generate_unscheduled(const struct compilation *compilation, const ch
            job_publish(code.text, job_value(&compilation->job, "-o"));
 }
 
+static bool rearrange(const struct compilation *compilation, const char *text, const char *result)
+{
+    const char *source = job_input(&compilation->job);
+    char name[PATH_MAX];
+    snprintf(name, sizeof name, "<assembly of %s>", source);
+    return compilation->exact
+               ? exact_run(compilation->exact_build, compilation->pipeline, compilation->exact,
+                           &(struct exact_files){source, name, text, result})
+               : scheduling_run(compilation->assembly, name, text, result);
+}
+
 static bool generate_assembly(const struct compilation *compilation, const char *bitcode,
                               const char *result)
 {
@@ -89,11 +130,9 @@ static bool generate_assembly(const struct compilation *compilation, const char 
         assembler_split_off(&job);
     }
 
-    char name[PATH_MAX];
-    snprintf(name, sizeof name, "<assembly of %s>", job_input(&job));
     struct path text = workspace_path(compilation->workspace, "code");
     bool done = run_back_end(compilation, &job, bitcode, text.text) &&
-                scheduling_run(compilation->assembly, name, text.text, result);
+                rearrange(compilation, text.text, result);
     command_destroy(&job);
     return done;
 }
@@ -151,6 +190,15 @@ static bool can_schedule(const struct command *job)
     return !reason;
 }
 
+static bool create_scheduler(struct compilation *compilation, LLVMModuleRef module)
+{
+    const struct exact_build *build = compilation->exact_build;
+    if (!exact_is_on(build) || exact_adjust_options(build, compilation->pipeline, module)) {
+        compilation->assembly = scheduling_create(compilation->pipeline->options);
+    }
+    return compilation->assembly != NULL;
+}
+
 static bool run_stages(struct compilation *compilation, LLVMModuleRef module, bool schedules)
 {
     enum job_product product = job_product(&compilation->job);
@@ -160,12 +208,9 @@ static bool run_stages(struct compilation *compilation, LLVMModuleRef module, bo
                              job_value(&compilation->job, "-o"));
     }
 
-    if (schedules && can_schedule(&compilation->job)) {
-        compilation->assembly = scheduling_create(compilation->pipeline->options);
-        if (!compilation->assembly) {
-            module_destroy(module);
-            return false;
-        }
+    if (schedules && can_schedule(&compilation->job) && !create_scheduler(compilation, module)) {
+        module_destroy(module);
+        return false;
     }
     struct path fused = workspace_path(compilation->workspace, "fused.bc");
     return run_optimizer(compilation, module, MODULE_BITCODE, fused.text) &&
@@ -175,10 +220,12 @@ static bool run_stages(struct compilation *compilation, LLVMModuleRef module, bo
 bool compile_module(const struct workspace *workspace, const struct command *job,
                     struct request *request, LLVMModuleRef module)
 {
-    struct compilation compilation = {.workspace = workspace, .pipeline = &request->pipeline};
+    struct compilation compilation = {
+        .workspace = workspace, .pipeline = &request->pipeline, .exact_build = &request->exact};
     command_extend(&compilation.job, job);
 
     bool done = run_stages(&compilation, module, !request->skips_scheduler);
+    caif_exact_destroy(compilation.exact);
     caif_assembly_destroy(compilation.assembly);
     command_destroy(&compilation.job);
     return done;

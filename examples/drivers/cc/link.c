@@ -119,7 +119,7 @@ static bool compile_and_link(const struct workspace *workspace, const struct com
     struct command job = {0};
     struct command relink = {0};
     command_extend(&relink, link);
-    bool done = pipeline_start(&request->pipeline) &&
+    bool done = request_start(request) &&
                 merged_plan(&job, workspace, &clang, job_value(link, "-o"), object.text) &&
                 startup_split_off(workspace, &job, module, &relink);
     command_destroy(&clang);

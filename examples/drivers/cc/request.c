@@ -62,6 +62,7 @@ static bool apply_own_option(struct request *request, const char *word)
         return pipeline_collect_branches(&request->pipeline, collected);
     }
     if (assignment) {
+        exact_note_assignment(&request->exact, assignment);
         return pipeline_assign(&request->pipeline, assignment);
     }
     if (remarks_path) {
@@ -73,6 +74,9 @@ static bool apply_own_option(struct request *request, const char *word)
     }
     if (used) {
         return pipeline_use_profile(&request->pipeline, used);
+    }
+    if (after_prefix(word, "-fcaif-exact")) {
+        return exact_apply_option(&request->exact, word);
     }
     if (strcmp(word, "-fcaif-no-volatile") == 0) {
         return pipeline_set(&request->pipeline, "no_volatile", "on");
@@ -122,13 +126,15 @@ static bool sort_words(struct request *request, struct overrides *overrides, str
     return true;
 }
 
-static bool remarks_spare_inputs(const struct request *request)
+static bool reports_spare_inputs(const struct request *request)
 {
     bool spares = true;
     for (size_t position = 0; spares && position < request->words.count; position++) {
         const char *word = request->words.words[position];
         const char *profile = profile_path(word, "-fcaif-profile-use");
-        spares = output_spares(request->pipeline.remarks_path, profile ? profile : word);
+        const char *input = profile ? profile : word;
+        spares = output_spares(request->pipeline.remarks_path, input) &&
+                 output_spares(request->exact.json_path, input);
     }
     return spares;
 }
@@ -170,7 +176,7 @@ bool request_parse(struct request *request, const char *clang, char **arguments)
 
     struct overrides overrides = {0};
     struct command rest = {0};
-    bool parsed = sort_words(request, &overrides, &rest) && remarks_spare_inputs(request);
+    bool parsed = sort_words(request, &overrides, &rest) && reports_spare_inputs(request);
 
     command_append(&request->clang, clang);
     append_defaults(&request->clang, &overrides);
@@ -179,8 +185,19 @@ bool request_parse(struct request *request, const char *clang, char **arguments)
     return parsed;
 }
 
+bool request_start(struct request *request)
+{
+    return pipeline_start(&request->pipeline) && exact_start(&request->exact, &request->pipeline);
+}
+
+bool request_commit(struct request *request)
+{
+    return exact_commit(&request->exact) && pipeline_commit(&request->pipeline);
+}
+
 void request_destroy(struct request *request)
 {
+    exact_destroy(&request->exact);
     pipeline_destroy(&request->pipeline);
     command_destroy(&request->clang);
     command_destroy(&request->words);

@@ -3,12 +3,14 @@
 #define CC_REQUEST_H
 
 #include "cc/command.h"
+#include "cc/exact.h"
 #include "ir/pipeline.h"
 
 struct request {
     struct command words; /* As given, with response files expanded. */
     struct command clang; /* Clang, our defaults, and the words that are not ours. */
     struct pipeline pipeline;
+    struct exact_build exact;
 
     bool plain;           /* -fcaif=off */
     bool skips_scheduler; /* -fcaif-no-schedule */
@@ -20,6 +22,12 @@ struct request {
 
 /* Fills a zeroed request from `arguments`, which end in NULL. False, with a message, if bad. */
 bool request_parse(struct request *request, const char *clang, char **arguments);
+
+/* Fixes the options and opens the files of reports, unless that has been done. */
+bool request_start(struct request *request);
+
+/* Puts the reports in place. */
+bool request_commit(struct request *request);
 
 void request_destroy(struct request *request);
 

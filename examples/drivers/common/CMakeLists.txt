@@ -13,3 +13,8 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
 add_library(driver_json STATIC json.c)
 target_link_libraries(driver_json PUBLIC driver_common PkgConfig::JANSSON)
 set_target_properties(driver_json PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+add_library(driver_solving STATIC solutions.c solving.c)
+target_link_libraries(driver_solving PUBLIC driver_json caif)
+set_target_properties(driver_solving PROPERTIES
+    ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
