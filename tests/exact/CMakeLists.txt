@@ -10,3 +10,5 @@ target_link_options(exact_model_test PRIVATE LINKER:--wrap=calloc)
 
 caif_add_suites(api LINK caif_internal)
 target_link_options(exact_api_test PRIVATE LINKER:--wrap=calloc)
+caif_add_suites(run LINK caif-exact_internal)
+target_link_options(exact_run_test PRIVATE LINKER:--wrap=calloc,--wrap=search_routine)

@@ -174,6 +174,9 @@ static const struct {
     {"f: li t0, 1; ret", NO_FACTS, "t0 a7", "t6 ft0"},
     {"f: li t0, 1; ret\n.globl g\ng: tail f\n.globl f" COMPILED, NO_FACTS, "t0", "a7 t6"},
     {SAVER, STANDARD, "ra s1", "s2"},
+    {FRAME("sd s1, 0(sp); .cfi_offset s1, -32; sd s2, 8(sp); addi sp, sp, -16\n"
+           ".cfi_offset s2, -24; addi sp, sp, 16; ld s1, 0(sp); ld s2, 8(sp)"),
+     STANDARD, "s1", "s2"},
     {CALLER("sd s0, 16(sp); addi s0, sp, 32; ld s0, 16(sp)"), STANDARD, "ra", "s0"},
 };
 

@@ -169,15 +169,33 @@ static bool has_caller_in_file(const struct function *function)
     return false;
 }
 
-static register_mask saved_registers(const struct function *function)
+/* The registers whose saves carry their .cfi_offset. */
+static register_mask described_at_once(const struct lifter *lifter)
 {
-    register_mask saved = 0;
-    FOR_EACH_NODE_OF (node, function) {
-        FOR_EACH_STATEMENT (at, node) {
-            saved |= at->flags & IN_SAVE_SLOT ? instruction_writes(at) : 0;
+    register_mask described = 0;
+    for (struct text_block *text = lifter->texts; text < lifter->texts + lifter->count; text++) {
+        for (const struct rider *rider = text->rider_pool;
+             rider < text->rider_pool + text->rider_count; rider++) {
+            const struct statement *directive = rider->statement;
+            described |=
+                directive->unwind == UNWIND_SAVE ? register_bit(directive->decoded.source1) : 0;
         }
     }
-    return saved;
+    return described;
+}
+
+/* An unwinder that learns of a save only in a later block counts on the register until then. */
+static register_mask saved_registers(const struct lifter *lifter)
+{
+    register_mask saved = 0;
+    register_mask described = 0;
+    FOR_EACH_NODE_OF (node, lifter->function) {
+        FOR_EACH_STATEMENT (at, node) {
+            saved |= at->flags & IN_SAVE_SLOT ? instruction_writes(at) : 0;
+            described |= at->unwind == UNWIND_SAVE ? register_bit(at->decoded.source1) : 0;
+        }
+    }
+    return saved & ~(described & ~described_at_once(lifter));
 }
 
 /* A temporary that the function does not write may be fixed, and nothing would show it. */
@@ -188,9 +206,22 @@ static register_mask find_allocatable(const struct lifter *lifter)
                              : !has_caller_in_file(function) ? ARGUMENT_REGISTERS
                                                              : 0;
     register_mask usable = (lifter->listing->has_few_registers ? 0 : borrowed) |
-                           (function->written & CLOBBERED_REGISTERS) | saved_registers(function);
+                           (function->written & CLOBBERED_REGISTERS) | saved_registers(lifter);
     return usable & ~lifter->request->reserved & ~frame_registers(function) &
            ~(lifter->listing->lacks_double ? FLOAT_REGISTERS : 0);
+}
+
+/* Packing kept the back end from parting a pair. Here the cost does that. */
+static void unpack_pairs(struct text_block *text)
+{
+    for (size_t index = 0; index + 1 < text->machine.count; index++) {
+        struct machine_instruction *head = &text->instructions[index];
+        if (head->flags & MACHINE_GLUED &&
+            head[1].decoded.length_bytes != SHORTEST_INSTRUCTION_BYTES) {
+            head[0].flags &= ~(uint32_t)MACHINE_GLUED;
+            head[1].flags &= ~(uint32_t)MACHINE_VERBATIM;
+        }
+    }
 }
 
 /* Unwinding directives name the registers of saves and restores, whether or not there are any. */
@@ -230,6 +261,7 @@ static void describe_routine(struct lifter *lifter)
         .has_compressed = !lifter->listing->lacks_compressed,
     };
     for (struct text_block *text = lifter->texts; text < lifter->texts + lifter->count; text++) {
+        unpack_pairs(text);
         for (size_t index = 0; index < text->machine.count; index++) {
             describe_member(lifter, &text->members[index], &text->instructions[index]);
             text->instructions[index].origin = (uint32_t)index;
