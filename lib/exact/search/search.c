@@ -9,7 +9,7 @@ enum {
     FULL_LENGTH = 1000,
     LEAST_LENGTH = 100,
 
-    MOST_REPEATS = 3,
+    MOST_REPEATS = 10,
 };
 
 /* Each step's work, in thousandths of the budget. */
@@ -32,6 +32,7 @@ static const struct round rounds[] = {
 
 enum {
     ORDER_BOUND_SHARE = 40,
+    ROUNDS_SHARE = 700, /* All together, so that the proofs have their turn. */
     PROOF_SHARE = 300,
     WHOLE_SHARE = 40,
     RELAXED_SHARE = 60,
@@ -39,7 +40,7 @@ enum {
 
 static uint64_t share(const struct draft *draft, unsigned thousandths)
 {
-    uint64_t budget = draft->budget.limit;
+    uint64_t budget = draft->request->budget;
     return budget / 1000 * thousandths + budget % 1000 * thousandths / 1000;
 }
 
@@ -59,15 +60,23 @@ static bool run_round(struct draft *draft, const struct round *round)
     return has_gained;
 }
 
+static void run_rounds(struct draft *draft)
+{
+    draft->budget.limit = share(draft, ROUNDS_SHARE);
+    for (size_t i = 0; i < COUNT_OF(rounds); i++) {
+        int repeats = 0;
+        while (run_round(draft, &rounds[i]) && repeats < MOST_REPEATS) {
+            repeats++;
+        }
+    }
+    draft->budget.limit = draft->request->budget;
+}
+
 static void search_draft(struct draft *draft)
 {
     bound_blocks(draft);
     prove_block_bounds(draft, share(draft, ORDER_BOUND_SHARE));
-
-    for (size_t i = 0; i < COUNT_OF(rounds); i++) {
-        for (int repeat = 0; repeat < MOST_REPEATS && run_round(draft, &rounds[i]); repeat++) {
-        }
-    }
+    run_rounds(draft);
 
     /* A block's gain may free a value of its predecessor's, whose proof is then due again. */
     while (solve_blocks(draft, share(draft, PROOF_SHARE), true)) {
