@@ -5,7 +5,7 @@
 /* What posing a problem takes, and so what recalling one does. */
 enum {
     WORK_PER_ATTEMPT = 2,
-    INSTRUCTIONS_PER_WORK = 8,
+    INSTRUCTIONS_PER_WORK = 4,
 };
 
 struct record {

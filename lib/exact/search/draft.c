@@ -11,6 +11,11 @@ enum {
     WORK_PER_BLOCK = 3,
 };
 
+struct block_room {
+    struct machine_instruction *items;
+    size_t capacity;
+};
+
 static bool ask_caller(void *context)
 {
     const struct draft *draft = context;
@@ -18,22 +23,36 @@ static bool ask_caller(void *context)
     return draft->request->should_stop(draft->request->context, &progress);
 }
 
+/* Gives a block a new length. Its instructions are then to be written. */
+static bool make_room(struct draft *draft, size_t index, size_t count)
+{
+    struct block_room *room = &draft->rooms[index];
+    if (!room->items || count > room->capacity) {
+        room->items = ARENA_NEW(draft->arena, struct machine_instruction, count);
+        room->capacity = count;
+    }
+    if (!room->items) {
+        return false;
+    }
+    draft->blocks[index].instructions = room->items;
+    draft->blocks[index].count = count;
+    return true;
+}
+
 static bool copy_block(struct draft *draft, size_t index)
 {
     const struct routine_block *block = &draft->request->routine->blocks[index];
-    struct machine_instruction *instructions =
-        ARENA_NEW(draft->arena, struct machine_instruction, block->count);
-    if (!instructions) {
+    draft->blocks[index] = *block;
+    if (!make_room(draft, index, block->count)) {
         return false;
     }
 
+    struct machine_instruction *instructions = draft->rooms[index].items;
     for (uint32_t i = 0; i < block->count; i++) {
         instructions[i] = block->instructions[i];
         bool is_optional = instructions[i].flags & MACHINE_COPY && !keeps_registers(block, i);
         instructions[i].origin = is_optional ? NO_ORIGIN : i;
     }
-    draft->blocks[index] = *block;
-    draft->blocks[index].instructions = instructions;
     draft->instruction_count += block->count;
 
     uint64_t cost = cost_of_block(draft->cost_model, instructions, block->count, NULL).total;
@@ -53,6 +72,7 @@ bool start_draft(struct draft *draft, struct arena *arena, const struct search_r
                    .context = draft},
         .routine = *request->routine,
         .blocks = ARENA_NEW(arena, struct routine_block, count),
+        .rooms = ARENA_NEW(arena, struct block_room, count),
         .reports = ARENA_NEW(arena, struct searched_block, count),
         .bounds = ARENA_NEW(arena, struct block_bound, count),
         .cost = cost_of_routine(request->cost_model, request->routine),
@@ -101,11 +121,15 @@ bool refresh_boundaries(struct draft *draft)
     return !draft->arena->exhausted;
 }
 
+uint64_t weigh_block(const struct draft *draft, size_t index, uint64_t cost)
+{
+    return multiply_saturating(cost, block_factor(draft->cost_model, &draft->blocks[index]));
+}
+
 uint64_t weighted_gap(const struct draft *draft, size_t index)
 {
     uint64_t cost = draft->reports[index].cost;
-    return multiply_saturating(cost - min_u64(draft->bounds[index].total, cost),
-                               block_factor(draft->cost_model, &draft->blocks[index]));
+    return weigh_block(draft, index, cost - min_u64(draft->bounds[index].total, cost));
 }
 
 struct rank {
@@ -190,46 +214,48 @@ static uint64_t price(const struct draft *draft, struct rewritten block)
 }
 
 /* A window is judged by its whole block, since latencies and pairs reach across its ends. */
-static bool is_cheaper(struct draft *draft, const struct span *spans,
-                       const struct rewritten *rewritings, size_t count)
+static bool is_cheaper(const struct draft *draft, const struct span *spans,
+                       const struct rewritten *blocks, size_t count)
 {
-    struct arena scratch = {0};
     uint64_t before = 0;
     uint64_t after = 0;
     for (size_t i = 0; i < count; i++) {
-        uint64_t factor = block_factor(draft->cost_model, &draft->blocks[spans[i].block]);
-        uint64_t cost = price(draft, splice(&scratch, draft, spans[i], rewritings[i]));
-        after = add_saturating(after, multiply_saturating(factor, cost));
-        before = add_saturating(before,
-                                multiply_saturating(factor, draft->reports[spans[i].block].cost));
+        uint32_t index = spans[i].block;
+        before = add_saturating(before, weigh_block(draft, index, draft->reports[index].cost));
+        after = add_saturating(after, weigh_block(draft, index, price(draft, blocks[i])));
     }
-    release_scratch(draft, &scratch);
-    return after < before && !draft->arena->exhausted;
+    return after < before;
+}
+
+static void replace_block(struct draft *draft, uint32_t index, struct rewritten block)
+{
+    if (!make_room(draft, index, block.count)) {
+        return;
+    }
+    memcpy(draft->rooms[index].items, block.instructions, block.count * sizeof *block.instructions);
+
+    uint64_t cost = price(draft, block);
+    if (draft->cost != UINT64_MAX) {
+        draft->cost -= weigh_block(draft, index, draft->reports[index].cost);
+        draft->cost += weigh_block(draft, index, cost);
+    }
+    draft->reports[index].cost = cost;
+    draft->has_changed = true;
 }
 
 bool adopt_if_cheaper(struct draft *draft, const struct span *spans,
                       const struct rewritten *rewritings, size_t count)
 {
-    if (!is_cheaper(draft, spans, rewritings, count)) {
-        return false;
+    struct arena scratch = {0};
+    struct rewritten *blocks = ARENA_NEW(&scratch, struct rewritten, count);
+    for (size_t i = 0; blocks && i < count; i++) {
+        blocks[i] = splice(&scratch, draft, spans[i], rewritings[i]);
     }
 
-    for (size_t i = 0; i < count; i++) {
-        uint32_t index = spans[i].block;
-        struct rewritten block = splice(draft->arena, draft, spans[i], rewritings[i]);
-        if (!block.instructions) {
-            return false;
-        }
-
-        uint64_t factor = block_factor(draft->cost_model, &draft->blocks[index]);
-        uint64_t cost = price(draft, block);
-        if (draft->cost != UINT64_MAX) {
-            draft->cost += factor * cost - factor * draft->reports[index].cost;
-        }
-        draft->blocks[index].instructions = block.instructions;
-        draft->blocks[index].count = block.count;
-        draft->reports[index].cost = cost;
+    bool is_adopted = blocks && !scratch.exhausted && is_cheaper(draft, spans, blocks, count);
+    for (size_t i = 0; is_adopted && i < count; i++) {
+        replace_block(draft, spans[i].block, blocks[i]);
     }
-    draft->has_changed = true;
-    return true;
+    release_scratch(draft, &scratch);
+    return is_adopted;
 }

@@ -16,6 +16,7 @@ struct draft {
 
     struct routine routine;
     struct routine_block *blocks; /* The routine's. */
+    struct block_room *rooms;     /* What their instructions are kept in. */
     size_t instruction_count;     /* At the start. */
     struct searched_block *reports;
     struct block_bound *bounds; /* Those that hold under every allocation. */
@@ -42,6 +43,9 @@ bool is_worth_searching(const struct draft *draft);
 
 /* Finds them again if the rewriting has changed. False when out of memory. */
 bool refresh_boundaries(struct draft *draft);
+
+/* What a cost of one run of a block comes to in the routine's. */
+uint64_t weigh_block(const struct draft *draft, size_t index, uint64_t cost);
 
 /* How much of the routine's cost a block may yet save. */
 uint64_t weighted_gap(const struct draft *draft, size_t index);

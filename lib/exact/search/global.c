@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 enum {
-    SMALL_ROUTINE_INSTRUCTIONS = 60,
+    SMALL_ROUTINE_INSTRUCTIONS = 100,
 
     /* A block's ports take clauses too, so it counts as this many more instructions. */
     BLOCK_OVERHEAD = 2,

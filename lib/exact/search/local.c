@@ -4,15 +4,17 @@
 
 enum {
     SMALL_BLOCK_INSTRUCTIONS = 40,
+    MEDIUM_BLOCK_INSTRUCTIONS = 96,
+
+    /* A medium block is either easy or out of reach, so it gets this part of its share. */
+    MEDIUM_SHARE_DIVISOR = 12,
 
     /* This part of the work is shared out by length, so that cold blocks get some. */
     LENGTH_SHARE_DIVISOR = 3,
-};
 
-bool is_small_block(const struct draft *draft, size_t index)
-{
-    return draft->blocks[index].count <= SMALL_BLOCK_INSTRUCTIONS;
-}
+    /* Less would not even build the formula. It is better to run out before the coldest blocks. */
+    LEAST_WORK_PER_INSTRUCTION = 1000,
+};
 
 static uint64_t scale(uint64_t work, uint64_t part, uint64_t whole)
 {
@@ -21,11 +23,21 @@ static uint64_t scale(uint64_t work, uint64_t part, uint64_t whole)
 
 uint64_t share_by_cost(const struct draft *draft, size_t index, uint64_t work)
 {
-    uint64_t cost = multiply_saturating(draft->reports[index].cost,
-                                        block_factor(draft->cost_model, &draft->blocks[index]));
+    uint64_t cost = weigh_block(draft, index, draft->reports[index].cost);
     uint64_t for_length = work / LENGTH_SHARE_DIVISOR;
-    return scale(work - for_length, cost, draft->cost) +
-           scale(for_length, draft->blocks[index].count, draft->instruction_count);
+    uint64_t share = scale(work - for_length, cost, draft->cost) +
+                     scale(for_length, draft->blocks[index].count, draft->instruction_count);
+    return max_u64(share, draft->blocks[index].count * LEAST_WORK_PER_INSTRUCTION);
+}
+
+uint64_t share_for_whole_block(const struct draft *draft, size_t index, uint64_t work)
+{
+    size_t count = draft->blocks[index].count;
+    if (count > MEDIUM_BLOCK_INSTRUCTIONS) {
+        return 0;
+    }
+    uint64_t share = share_by_cost(draft, index, work);
+    return count > SMALL_BLOCK_INSTRUCTIONS ? share / MEDIUM_SHARE_DIVISOR : share;
 }
 
 struct pass {
@@ -40,9 +52,9 @@ static bool solve_block(struct draft *draft, uint32_t index, const struct pass *
     struct attempt attempt = {
         .span_count = 1,
         .adds_copies = pass->adds_copies,
-        .work = share_by_cost(draft, index, pass->work),
+        .work = share_for_whole_block(draft, index, pass->work),
     };
-    return is_small_block(draft, index) && repeat_attempt(draft, attempt, &span).is_adopted;
+    return attempt.work > 0 && repeat_attempt(draft, attempt, &span).is_adopted;
 }
 
 /* Moves a position on to where it parts neither a pair nor glued instructions. */

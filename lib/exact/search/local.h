@@ -4,11 +4,11 @@
 
 #include "exact/search/draft.h"
 
-/* Whether the model has a chance with all of it at once. */
-bool is_small_block(const struct draft *draft, size_t index);
-
 /* The part of `work` that answers to a block's part of the routine's cost. */
 uint64_t share_by_cost(const struct draft *draft, size_t index, uint64_t work);
+
+/* The same, for solving all of it at once. Zero if it is too long for that. */
+uint64_t share_for_whole_block(const struct draft *draft, size_t index, uint64_t work);
 
 /* Both share `work` among the blocks, and tell whether they gained. */
 bool solve_blocks(struct draft *draft, uint64_t work, bool adds_copies);

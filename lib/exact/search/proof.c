@@ -32,17 +32,12 @@ static bool study_block(struct arena *arena, struct draft *draft, size_t index,
     return study_operations(arena, draft, &draft->blocks[index], values, operations);
 }
 
-static uint64_t weigh(const struct draft *draft, size_t index, uint64_t cost)
-{
-    return multiply_saturating(cost, block_factor(draft->cost_model, &draft->blocks[index]));
-}
-
 static void sum_bounds(struct draft *draft)
 {
     draft->lower_bound = 0;
     for (size_t index = 0; index < draft->routine.block_count; index++) {
-        draft->lower_bound =
-            add_saturating(draft->lower_bound, weigh(draft, index, draft->bounds[index].total));
+        draft->lower_bound = add_saturating(draft->lower_bound,
+                                            weigh_block(draft, index, draft->bounds[index].total));
     }
 }
 
@@ -97,9 +92,9 @@ void prove_block_bounds(struct draft *draft, uint64_t work)
 {
     for (size_t index = 0; index < draft->routine.block_count && is_worth_searching(draft);
          index++) {
-        if (weighted_gap(draft, index) > 0 && is_small_block(draft, index) &&
-            refresh_boundaries(draft)) {
-            prove_order_bound(draft, index, share_by_cost(draft, index, work));
+        uint64_t share = share_for_whole_block(draft, index, work);
+        if (share > 0 && weighted_gap(draft, index) > 0 && refresh_boundaries(draft)) {
+            prove_order_bound(draft, index, share);
         }
     }
     sum_bounds(draft);
@@ -123,16 +118,17 @@ void prove_relaxed_bound(struct draft *draft, uint64_t work)
 {
     uint64_t total = 0;
     for (uint32_t index = 0; index < draft->routine.block_count; index++) {
-        uint64_t share = is_small_block(draft, index) ? share_by_cost(draft, index, work) : 0;
-        total = add_saturating(total,
-                               weigh(draft, index, bound_alone(draft, index, FREE_PORTS, share)));
+        uint64_t share = share_for_whole_block(draft, index, work);
+        total = add_saturating(
+            total, weigh_block(draft, index, bound_alone(draft, index, FREE_PORTS, share)));
     }
     draft->lower_bound = max_u64(draft->lower_bound, total);
 }
 
-void report_local_bounds(struct draft *draft)
+bool report_local_bounds(struct draft *draft)
 {
     bool is_optimal = draft->cost == draft->lower_bound && draft->cost != UINT64_MAX;
+    bool are_all_met = true;
     for (uint32_t index = 0; index < draft->routine.block_count; index++) {
         struct searched_block *report = &draft->reports[index];
         if (is_optimal) {
@@ -141,5 +137,7 @@ void report_local_bounds(struct draft *draft)
             report->local_bound = max_u64(bound_alone(draft, index, FREE_NONE, 0),
                                           bound_alone(draft, index, FREE_PORTS, 0));
         }
+        are_all_met &= report->local_bound >= report->cost;
     }
+    return are_all_met;
 }

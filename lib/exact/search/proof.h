@@ -19,7 +19,7 @@ void prove_block_bounds(struct draft *draft, uint64_t work);
  */
 void prove_relaxed_bound(struct draft *draft, uint64_t work);
 
-/* Fills in each block's local bound from what has been proved. */
-void report_local_bounds(struct draft *draft);
+/* Fills in each block's local bound from what has been proved. Tells whether all meet theirs. */
+bool report_local_bounds(struct draft *draft);
 
 #endif

@@ -9,7 +9,7 @@ enum {
     FULL_LENGTH = 1000,
     LEAST_LENGTH = 100,
 
-    MOST_REPEATS = 10,
+    MOST_REPEATS = 5,
 };
 
 /* Each step's work, in thousandths of the budget. */
@@ -82,7 +82,10 @@ static void search_draft(struct draft *draft)
     while (solve_blocks(draft, share(draft, PROOF_SHARE), true)) {
     }
 
-    solve_whole(draft, share(draft, WHOLE_SHARE));
+    /* The whole is harder than any of its blocks. */
+    if (report_local_bounds(draft)) {
+        solve_whole(draft, share(draft, WHOLE_SHARE));
+    }
     if (draft->cost > draft->lower_bound && refresh_boundaries(draft)) {
         prove_relaxed_bound(draft, share(draft, RELAXED_SHARE));
     }
