@@ -67,9 +67,9 @@ static void choose_function(struct chooser *chooser, size_t first_node)
     struct text_routine scheduled;
     entry.result.reason = lift_function(&chooser->input.lifting, function, &arena, &input);
     if (!entry.result.reason) {
-        entry.result.reason =
-            lift_function(&chooser->scheduled.lifting,
-                          chooser->scheduled.listing.nodes[first_node].function, &arena, &scheduled);
+        entry.result.reason = lift_function(&chooser->scheduled.lifting,
+                                            chooser->scheduled.listing.nodes[first_node].function,
+                                            &arena, &scheduled);
     }
     if (!entry.result.reason) {
         entry.result.cost_before = cost_of_routine(chooser->model, input.routine);
@@ -98,7 +98,8 @@ static struct span join(const struct chooser *chooser, struct arena *arena)
 {
     const struct listing *input = &chooser->input.listing;
     const struct listing *scheduled = &chooser->scheduled.listing;
-    char *text = ARENA_NEW(arena, char, span_length(input->text) + span_length(scheduled->text) + 1);
+    char *text =
+        ARENA_NEW(arena, char, span_length(input->text) + span_length(scheduled->text) + 1);
     if (!text) {
         return (struct span){0};
     }

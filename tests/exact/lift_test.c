@@ -1,4 +1,5 @@
-/* What the lifter says of a function: its blocks, copies, slots and boundaries, or why it cannot. */
+/* What the lifter says of a function: its blocks, copies, slots and boundaries, or why it cannot.
+ */
 #include "exact/lifted.h"
 #include "harness/suite.h"
 
@@ -45,7 +46,8 @@ static const struct {
     {"f: call g\ndone: ret", "1>1 1"},
     {"f: jr a0\n.section .rodata\n.dword .L1, .L2\n.text\n.L1: ret\n.L2: ret" COMPILED,
      "1>1>2 1 1"},
-    {"f: call g; ret\n.L9: call h\n.section .gcc_except_table\n.uleb128 .L9" COMPILED, "1>1>2 1 1>2"},
+    {"f: call g; ret\n.L9: call h\n.section .gcc_except_table\n.uleb128 .L9" COMPILED,
+     "1>1>2 1 1>2"},
     {"f: ret\n.word 1, 2", "1"},
 };
 
@@ -75,7 +77,8 @@ static const struct {
     size_t slot_count;
 } copiers[] = {
     {"f: mv a1, a0; addi a2, a1, 0; add a3, zero, a2; fmv.d fa0, fa1; ret", STANDARD, 4, 0},
-    {"f: mv a0, sp; mv a1, zero; mv s0, a2; sext.w a3, a4; addi a5, a5, %lo(x); ret", STANDARD, 0, 0},
+    {"f: mv a0, sp; mv a1, zero; mv s0, a2; sext.w a3, a4; addi a5, a5, %lo(x); ret", STANDARD, 0,
+     0},
     {"f: fmv.s fa0, fa1; ret", STANDARD, 0, 0},
     {"f: fmv.s fa0, fa1; ret" COMPILED, STANDARD, 1, 0},
     {".attribute arch, \"rv64imafc_zdinx\"\nf: fmv.s fa0, fa1; ret" COMPILED, STANDARD, 0, 0},
@@ -142,6 +145,7 @@ static const struct {
     {"f: tail g", STANDARD, 0, "ra a7 fa7 t2 s0", "t0"},
     {"f: beqz a0, g; ret", NO_FACTS, 0, "ra a7 t6", ""},
     {"f: addi a0, a0, 1", STANDARD, 0, "a0 a7 s0", ""},
+    {"f: tail .L1\n.L1: ret", STANDARD, 0, "t1 t2", "a0"},
     {"f: ecall; ret", STANDARD, 0, "ra a7 t6 s0", ""},
     {SAVER, NO_FACTS, 2, "a2 a3 t0 s1 s2", ""},
     {SAVER, STANDARD, 1, "a0 a7 t2 s2", "s1 t0"},
@@ -201,6 +205,7 @@ static const struct {
     {"f: 1: auipc a0, %pcrel_hi(x); addi a0, a0, %pcrel_lo(1b); ret", "where one of"},
     {"f: ret; li a0, 1; ret", "nothing in it reaches"},
     {"f: ret\n.type f.cold, @function\nf.cold: ret" COMPILED, "cold part"},
+    {"f: li a0, 1\n.section .text.g\ng: ret\n.text\nret", "middle of it"},
     {".include \"x\"\nf: ret", "included file"},
 };
 

@@ -4,10 +4,11 @@
 #include "harness/allocation.h"
 #include "harness/suite.h"
 
-#define SPILLER                                                                \
+#define SPILLER                                                                          \
     "spiller:\n\taddi sp, sp, -16\n\tmul a0, a0, a0\n\tsd a0, 8(sp)\n\tmul a0, a1, a1\n" \
     "\tld a1, 8(sp)\n\tsub a0, a0, a1\n\taddi sp, sp, 16\n\tret\n"
-#define PAIRS "\tld a2, 0(a0)\n\txor a1, a1, a4\n\tld a3, 8(a0)\n\tadd a1, a1, a2\n\tadd a0, a1, a3\n"
+#define PAIRS \
+    "\tld a2, 0(a0)\n\txor a1, a1, a4\n\tld a3, 8(a0)\n\tadd a1, a1, a2\n\tadd a0, a1, a3\n"
 #define PROTECTED "protected:\n" PAIRS "\tcall __stack_chk_fail\n\tret\n"
 #define BEST "best:  # as it stands\r\n    sub a0,a0,a1\r\n    ret"
 
@@ -73,10 +74,10 @@ START_TEST(a_spill_disappears_and_the_output_costs_what_was_said)
 
 START_TEST(a_packed_pair_may_take_other_registers)
 {
-    struct exact_report report = solve(request_for(
-        "f:\n\t#APP\n\tld a3, 0(a2) # caif.pair\n\tld a4, 8(a2)\n\t#NO_APP\n"
-        "\tmv a0, a3\n\tmv a1, a4\n\tret\n",
-        OBJECTIVE_SPEED));
+    struct exact_report report =
+        solve(request_for("f:\n\t#APP\n\tld a3, 0(a2) # caif.pair\n\tld a4, 8(a2)\n\t#NO_APP\n"
+                          "\tmv a0, a3\n\tmv a1, a4\n\tret\n",
+                          OBJECTIVE_SPEED));
     ck_assert_ptr_nonnull(strstr(report.text, "ld a0, 0(a2)"));
     ck_assert_ptr_nonnull(strstr(report.text, "ld a1, 8(a2)"));
     ck_assert_ptr_null(strstr(report.text, "mv"));

@@ -116,6 +116,13 @@ static register_mask find_writes(const struct lifter *lifter, const struct state
     return writes;
 }
 
+/* `tail` builds its target in t1, or in t2 where landing pads are checked. */
+static register_mask hidden_writes(const struct statement *last)
+{
+    bool is_tail = last->flags & IS_MACRO && last->flow == FLOW_JUMP && !instruction_writes(last);
+    return is_tail ? register_bit(RISCV_T1) | register_bit(RISCV_T2) : 0;
+}
+
 void describe_boundaries(struct lifter *lifter)
 {
     struct holdings *at_starts = ARENA_NEW(lifter->arena, struct holdings, lifter->count);
@@ -134,6 +141,12 @@ void describe_boundaries(struct lifter *lifter)
             boundary->flags |= MACHINE_PINNED | MACHINE_OPAQUE;
             boundary->reads = find_reads(lifter, index, holdings) & ALL_BUT_ZERO;
             boundary->writes = find_writes(lifter, last) & ALL_BUT_ZERO;
+        }
+
+        /* Only one of the two is overwritten, so both must keep their values up to the jump. */
+        if (lifter->blocks[index].successor_count > 0) {
+            last_instruction(text)->reads |= hidden_writes(last);
+            last_instruction(text)->writes |= hidden_writes(last);
         }
     }
 }

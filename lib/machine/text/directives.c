@@ -179,7 +179,8 @@ static void read_section(struct reader *reader, enum directive directive, struct
     }
 }
 
-/* Whether an architecture, such as "rv64imac_zba" or "rv64i2p1_m2p0", has a one-letter extension. */
+/* Whether an architecture, such as "rv64imac_zba" or "rv64i2p1_m2p0", has a one-letter extension.
+ */
 static bool has_extension(struct span architecture, char letter)
 {
     bool in_long_name = false;

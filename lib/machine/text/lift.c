@@ -43,7 +43,8 @@ void pass_function(const struct function *function)
 
 static bool may_return_twice(const struct statement *call)
 {
-    static const char *const endings[] = {"setjmp", "vfork", "getcontext", "swapcontext", "savectx"};
+    static const char *const endings[] = {"setjmp", "vfork", "getcontext", "swapcontext",
+                                          "savectx"};
     for (size_t index = 0; call->symbol && index < COUNT_OF(endings); index++) {
         if (span_ends_with(call->symbol->name, endings[index])) {
             return true;
@@ -70,6 +71,21 @@ static const char *doubt_about_node(const struct listing *listing, const struct 
     return NULL;
 }
 
+/* Functions are written one after the other, so none may stand inside another's text. */
+static bool encloses_other_code(const struct function *function)
+{
+    const struct node *last = function->first;
+    FOR_EACH_NODE_OF (node, function) {
+        last = has_code(node) ? node : last;
+    }
+    for (const struct node *node = function->first; node < last; node++) {
+        if (node->function != function && has_code(node)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static const char *find_doubt(const struct listing *listing, const struct function *function)
 {
     if (listing->obstacle) {
@@ -80,6 +96,9 @@ static const char *find_doubt(const struct listing *listing, const struct functi
     }
     if (function->has_stack_protector) {
         return "it has a stack protector, whose canary must not be copied";
+    }
+    if (encloses_other_code(function)) {
+        return "code of another section stands in the middle of it";
     }
 
     bool follows_code = false;
