@@ -25,6 +25,8 @@ MOST_SLOWDOWN = 1.01
 #: The hot blocks are the busiest, which execute this share of the solved functions' instructions.
 HOT_SHARE = 0.99
 SMALL_BLOCK_INSTRUCTIONS = 30
+#: Most blocks are shorter than this and easy, so the rest are also shown on their own.
+HARDER_BLOCK_INSTRUCTIONS = 10
 BLOCK_SECONDS = 10
 LEAST_PROVED_PERCENT = 90
 LONG_INSTRUCTIONS = 1000
@@ -47,9 +49,12 @@ def _compiler(bench: Bench, name: str, flag: str) -> Compiler:
 
 
 def _solve(bench: Bench, program: Program) -> tuple[list[Run], list[Record]]:
-    """Builds anew each time, since the solver's times are among the results."""
+    """Builds anew each time, since the solver's times are among the results.
+
+    Each function gets the default budget, however many share its file.
+    """
     def flags_for(target: Path) -> list[str]:
-        return ["-fcaif-exact=hot", f"-fcaif-exact-json={target}.json"]
+        return ["-fcaif-exact=hot", "-fcaif-set=file_budget=0", f"-fcaif-exact-json={target}.json"]
 
     with tempfile.TemporaryDirectory(prefix="exact-") as scratch:
         objects = build_in(Path(scratch), bench, program, flags_for)
@@ -81,11 +86,11 @@ def hot_blocks(functions: list[Record]) -> list[Record]:
     return hot
 
 
-def _proofs(solved: Iterable[list[Record]]) -> list[bool]:
+def _proofs(solved: Iterable[list[Record]], least_instructions: int = 0) -> list[bool]:
     """For each small hot block, whether it was proved optimal in time."""
     return [block["local_bound"] >= block["cost_after"] and block["seconds"] <= BLOCK_SECONDS
             for functions in solved for block in hot_blocks(functions)
-            if block["instructions"] <= SMALL_BLOCK_INSTRUCTIONS]
+            if least_instructions <= block["instructions"] <= SMALL_BLOCK_INSTRUCTIONS]
 
 
 def _percent_true(answers: list[bool]) -> float | None:
@@ -118,8 +123,10 @@ def _gain_cells(exact: Build, solved: Mapping[str, list[Record]], names: list[st
 def _proof_cells(solved: Mapping[str, list[Record]], names: list[str]) -> list[Cell]:
     outcomes = [function["status"] for name in names for function in solved[name]]
     proofs = _proofs(solved[name] for name in names)
+    harder = _proofs((solved[name] for name in names), HARDER_BLOCK_INSTRUCTIONS)
     return [*(Number(outcomes.count(outcome), "{:.0f}") for outcome in OUTCOMES),
-            Number(len(proofs), "{:.0f}"), percent(_percent_true(proofs))]
+            Number(len(proofs), "{:.0f}"), percent(_percent_true(proofs)),
+            Number(len(harder), "{:.0f}"), percent(_percent_true(harder))]
 
 
 def _missed_targets(exact: Build, solved: Mapping[str, list[Record]],
@@ -148,7 +155,8 @@ def judge(study: Results, solved: Mapping[str, list[Record]]) -> Findings:
                  [[label, *_gain_cells(exact, solved, each)] for label, each in members.items()])
     proofs = Grid("What it proved of the hot functions, and of each hot block within its boundary",
                   ["", *OUTCOMES, f"blocks of up to {SMALL_BLOCK_INSTRUCTIONS}",
-                   f"optimal within {BLOCK_SECONDS} s"],
+                   f"optimal within {BLOCK_SECONDS} s", f"of {HARDER_BLOCK_INSTRUCTIONS} or more",
+                   "optimal"],
                   [[label, *_proof_cells(solved, each)] for label, each in members.items()])
     return [gains, proofs], study.problems() + _missed_targets(exact, solved, names)
 

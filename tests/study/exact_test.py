@@ -26,7 +26,7 @@ class Judgement(unittest.TestCase):
     def test_cold_and_large_blocks_do_not_count(self):
         self.assertEqual(judge(990, block(1000, 30), block(1000, 31, 0), block(1, 5, 0)),
                          ([["+25.00%", "+1.00%", "1.000", "2.0", "50.0%", "12.5%"],
-                           ["0", "1", "0", "0", "1", "100.0%"]], []))
+                           ["0", "1", "0", "0", "1", "100.0%", "1", "100.0%"]], []))
 
     def test_a_slowdown_and_late_or_missing_proofs_fail_the_part(self):
         _, problems = judge(1011, block(9, 9), block(9, 9), block(9, 9, 9), block(9, 9, seconds=11))
