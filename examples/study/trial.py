@@ -1,5 +1,6 @@
 """The builds and runs of one random program, with and without CAIF."""
 import hashlib
+import json
 import re
 import signal
 import subprocess
@@ -17,6 +18,9 @@ GCC = ("riscv64-linux-gnu-gcc", "-static")
 CORES_WITH_RULES = ("veyron-v1", "spacemit-x60", "xiangshan-nanhu", "spacemit-x100", "arcv-rhx100")
 FORCED_FACTORS = ((0, 0), (2, 2), (3, 2), (0, 3), (4, 0), (8, 4), (2, 5))
 SPECULATION_DISTANCES = (1, 2, 16, 1, 4)
+
+#: For each function. It is small, since many programs find more than a long search does.
+EXACT_BUDGET = 500_000
 
 #: The behaviour of a program that does not end, and how that of one that ends well starts.
 HANGS, SUCCEEDS = "hangs", "exit code 0 "
@@ -87,19 +91,40 @@ class Trial:
         lines = zip(self.assembly.read_text().splitlines(), scheduled.read_text().splitlines())
         return +Counter(lines=sum(before != after for before, after in lines))
 
+    def with_solver(self, is_behind_gcc: bool, *flags: str) -> Counter[str]:
+        """Runs `caif exact` on a stock compiler's assembly, with its spills marked or not."""
+        plain, solved, results = map(self.source.with_suffix, (".plain.s", ".new.s", ".json"))
+        caif = find_command(self.build, "caif")
+        stock = GCC if is_behind_gcc else (find_command(self.build, "caif-cc"), "-fcaif=off")
+        keeps_promise = is_behind_gcc and "--standard-calls" in flags
+        self._compile(*stock, *["-fno-ipa-ra"] * keeps_promise, *["-g"] * (self.seed % 7 < 3),
+                      "-fverbose-asm" if self.seed % 11 < 8 else "-fno-verbose-asm", "-S",
+                      output=plain)
+
+        run_quietly(f"solve program {self.seed}", caif, "exact", "--quiet", "--no-volatile", *flags,
+                    f"--budget={EXACT_BUDGET}", "--json", results, plain, "-o", solved)
+        run_quietly(f"link program {self.seed}", *stock, "-w", solved, *self.objects, "-o",
+                    self.program)
+        return Counter("Improved" for function in json.loads(results.read_text())["functions"]
+                       if function["status"] != "skipped"
+                       and function["cost_after"] < function["cost_before"])
+
 
 @dataclass(frozen=True)
 class Variant:
     """One way to build with CAIF."""
 
-    #: For a seed: the flags of caif-cc, or behind GCC the one rule set.
+    #: For a seed: the flags of caif-cc or of `caif exact`, or behind GCC the one rule set.
     words: Callable[[int], list[str]]
     is_behind_gcc: bool = False
+    runs_solver: bool = False
     #: A kind of change without which a campaign has tested nothing.
     needed_change: str | None = None
 
     def build(self, trial: Trial) -> Counter[str]:
         words = self.words(trial.seed)
+        if self.runs_solver:
+            return trial.with_solver(self.is_behind_gcc, *words)
         return trial.with_gcc(*words) if self.is_behind_gcc else trial.with_caif(*words)
 
 
@@ -122,6 +147,20 @@ def _speculating_flags(seed: int) -> list[str]:
             *["-march=rv64gc_zicbop"] * (seed % 7 % 2)]
 
 
+def _goal(seed: int) -> str:
+    return "size" if seed // 2 % 2 else "speed"
+
+
+def _solver_flags(seed: int) -> list[str]:
+    return [f"--goal={_goal(seed)}", *["--standard-calls"] * (seed % 5 < 3),
+            *[f"--rules={_real_core(seed // 13)}"] * (seed % 13 < 3)]
+
+
+def _solving_flags(seed: int) -> list[str]:
+    return ["-fcaif-exact=all", f"-fcaif-set=goal={_goal(seed)}",
+            f"-fcaif-set=budget={EXACT_BUDGET}"]
+
+
 VARIANTS = {
     "default": Variant(lambda seed: []),
     "forced": Variant(_forcing_flags),
@@ -131,4 +170,8 @@ VARIANTS = {
     "real-core": Variant(lambda seed: [f"-fcaif-rules={_real_core(seed)}"]),
     "gcc": Variant(lambda seed: ["cons-sbr64"], is_behind_gcc=True),
     "gcc-real-core": Variant(lambda seed: [_real_core(seed)], is_behind_gcc=True),
+    "exact": Variant(_solver_flags, runs_solver=True, needed_change="Improved"),
+    "gcc-exact": Variant(_solver_flags, is_behind_gcc=True, runs_solver=True,
+                         needed_change="Improved"),
+    "cc-exact": Variant(_solving_flags, needed_change="Solved"),
 }

@@ -7,6 +7,7 @@ from harness.commands import BUILD, CAIF, CC, ROOT, CommandTest
 STUDY = ROOT / "examples" / "study"
 CSMITH = (sys.executable, STUDY / "csmith.py", "--jobs", "1")
 KERNELS = (sys.executable, STUDY / "random_kernels.py", "--jobs", "1", "--build", BUILD)
+SPILLS = (sys.executable, STUDY / "random_spills.py", "--jobs", "1", "--build", BUILD)
 
 
 def variants(*names):
@@ -42,6 +43,11 @@ class Campaign(CommandTest):
     def test_guarded_loads_move_and_behave_the_same(self):
         report = self.output(*KERNELS, "--count", 1, *variants("speculate"))
         self.assertRegex(report, r"speculate: .* [1-9]\d* Prefetched, [1-9]\d* Speculated")
+
+    def test_starved_functions_are_solved_and_behave_the_same(self):
+        report = self.output(*SPILLS, "--first-seed", 2, "--count", 1,
+                             *variants("exact", "gcc-exact"))
+        self.assertRegex(report, r"\nexact: .* [1-9] Improved\ngcc-exact: .* [1-9] Improved")
 
     def test_a_campaign_that_moves_no_load_fails(self):
         build = self.compiler_that_substitutes("*", "int main(void) {}")

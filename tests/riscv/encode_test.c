@@ -1,4 +1,7 @@
-/* The encoder against the decoder, which decode_test.c holds to llvm-mc. */
+/* The encoder against the decoder, which decode_test.c holds to llvm-mc, and both assemblers. */
+#include <stdio.h>
+#include <stdlib.h>
+
 #include "harness/suite.h"
 #include "riscv/encode.h"
 #include "riscv/encoding.h"
@@ -69,8 +72,85 @@ START_TEST(an_operand_that_does_not_fit_is_refused)
 }
 END_TEST
 
+/* Each side of each limit of the compressed forms. */
+static const uint8_t sample_registers[] = {2, 7, 8, 15, 16};
+static const int32_t sample_immediates[] = {
+    -528, -512, -33, -32, 0,   1,    4,    8,          16,         31,        32,        124,
+    128,  248,  252, 256, 496, 504,  512,  1020,       1024,       -33 * 4096, -32 * 4096, 31 * 4096, 32 * 4096};
+
+static uint8_t take_sample_register(unsigned *number, uint8_t old)
+{
+    uint8_t chosen = sample_registers[*number % COUNT_OF(sample_registers)];
+    *number /= COUNT_OF(sample_registers);
+    return (old & RISCV_FIRST_FLOAT) + chosen;
+}
+
+/* Counts through an opcode's operands, which the decoder shows. False after the last. */
+static bool make_sample(enum riscv_opcode opcode, unsigned number, struct riscv_instruction *sample)
+{
+    const struct riscv_opcode_description *row = &riscv_opcodes[opcode];
+    ck_assert(riscv_decode(row->match | (0x00108080 & ~row->mask), sample));
+
+    uint8_t *fields[] = {&sample->destination, &sample->source1, &sample->source2};
+    for (size_t index = 0; index < COUNT_OF(fields); index++) {
+        if (*fields[index] != RISCV_ZERO && *fields[index] != RISCV_DISCARD) {
+            *fields[index] = take_sample_register(&number, *fields[index]);
+        }
+    }
+    if (sample->immediate != 0) {
+        sample->immediate = sample_immediates[number % COUNT_OF(sample_immediates)];
+        number /= COUNT_OF(sample_immediates);
+    }
+    return number == 0;
+}
+
+/* The assembler itself compares each length with the one predicted, and names a wrong one. */
+static unsigned write_samples(FILE *source, enum riscv_opcode opcode)
+{
+    unsigned short_count = 0;
+    struct riscv_instruction sample;
+    for (unsigned number = 0; make_sample(opcode, number, &sample); number++) {
+        char text[64];
+        if (riscv_encode(&sample, &sample.encoding)) {
+            unsigned bytes = riscv_assembled_bytes(&sample);
+            riscv_disassemble(&sample, 0, text, sizeof text);
+            fprintf(source, "1: %s\n.if . - 1b - %u\n.error \"%s\"\n.endif\n", text, bytes, text);
+            short_count += bytes == 2;
+        }
+    }
+    return short_count;
+}
+
+static const char *const assemblers[] = {
+    "'" LLVM_MC "' -triple=riscv64 -mattr=+m,+d,+c,+zba,+zbb,+zbs -filetype=obj",
+    "riscv64-linux-gnu-as -march=rv64gc_zba_zbb_zbs -mno-relax",
+};
+
+START_TEST(lengths_are_those_of_the_assemblers)
+{
+    FILE *source = tmpfile();
+    ck_assert_ptr_nonnull(source);
+    unsigned short_count = 0;
+    for (unsigned opcode = 0; opcode < RISCV_OPCODE_COUNT; opcode++) {
+        bool is_zicond = opcode == RISCV_OP_CZERO_EQZ || opcode == RISCV_OP_CZERO_NEZ;
+        if (riscv_opcodes[opcode].unit <= RISCV_UNIT_ALU && !is_zicond) {
+            short_count += write_samples(source, opcode);
+        }
+    }
+    ck_assert_uint_gt(short_count, 500);
+
+    char command[1024];
+    fflush(source);
+    snprintf(command, sizeof command, "%s -o /dev/null </dev/fd/%d", assemblers[_i],
+             fileno(source));
+    ck_assert_int_eq(system(command), 0); /* NOLINT(bugprone-command-processor) */
+    fclose(source);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    add_table_test(tests, lengths_are_those_of_the_assemblers, assemblers);
     tcase_add_test(tests, every_compressed_instruction_compresses_again);
     tcase_add_test(tests, every_opcode_keeps_its_operands);
     add_table_test(tests, an_operand_that_does_not_fit_is_refused, misfits);
