@@ -7,7 +7,7 @@ import campaign
 from tools import make_parser, parse_campaign_options, run_main
 from trial import Trial
 
-FUNCTIONS, CALLS = 6, 12
+FUNCTIONS, CALLS = 4, 24
 LEVELS = ("-O2", "-Os", "-O1")
 
 # The compiler is denied some of these, but the exact solver is not. So spills can disappear.
@@ -32,7 +32,7 @@ class Function:
         self.name = name
         self._random = random.Random(seed)
         self._words = [f"w{number}" for number in range(self._random.randint(3, 16))]
-        self._reals = [f"r{number}" for number in range(self._random.choice((0, 0, 2, 16)))]
+        self._reals = [f"r{number}" for number in range(self._random.choice((0, 0, 0, 2, 2, 14)))]
 
     def _word(self) -> str:
         return self._random.choice(self._words)
@@ -66,7 +66,7 @@ class Function:
             f"switch ({self._word()} % 8) {{ {cases} }}"])
 
     def _body(self, depth: int) -> str:
-        statements = [self._statement(depth) for _ in range(self._random.randint(2, 5))]
+        statements = [self._statement(depth) for _ in range(self._random.randint(2, 4))]
         return "{\n" + "\n".join(statements) + "\n}"
 
     def text(self) -> str:
@@ -77,7 +77,7 @@ class Function:
         result = " + ".join(f"{2 * number + 1} * (word)(long){name}"
                             for number, name in enumerate(self._words + self._reals))
         return "\n".join([f"__attribute__((noinline)) word {self.name}(word seed) {{", *words,
-                          *reals, self._body(depth=2), f"return {result};", "}"])
+                          *reals, self._body(self._random.randint(1, 2)), f"return {result};", "}"])
 
 
 def program_text(seed: int) -> str:

@@ -20,7 +20,7 @@ FORCED_FACTORS = ((0, 0), (2, 2), (3, 2), (0, 3), (4, 0), (8, 4), (2, 5))
 SPECULATION_DISTANCES = (1, 2, 16, 1, 4)
 
 #: For each function. It is small, since many programs find more than a long search does.
-EXACT_BUDGET = 500_000
+EXACT_BUDGET = 1_000_000
 
 #: The behaviour of a program that does not end, and how that of one that ends well starts.
 HANGS, SUCCEEDS = "hangs", "exit code 0 "
