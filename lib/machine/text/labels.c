@@ -222,14 +222,19 @@ struct definitions {
     struct symbol *next;
 };
 
+/* The number's own symbol when the arena is exhausted. */
 static struct symbol *next_definition(struct listing *listing, struct symbol *number,
                                       struct definitions *definitions)
 {
-    if (!definitions->next && (definitions->next = ARENA_NEW(&listing->arena, struct symbol, 1))) {
+    if (!definitions->next) {
+        definitions->next = ARENA_NEW(&listing->arena, struct symbol, 1);
+        if (!definitions->next) {
+            return number;
+        }
         *definitions->next = *number;
         definitions->next->flags = SYMBOL_LOCAL | SYMBOL_BRANCHED_TO;
     }
-    return definitions->next ? definitions->next : number;
+    return definitions->next;
 }
 
 /* Gives each definition of a number its own symbol, unless a macro or a condition may hide one. */
