@@ -229,7 +229,7 @@ static bool is_cheaper(const struct draft *draft, const struct span *spans,
 
 static void replace_block(struct draft *draft, uint32_t index, struct rewritten block)
 {
-    if (!make_room(draft, index, block.count)) {
+    if (!block.instructions || !make_room(draft, index, block.count)) {
         return;
     }
     memcpy(draft->rooms[index].items, block.instructions, block.count * sizeof *block.instructions);

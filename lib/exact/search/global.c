@@ -83,6 +83,10 @@ static bool is_surrounded(const struct neighbourhood *neighbourhood, uint32_t in
 
 static void leave(struct neighbourhood *neighbourhood)
 {
+    if (neighbourhood->draft->arena->exhausted) {
+        return; /* The boundaries may be gone. */
+    }
+
     for (size_t i = 0; i < neighbourhood->count; i++) {
         uint32_t index = neighbourhood->spans[i].block;
         neighbourhood->is_covered[index] |= is_surrounded(neighbourhood, index);
@@ -147,25 +151,31 @@ bool solve_neighbourhoods(struct draft *draft, uint64_t work, size_t size, bool 
     return has_gained;
 }
 
-void solve_whole(struct draft *draft, uint64_t work)
+bool solve_whole(struct draft *draft, uint64_t work)
 {
     size_t count = draft->routine.block_count;
     if (count < 2 || draft->instruction_count > SMALL_ROUTINE_INSTRUCTIONS ||
         !is_worth_searching(draft)) {
-        return;
+        return false;
     }
 
     struct span *spans = ARENA_NEW(draft->arena, struct span, count);
     if (!spans) {
-        return;
+        return false;
     }
     for (uint32_t index = 0; index < count; index++) {
         spans[index].block = index;
     }
 
     struct attempt attempt = {.span_count = count, .freedom = FREE_INNER, .work = work / 2};
-    repeat_attempt(draft, attempt, spans);
+    bool has_gained = repeat_attempt(draft, attempt, spans).is_adopted;
     attempt.adds_copies = true;
-    uint64_t bound = repeat_attempt(draft, attempt, spans).lower_bound;
-    draft->lower_bound = max_u64(draft->lower_bound, bound);
+    struct outcome outcome = repeat_attempt(draft, attempt, spans);
+    has_gained |= outcome.is_adopted;
+
+    /* The model's copies are counted from the draft's, so a bound stands only if that is final. */
+    if (!has_gained || outcome.lower_bound == draft->cost) {
+        draft->lower_bound = max_u64(draft->lower_bound, outcome.lower_bound);
+    }
+    return has_gained;
 }

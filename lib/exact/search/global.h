@@ -10,7 +10,10 @@
  */
 bool solve_neighbourhoods(struct draft *draft, uint64_t work, size_t size, bool adds_copies);
 
-/* Gives a small routine to the model as one problem, whose bound is then the routine's. */
-void solve_whole(struct draft *draft, uint64_t work);
+/*
+ * Gives a small routine to the model as one problem, whose bound is then the routine's. Tells
+ * whether it gained.
+ */
+bool solve_whole(struct draft *draft, uint64_t work);
 
 #endif

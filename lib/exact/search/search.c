@@ -72,20 +72,29 @@ static void run_rounds(struct draft *draft)
     draft->budget.limit = draft->request->budget;
 }
 
+/* Tells whether every block is now the best between its ports. */
+static bool prove_blocks(struct draft *draft)
+{
+    /* A block's gain may free a value of its predecessor's, whose proof is then due again. */
+    bool has_gained = true;
+    while (has_gained) {
+        has_gained = solve_blocks(draft, share(draft, PROOF_SHARE), true);
+    }
+    return report_local_bounds(draft);
+}
+
 static void search_draft(struct draft *draft)
 {
     bound_blocks(draft);
     prove_block_bounds(draft, share(draft, ORDER_BOUND_SHARE));
     run_rounds(draft);
 
-    /* A block's gain may free a value of its predecessor's, whose proof is then due again. */
-    while (solve_blocks(draft, share(draft, PROOF_SHARE), true)) {
+    /* The whole is harder than any of its blocks, and its gain undoes their proofs. */
+    bool has_gained = true;
+    while (has_gained) {
+        has_gained = prove_blocks(draft) && solve_whole(draft, share(draft, WHOLE_SHARE));
     }
 
-    /* The whole is harder than any of its blocks. */
-    if (report_local_bounds(draft)) {
-        solve_whole(draft, share(draft, WHOLE_SHARE));
-    }
     if (draft->cost > draft->lower_bound && refresh_boundaries(draft)) {
         prove_relaxed_bound(draft, share(draft, RELAXED_SHARE));
     }
