@@ -194,9 +194,7 @@ void sat_clause(struct sat *sat, const sat_literal *literals, size_t count)
 
 void sat_add(struct sat *sat, sat_literal literal)
 {
-    if (!VECTOR_PUSH(sat->arena, &sat->open_clause, literal)) {
-        sat->abandoned = true;
-    }
+    (void)VECTOR_PUSH(sat->arena, &sat->open_clause, literal);
 }
 
 void sat_end_clause(struct sat *sat)
@@ -267,7 +265,8 @@ sat_literal sat_any(struct sat *sat, const sat_literal *literals, size_t count)
 static bool keep_solution(struct sat *sat)
 {
     while (sat->solution.count <= (size_t)sat->last_variable) {
-        if (!VECTOR_PUSH(sat->arena, &sat->solution, false)) {
+        bool has_grown = VECTOR_PUSH(sat->arena, &sat->solution, false);
+        if (!has_grown) {
             return false;
         }
     }

@@ -19,7 +19,7 @@ static void renumber(const struct routine *routine, struct equalities *equalitie
 
 static void forget(const struct routine *routine, struct equalities *equalities, uint32_t location)
 {
-    for (uint32_t heir = location + 1; heir < location_count(routine); heir++) {
+    for (size_t heir = (size_t)location + 1; heir < location_count(routine); heir++) {
         if (equalities->numbers[heir] == location) {
             renumber(routine, equalities, (uint16_t)location, (uint16_t)heir);
             break;
@@ -55,7 +55,7 @@ void step_equalities(const struct routine *routine, const struct machine_instruc
 static void forget_unreached_slots(const struct routine *routine, const struct routine_block *block,
                                    struct equalities *equalities)
 {
-    for (uint32_t slot = 0; slot < routine->slot_count; slot++) {
+    for (uint16_t slot = 0; slot < routine->slot_count; slot++) {
         if (!block_covers_slot(block, &routine->slots[slot])) {
             forget(routine, equalities, FIRST_SLOT + slot);
         }
