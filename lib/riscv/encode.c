@@ -228,8 +228,8 @@ static bool would_be_hint(const struct riscv_instruction *instruction)
     bool is_shift = opcode == RISCV_OP_SLLI || opcode == RISCV_OP_SRLI || opcode == RISCV_OP_SRAI;
     bool is_nop = opcode == RISCV_OP_ADDI && instruction->source1 == RISCV_ZERO &&
                   instruction->immediate == 0;
-    bool discards = riscv_opcodes[opcode].unit == RISCV_UNIT_ALU &&
-                    instruction->destination == RISCV_DISCARD;
+    bool discards =
+        riscv_opcodes[opcode].unit == RISCV_UNIT_ALU && instruction->destination == RISCV_DISCARD;
     return (is_shift && instruction->immediate == 0) || (discards && !is_nop);
 }
 

@@ -18,37 +18,46 @@ enum {
 #define OPEN "f:|addi sp, sp, -16|"
 #define CLOSE "|addi sp, sp, 16|ret"
 #define SPILLING OPEN "\tsd a0, 8(sp) # old|neg a0, a1|\tld a2, 8(sp)|add a0, a0, a2" CLOSE
-#define SAVING(save, restore) \
+#define SAVING(save, restore)                                                              \
     OPEN "neg a1, a1|sd s0, 8(sp)|" save "neg s0, a1|add a0, a0, s0|ld s0, 8(sp)|" restore \
          "not a0, a0" CLOSE
 #define DESCRIBED SAVING(".cfi_offset s0, -8|", ".cfi_restore s0|")
 
-static const struct example {
+struct example {
     const char *text;
     unsigned block;
     const char *plan;
     const char *expected; /* The text, or else a part of the reason for refusing. */
-} written[] = {
+};
+
+static const struct example written[] = {
     {SPILLING, 1, "0|1|2|3|4", SPILLING},
     {SPILLING, 1, "1 a2 _ _|3|4", OPEN "neg a2, a1|add a0, a0, a2" CLOSE},
     {SPILLING, 1, "> a0 @|1|> @ a1|3 _ _ a1|4",
-     OPEN "\tsd a0, 8(sp) # old|neg a0, a1|\tld\ta1, 8(sp) # 8-byte Folded Reload|add a0, a0, a1" CLOSE},
+     OPEN
+     "\tsd a0, 8(sp) # old|neg a0, a1|\tld\ta1, 8(sp) # 8-byte Folded Reload|add a0, a0, a1" CLOSE},
     {"f:|neg x10, x11 # why|ret", 0, "> a1 a2|> fa0 fa1|0 _ _ a2|1",
      "f:|\tmv\ta2, a1|\tfmv.d\tfa1, fa0|neg x10, x12 # why|ret"},
-    {"f:\r|neg a0, a1\r|mv a1, a0\r|ret\r", 0, "> a1 a2|0|2", "f:\r|\tmv\ta2, a1\r|neg a0, a1\r|ret\r"},
+    {"f:\r|neg a0, a1\r|mv a1, a0\r|ret\r", 0, "> a1 a2|0|2",
+     "f:\r|\tmv\ta2, a1\r|neg a0, a1\r|ret\r"},
     {"f: mv a2, a0; neg a0, a2; ret", 0, "1 _ _ a0|2", "f: ; neg a0, a0; ret"},
     {"f:|beqz a0, .L1|mv a2, a0|.L1:|ret", 1, "", "f:|beqz a0, .L1|.L1:|ret"},
     {"f:|bgt a0, a1, f|ret", 0, "0 _ a2 a3", "f:|bgt a3, a2, f|ret"},
     {"f:|beqz a0, f|ret", 0, "0 _ zero a1", "f:|beqz a1, f|ret"},
     {"f:|neg a1, a1|.Lhi:|auipc a2, %pcrel_hi(x)|ld a0, %pcrel_lo(.Lhi)(a2)|ret", 0,
-     "1 a0 _ _|2 _ a0 _|0|3", "f:|.Lhi:|auipc a0, %pcrel_hi(x)|ld a0, %pcrel_lo(.Lhi)(a0)|neg a1, a1|ret"},
+     "1 a0 _ _|2 _ a0 _|0|3",
+     "f:|.Lhi:|auipc a0, %pcrel_hi(x)|ld a0, %pcrel_lo(.Lhi)(a0)|neg a1, a1|ret"},
     {"f:|neg a1, a1|fence|ret", 0, "0 a2 _ _|> a2 a1|1", "f:|neg a2, a1|\tmv\ta1, a2|fence|ret"},
     {"f:|.loc 1 1|mv a2, a0|.loc 1 2|neg a0, a2|.loc 1 3|ret", 0, "> a0 a3|1 _ _ a3|2",
      "f:|.loc 1 1|.loc 1 2|\tmv\ta3, a0|.loc 1 2|neg a0, a3|.loc 1 3|ret"},
+    {"f:|\t#APP|\tld a4, 0+0(a1) # caif.pair|\tld a5, 8+0(a1)|\t#NO_APP|ret", 0, "1 a0 _ _|0|2",
+     "f:|\tld a0, 8+0(a1)|\tld a4, 0+0(a1)|ret"},
     {DESCRIBED, 1, "1|0 s0 _ _|2 _ _ s0|3|5|4|6",
      OPEN "sd s0, 8(sp)|.cfi_offset s0, -8|neg s0, a1|neg s0, s0|add a0, a0, s0|not a0, a0|"
           "ld s0, 8(sp)|.cfi_restore s0" CLOSE},
-}, refused[] = {
+};
+
+static const struct example refused[] = {
     {DESCRIBED, 1, "> s0 a2|0 s0 _ _|> s0 a1|> a2 s0|1|2|3|4|5|6", "writes s0 where"},
     {DESCRIBED, 1, "0|1|2|3|4|> s0 a2|5 s0 _ _|> s0 a0|> a2 s0|6", "writes s0 where"},
     {SAVING("", ""), 1, "0|1|2|3|4|> s0 a2|5 s0 _ _|> s0 a0|> a2 s0|6", "writes s0 where"},

@@ -75,8 +75,8 @@ END_TEST
 /* Each side of each limit of the compressed forms. */
 static const uint8_t sample_registers[] = {2, 7, 8, 15, 16};
 static const int32_t sample_immediates[] = {
-    -528, -512, -33, -32, 0,   1,    4,    8,          16,         31,        32,        124,
-    128,  248,  252, 256, 496, 504,  512,  1020,       1024,       -33 * 4096, -32 * 4096, 31 * 4096, 32 * 4096};
+    -528, -512, -33, -32, 0,   1,   4,    8,    16,         31,         32,        124,      128,
+    248,  252,  256, 496, 504, 512, 1020, 1024, -33 * 4096, -32 * 4096, 31 * 4096, 32 * 4096};
 
 static uint8_t take_sample_register(unsigned *number, uint8_t old)
 {
