@@ -32,13 +32,14 @@ def run_tool(purpose: str, *command: str | Path, directory: Path | None = None,
     """Returns what the command prints. Its diagnostics are shown only if it fails."""
     result = subprocess.run(command, cwd=directory, stdin=subprocess.DEVNULL, capture_output=True,
                             text=True, errors="replace")
-    if result.returncode != 0 or (result.stderr and not may_warn):
+    warns = any(": note: " not in line for line in result.stderr.splitlines())
+    if result.returncode != 0 or (warns and not may_warn):
         raise StudyError(f"cannot {purpose}:\n{result.stderr.rstrip()}")
     return result.stdout
 
 
 def run_quietly(purpose: str, *command: str | Path) -> None:
-    """Counts a warning as a failure too: under -w it is the scheduler's checker that warns."""
+    """Counts a warning as a failure too: under -w it is a checker that warns. Notes pass."""
     run_tool(purpose, *command, may_warn=False)
 
 

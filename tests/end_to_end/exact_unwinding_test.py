@@ -13,7 +13,7 @@ class Solved:
         self.output(*self.compiler[name.endswith(".cpp")], "-O2", "-fasynchronous-unwind-tables",
                     *flags, "-S", SOURCES / name, "-o", "plain.s")
         promises = ("--no-volatile", "--standard-calls", "plain.s")
-        self.output(CAIF, "exact", "-q", "--goal", goal, "--budget=300000", *promises, "-o",
+        self.output(CAIF, "exact", "-q", "--goal", goal, "--budget=200000", *promises, "-o",
                     "solved.s")
         self.assertNotEqual(instructions_of_subject(self.read("solved.s")),
                             instructions_of_subject(self.output(CAIF, "sched", *promises)))

@@ -135,10 +135,13 @@ static bool set_barrier_aside(struct text_block *block, struct arrangement *arra
     if (!is_barrier(last)) {
         return true;
     }
+    if (arrangement->count == 0 || last->riders.first) {
+        return false;
+    }
     block->end = last->statement;
     block->machine.count--;
-    return arrangement->count > 0 && !last->riders.first &&
-           arrangement->instructions[--arrangement->count].origin == block->machine.count;
+    arrangement->count--;
+    return arrangement->instructions[arrangement->count].origin == block->machine.count;
 }
 
 static bool write_changed_block(struct writer *writer, const struct routine_block *old,
