@@ -33,7 +33,7 @@ void step_equalities(const struct routine *routine, const struct machine_instruc
 {
     if (!(instruction->flags & MACHINE_COPY)) {
         for (register_mask left = instruction_results(instruction); left; left &= left - 1) {
-            forget(routine, equalities, (uint32_t)__builtin_ctzll(left));
+            forget(routine, equalities, (uint8_t)__builtin_ctzll(left));
         }
         return;
     }
@@ -55,7 +55,7 @@ void step_equalities(const struct routine *routine, const struct machine_instruc
 static void forget_unreached_slots(const struct routine *routine, const struct routine_block *block,
                                    struct equalities *equalities)
 {
-    for (uint16_t slot = 0; slot < routine->slot_count; slot++) {
+    for (uint32_t slot = 0; slot < routine->slot_count; slot++) {
         if (!block_covers_slot(block, &routine->slots[slot])) {
             forget(routine, equalities, FIRST_SLOT + slot);
         }
