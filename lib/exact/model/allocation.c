@@ -19,8 +19,7 @@ static struct locations class_of_result(const struct formulation *model,
         return temporary->value->homes;
     }
 
-    class.words[0] =
-        model->problem->routine->allocatable & file_of_register(temporary->input_location);
+    class.words[0] = model->offered & file_of_register(temporary->input_location);
     locations_add(&class, temporary->input_location);
     return class;
 }

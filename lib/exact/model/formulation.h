@@ -135,6 +135,7 @@ struct formulation {
     const struct problem *problem;
     const struct stretch *stretch;
     const struct place *congruences; /* The problem's. */
+    register_mask offered;           /* The allocatable registers, or a frugal choice of them. */
     struct block_cost input_cost;
     const struct issue *input_issues;
 
@@ -153,6 +154,13 @@ struct formulation {
 
 /* program.c: finds the operations, values, temporaries and operands. False when out of memory. */
 bool formulate_program(struct formulation *model);
+
+/* It enters at one location, and no copy can take it anywhere else. */
+static inline bool stays_put(const struct formulation *model, const struct value *value)
+{
+    return value->temporaries.count == 1 && value->temporaries.items[0]->definer == ENTRY &&
+           (value->is_kept || model->stretch->spare_copies == 0);
+}
 
 unsigned register_in_field(const struct riscv_instruction *instruction, enum field field);
 void set_register_in_field(struct riscv_instruction *instruction, enum field field,
@@ -187,8 +195,9 @@ bool may_be_adjacent(const struct formulation *model, uint32_t first, uint32_t s
 /* Both are active, and `second` comes directly behind `first`. */
 sat_literal are_adjacent(const struct formulation *model, uint32_t first, uint32_t second);
 
-/* congruences.c: a place for each. NULL when out of memory. */
-struct place *formulate_congruences(struct sat *sat, const struct problem *problem);
+/* congruences.c: a place for each, once the programs are known. NULL when out of memory. */
+struct place *formulate_congruences(struct sat *sat, const struct problem *problem,
+                                    struct formulation *models);
 
 /* allocation.c: V1 and V3, and what constrains them. False when out of memory. */
 bool formulate_allocation(struct formulation *model);

@@ -16,7 +16,6 @@ enum demand {
     DEMAND_SETS = TIED_SOURCE1 | TIED_SOURCE2, /* No form asks for both ties. */
 };
 
-#define POPULAR_REGISTERS UINT64_C(0x0000ff000000ff00)
 #define UNPOPULAR_REGISTERS UINT64_C(0xffff0000ffff0000)
 
 unsigned bytes_as_written(const struct formulation *model, const struct operation *operation,

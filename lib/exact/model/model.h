@@ -65,8 +65,12 @@ struct problem {
     /* For speed, count only the slots, which needs far fewer clauses. Cycles may then grow. */
     bool ignores_cycles;
 
-    /* A value takes only the slots that it has in the input, which also needs far fewer. */
-    bool keeps_slots;
+    /*
+     * Leave out what seldom helps, which also needs far fewer: a value takes only the slots that it
+     * has, few registers are offered that the input does not name, a value that only passes through
+     * gets no copy, and a stretch may grow by few cycles.
+     */
+    bool is_frugal;
 
     uint64_t lower_bound; /* The search stops when it gets there. */
 };

@@ -13,6 +13,9 @@ enum {
 #define INTEGER_FILE ((register_mask)UINT32_MAX)
 #define FLOAT_FILE (~INTEGER_FILE)
 
+/* Those that most compressed forms need. */
+#define POPULAR_REGISTERS UINT64_C(0x0000ff000000ff00)
+
 static inline register_mask file_of_register(unsigned number)
 {
     return number < RISCV_FIRST_FLOAT ? INTEGER_FILE : FLOAT_FILE;

@@ -259,36 +259,24 @@ static void describe_value(const struct formulation *model, struct value *value)
     }
 
     struct locations slots = slots_in_reach(routine, model->stretch->block, value->is_single);
-    if (model->problem->keeps_slots) {
+    if (model->problem->is_frugal) {
         slots = locations_common(slots, visited);
     }
     value->homes = locations_union(value->homes, slots);
-    value->homes.words[0] |= routine->allocatable & (files ? files : EVERY_REGISTER);
+    value->homes.words[0] |= model->offered & (files ? files : EVERY_REGISTER);
 }
 
-/*
- * A value that passes through at a fixed location, and that nothing can copy, has that location to
- * itself. Only the input's copies read a slot, so nothing here needs a value that stays in one.
- */
-static void find_occupied(struct formulation *model)
+/* Nothing needs a value that stays in one slot, and a frugal problem lets any idle value be. */
+static bool is_not_worth_copying(const struct formulation *model, const struct value *value)
 {
-    for (size_t index = 0; index < model->operand_count; index++) {
-        const struct operand *operand = &model->operands[index];
-        if (operand->user != EXIT || !operand->is_preassigned) {
-            continue;
-        }
-
-        const struct temporary *entry = operand->input;
-        struct value *value = entry->value;
-        if (entry->definer != ENTRY || !entry->is_preassigned || value->temporaries.count > 1 ||
-            value->has_free_exit) {
-            continue;
-        }
-        value->is_kept |= entry->input_location >= FIRST_SLOT;
-        if (value->is_kept || model->stretch->spare_copies == 0) {
-            locations_add(&model->occupied, entry->input_location);
-        }
+    const struct temporary *first = value->temporaries.items[0];
+    if (first->definer != ENTRY || value->temporaries.count > 1) {
+        return false;
     }
+    if (first->input_location >= FIRST_SLOT && first->is_preassigned && !value->has_free_exit) {
+        return true;
+    }
+    return model->problem->is_frugal && !value->is_touched && !value->is_named;
 }
 
 static bool make_room(struct formulation *model)
@@ -324,9 +312,10 @@ bool formulate_program(struct formulation *model)
     }
     leave(&tracer);
 
-    for (size_t index = 0; index < model->value_count; index++) {
-        describe_value(model, &model->values[index]);
+    for (size_t index = 0; index < model->value_count && !model->arena->exhausted; index++) {
+        struct value *value = &model->values[index];
+        describe_value(model, value);
+        value->is_kept |= is_not_worth_copying(model, value);
     }
-    find_occupied(model);
     return !model->arena->exhausted;
 }

@@ -7,6 +7,11 @@ enum {
     LONGEST_STRETCH = 2048,
     INSTRUCTION_PAIRS_PER_WORK = 32,
 
+    /* What a frugal problem gets beyond the input's: registers of each file, and cycles. */
+    FRUGAL_REGISTERS = 2,
+    INSTRUCTIONS_PER_FRUGAL_REGISTER = 4,
+    FRUGAL_CYCLES = 3,
+
     /* Winning back lost compression may take this much work for each clause. */
     SHORTENING_WORK_PER_CLAUSE = 3,
 };
@@ -70,8 +75,7 @@ static bool price_input(struct solver *solver)
 
 static uint64_t least_speed_cost(const struct problem *problem, const struct stretch *stretch)
 {
-    return (uint64_t)problem->cost_model->slot_weight * stretch->least_slots +
-           stretch->least_cycles;
+    return speed_cost(problem->cost_model, stretch->least_slots, stretch->least_cycles);
 }
 
 /* How much of the input's cost is not known to be needed. No stretch can grow by more. */
@@ -96,6 +100,19 @@ static struct sat_integer known_at_least(struct sat *sat, struct sat_integer int
     return (struct sat_integer){floor, integer.highest, integer.above + (floor - integer.lowest)};
 }
 
+/* With more, a solution would be dearer than the input. */
+static uint64_t affordable_cycles(const struct formulation *model, struct sat_integer slots,
+                                  uint64_t slack)
+{
+    const struct problem *problem = model->problem;
+    const struct stretch *stretch = model->stretch;
+    uint64_t most_cost =
+        add_saturating(least_speed_cost(problem, stretch), slack / weigh(problem, stretch, 1));
+    uint64_t slot_cost = speed_cost(problem->cost_model, (uint32_t)slots.lowest, 0);
+    uint64_t cycles = most_cost - min_u64(slot_cost, most_cost);
+    return problem->is_frugal ? min_u64(cycles, model->input_cost.cycles + FRUGAL_CYCLES) : cycles;
+}
+
 static void add_speed(struct solver *solver, struct formulation *model, uint64_t slack)
 {
     const struct problem *problem = solver->problem;
@@ -110,30 +127,73 @@ static void add_speed(struct solver *solver, struct formulation *model, uint64_t
         return;
     }
 
-    uint64_t factor = weigh(problem, stretch, 1);
-    uint64_t paid_cycles =
-        (uint64_t)problem->cost_model->slot_weight *
-        (max_u64((uint64_t)slots.lowest, stretch->least_slots) - stretch->least_slots);
-    uint64_t affordable_cycles = add_saturating(stretch->least_cycles, slack / factor);
     formulate_modes(model);
-    struct sat_integer cycles =
-        formulate_timing(model, affordable_cycles - min_u64(paid_cycles, affordable_cycles));
-    sat_sum_add_integer(solver->sat, &solver->objective, cycles, factor);
+    struct sat_integer cycles = formulate_timing(model, affordable_cycles(model, slots, slack));
+    sat_sum_add_integer(solver->sat, &solver->objective, cycles, weigh(problem, stretch, 1));
+}
+
+static register_mask registers_of_ports(const struct port *ports, size_t count)
+{
+    register_mask registers = 0;
+    for (size_t index = 0; index < count; index++) {
+        registers |= register_bit(ports[index].location);
+    }
+    return registers;
+}
+
+/* Those that compress come first. */
+static register_mask take_registers(register_mask among, size_t count)
+{
+    register_mask taken = 0;
+    for (; count > 0 && among; count--) {
+        register_mask best = among & POPULAR_REGISTERS ? among & POPULAR_REGISTERS : among;
+        taken |= best & -best;
+        among &= ~taken;
+    }
+    return taken;
+}
+
+static register_mask offer_registers(const struct problem *problem)
+{
+    register_mask named = 0;
+    size_t longest = 0;
+    for (size_t index = 0; index < problem->stretch_count; index++) {
+        const struct stretch *stretch = &problem->stretches[index];
+        named |= registers_of_ports(stretch->entries, stretch->entry_count);
+        longest = max_u64(longest, stretch->block->count);
+        for (size_t position = 0; position < stretch->block->count; position++) {
+            const struct machine_instruction *input = &stretch->block->instructions[position];
+            named |= input->flags & MACHINE_OPAQUE ? 0 : instruction_results(input);
+        }
+    }
+
+    register_mask allocatable = problem->routine->allocatable;
+    size_t more = FRUGAL_REGISTERS + longest / INSTRUCTIONS_PER_FRUGAL_REGISTER;
+    register_mask frugal = named | take_registers(allocatable & ~named & INTEGER_FILE, more) |
+                           take_registers(allocatable & ~named & FLOAT_FILE, more);
+    return problem->is_frugal ? allocatable & frugal : allocatable;
 }
 
 /* False when out of memory. */
 static bool formulate(struct solver *solver)
 {
     const struct problem *problem = solver->problem;
-    uint64_t slack = find_slack(solver);
-    solver->congruences = formulate_congruences(solver->sat, problem);
+    register_mask offered = offer_registers(problem);
+    for (size_t index = 0; index < problem->stretch_count; index++) {
+        solver->models[index].sat = solver->sat;
+        solver->models[index].offered = offered;
+        if (!formulate_program(&solver->models[index])) {
+            return false;
+        }
+    }
 
+    uint64_t slack = find_slack(solver);
+    solver->congruences = formulate_congruences(solver->sat, problem, solver->models);
     for (size_t index = 0; index < problem->stretch_count && !sat_is_abandoned(solver->sat);
          index++) {
         struct formulation *model = &solver->models[index];
-        model->sat = solver->sat;
         model->congruences = solver->congruences;
-        if (!formulate_program(model) || !formulate_order(model) || !formulate_allocation(model)) {
+        if (!formulate_order(model) || !formulate_allocation(model)) {
             return false;
         }
 

@@ -145,7 +145,7 @@ static bool pose_problem(struct posing *posing)
         .stretches = posing->stretches,
         .stretch_count = attempt->span_count,
         .ignores_cycles = attempt->keeps_order,
-        .keeps_slots = attempt->keeps_order || !attempt->adds_copies,
+        .is_frugal = attempt->keeps_order || !attempt->adds_copies,
     };
 
     for (size_t i = 0; attempt->freedom == FREE_INNER && i < attempt->span_count; i++) {
