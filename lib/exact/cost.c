@@ -101,7 +101,8 @@ static struct spill *find_spill(const struct pipeline *pipeline, int32_t frame_o
 static void wait_for_sources(struct pipeline *pipeline,
                              const struct machine_instruction *instruction, register_mask forwarded)
 {
-    for (register_mask left = instruction_sources(instruction) & ~forwarded; left; left &= left - 1) {
+    for (register_mask left = instruction_sources(instruction) & ~forwarded; left;
+         left &= left - 1) {
         wait_until(pipeline, pipeline->register_ready[__builtin_ctzll(left)]);
     }
     if (instruction->flags & MACHINE_COPY && is_load(&instruction->decoded)) {
