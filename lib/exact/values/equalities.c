@@ -32,8 +32,11 @@ void step_equalities(const struct routine *routine, const struct machine_instruc
                      struct equalities *equalities)
 {
     if (!(instruction->flags & MACHINE_COPY)) {
-        for (register_mask left = instruction_results(instruction); left; left &= left - 1) {
-            forget(routine, equalities, (uint8_t)__builtin_ctzll(left));
+        register_mask results = instruction_results(instruction);
+        for (uint32_t number = 0; number < RISCV_DISCARD; number++) {
+            if (results & register_bit(number)) {
+                forget(routine, equalities, number);
+            }
         }
         return;
     }
