@@ -15,3 +15,8 @@ target_link_options(exact_run_test PRIVATE LINKER:--wrap=calloc,--wrap=search_ro
 caif_add_suites(search LINK exact_samples)
 target_link_options(exact_search_test PRIVATE LINKER:--wrap=calloc)
 caif_add_suites(rewrite LINK exact_samples)
+
+add_library(exact_tiny STATIC enumerate.c tiny.c ../guest/operands.c)
+target_link_libraries(exact_tiny PUBLIC exact_samples machine_shorthand)
+caif_add_suites(check optimum LINK exact_tiny)
+target_link_options(exact_check_test PRIVATE LINKER:--wrap=calloc)

@@ -144,8 +144,8 @@ static enum check_fault check_copy(struct proof *proof, const struct machine_ins
     return CHECK_PASSED;
 }
 
-static enum check_fault check_place(const struct proof *proof, const struct routine_block *rewritten,
-                                    size_t position)
+static enum check_fault check_place(const struct proof *proof,
+                                    const struct routine_block *rewritten, size_t position)
 {
     const struct routine_block *block = proof->block;
     size_t origin = rewritten->instructions[position].origin;

@@ -33,8 +33,8 @@ static bool sources_are_sorted(const struct symbolic_state *state,
     return first.root != second.root ? first.root < second.root : first.offset < second.offset;
 }
 
-struct symbolic_step operate(struct symbolic_state *state,
-                                    struct machine_instruction instruction, uint32_t origin)
+struct symbolic_step operate(struct symbolic_state *state, struct machine_instruction instruction,
+                             uint32_t origin)
 {
     struct riscv_instruction *decoded = &instruction.decoded;
     if (!(instruction.flags & MACHINE_OPAQUE) && commutes(decoded->opcode) &&

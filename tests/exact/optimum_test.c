@@ -1,0 +1,133 @@
+/* The solver against exhaustive enumeration. CAIF_TEST_SEED draws other problems. */
+#include <stdio.h>
+
+#include "exact/enumerate.h"
+#include "exact/lifted.h"
+#include "exact/model/model.h"
+#include "exact/search/search.h"
+#include "guest/operands.h"
+#include "harness/suite.h"
+#include "machine/check/allocation.h"
+
+enum {
+    PROBLEMS = 60,
+    AMPLE_WORK = 25000000,
+};
+
+static const char *const rule_sets[] = {"cons-sbr64", "cons-sbr", "xiangshan-nanhu"};
+
+static void require_legal(const struct routine *routine, const struct routine *rewriting,
+                          const struct cost_model *model, uint64_t cost)
+{
+    struct diagnostic why;
+    if (check_routine(routine, rewriting, &why) != CHECK_PASSED) {
+        tiny_print(routine);
+        tiny_print(rewriting);
+        ck_abort_msg("%s", why.message);
+    }
+    ck_assert_uint_eq(cost_of_routine(model, rewriting), cost);
+}
+
+static struct search_result solve(struct arena *arena, const struct routine *routine,
+                                  const struct cost_model *model, uint64_t budget)
+{
+    struct search_result result;
+    struct search_request request = {.routine = routine, .cost_model = model, .budget = budget};
+    ck_assert(search_routine(arena, &request, &result));
+    require_legal(routine, &result.rewriting, model, result.cost);
+    return result;
+}
+
+static void compare(int number, enum objective objective)
+{
+    struct tiny tiny;
+    struct tiny best;
+    struct rule_set rules;
+    tiny_draw(&tiny, test_seed() * PROBLEMS + (uint64_t)number);
+    rule_set_load_shipped(&rules, shipped_set_find(rule_sets[number % (int)COUNT_OF(rule_sets)]));
+    struct cost_model model = default_cost_model(&rules, objective);
+
+    uint64_t optimum = enumerate(&tiny, &model, MODEL_SPARE_COPIES, &best);
+    require_legal(&tiny.routine, &best.routine, &model, optimum);
+
+    struct arena arena = {0};
+    struct search_result result = solve(&arena, &tiny.routine, &model, AMPLE_WORK);
+    if (result.cost != optimum || result.lower_bound != optimum) {
+        fprintf(stderr, "The input, the solver's best and the enumeration's:\n");
+        tiny_print(&tiny.routine);
+        tiny_print(&result.rewriting);
+        tiny_print(&best.routine);
+    }
+    ck_assert_uint_eq(result.cost, optimum);
+    ck_assert_uint_eq(result.lower_bound, optimum);
+
+    /* A bound must hold wherever the budget ends. */
+    ck_assert_uint_le(solve(&arena, &tiny.routine, &model, 0).lower_bound, optimum);
+    ck_assert_uint_le(solve(&arena, &tiny.routine, &model, result.work).lower_bound, optimum);
+    arena_release(&arena);
+}
+
+START_TEST(the_fastest_is_that_of_enumeration)
+{
+    compare(_i, OBJECTIVE_SPEED);
+}
+END_TEST
+
+START_TEST(the_smallest_is_that_of_enumeration)
+{
+    compare(_i, OBJECTIVE_SIZE);
+}
+END_TEST
+
+/* z = (a + b) * 3 + t in two registers. Loaded first, t is one value too many. */
+static const char two_registers[] = "f: addi sp, sp, -16\n"
+                                    "ld a0, 0(gp)\n"
+                                    "sd a0, 8(sp)\n"
+                                    "ld a0, 128(gp)\n"
+                                    "ld a1, 256(gp)\n"
+                                    "add a0, a0, a1\n"
+                                    "sh1add a0, a0, a0\n"
+                                    "ld a1, 8(sp)\n"
+                                    "add a0, a0, a1\n"
+                                    "sd a0, 384(gp)\n"
+                                    "li a0, 0\n"
+                                    "li a1, 0\n"
+                                    "addi sp, sp, 16\n"
+                                    "ret\n";
+
+static size_t count_copies(const struct routine *routine)
+{
+    size_t count = 0;
+    for (size_t number = 0; number < routine->block_count; number++) {
+        for (size_t index = 0; index < routine->blocks[number].count; index++) {
+            count += (routine->blocks[number].instructions[index].flags & MACHINE_COPY) != 0;
+        }
+    }
+    return count;
+}
+
+START_TEST(two_registers_need_no_spill)
+{
+    register_mask both = shorthand_registers("a0 a1");
+    struct sample sample;
+    const struct routine *routine = lift_sample(&sample, two_registers, FREEST_FACTS, ~both);
+    ck_assert_msg(routine, "skipped: %s", sample.reason);
+    ck_assert_uint_eq(routine->allocatable, both);
+    ck_assert_uint_eq(count_copies(routine), 2);
+
+    struct rule_set rules;
+    rule_set_load_shipped(&rules, shipped_set_find(rule_sets[0]));
+    struct cost_model model = default_cost_model(&rules, _i ? OBJECTIVE_SIZE : OBJECTIVE_SPEED);
+    struct search_result result = solve(&sample.listing.arena, routine, &model, AMPLE_WORK);
+    ck_assert_uint_eq(count_copies(&result.rewriting), 0);
+    ck_assert_uint_eq(result.lower_bound, result.cost);
+    sample_release(&sample);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, the_fastest_is_that_of_enumeration, 0, PROBLEMS);
+    tcase_add_loop_test(tests, the_smallest_is_that_of_enumeration, 0, PROBLEMS);
+    tcase_add_loop_test(tests, two_registers_need_no_spill, 0, 2);
+}
