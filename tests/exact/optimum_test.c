@@ -4,6 +4,7 @@
 #include "exact/enumerate.h"
 #include "exact/lifted.h"
 #include "exact/model/model.h"
+#include "exact/run.h"
 #include "exact/search/search.h"
 #include "guest/operands.h"
 #include "harness/suite.h"
@@ -95,33 +96,34 @@ static const char two_registers[] = "f: addi sp, sp, -16\n"
                                     "addi sp, sp, 16\n"
                                     "ret\n";
 
-static size_t count_copies(const struct routine *routine)
-{
-    size_t count = 0;
-    for (size_t number = 0; number < routine->block_count; number++) {
-        for (size_t index = 0; index < routine->blocks[number].count; index++) {
-            count += (routine->blocks[number].instructions[index].flags & MACHINE_COPY) != 0;
-        }
-    }
-    return count;
-}
-
 START_TEST(two_registers_need_no_spill)
 {
-    register_mask both = shorthand_registers("a0 a1");
-    struct sample sample;
-    const struct routine *routine = lift_sample(&sample, two_registers, FREEST_FACTS, ~both);
-    ck_assert_msg(routine, "skipped: %s", sample.reason);
-    ck_assert_uint_eq(routine->allocatable, both);
-    ck_assert_uint_eq(count_copies(routine), 2);
-
     struct rule_set rules;
     rule_set_load_shipped(&rules, shipped_set_find(rule_sets[0]));
-    struct cost_model model = default_cost_model(&rules, _i ? OBJECTIVE_SIZE : OBJECTIVE_SPEED);
-    struct search_result result = solve(&sample.listing.arena, routine, &model, AMPLE_WORK);
-    ck_assert_uint_eq(count_copies(&result.rewriting), 0);
-    ck_assert_uint_eq(result.lower_bound, result.cost);
+    struct promises promises = {.for_all = FREEST_FACTS, .reserved = ~shorthand_registers("a0 a1")};
+    struct exact_request request = {
+        .text = {"two.s", span_of(two_registers), &rules, &promises, true},
+        .goal = _i ? OBJECTIVE_SIZE : OBJECTIVE_SPEED,
+        .budget = AMPLE_WORK,
+    };
+
+    struct exact_report report = {0};
+    struct diagnostic error;
+    ck_assert_int_eq(solve_text(&request, &report, &error), CAIF_OK);
+    ck_assert_int_eq(report.functions.items[0].result.outcome, CAIF_OUTCOME_OPTIMAL);
+    ck_assert_msg(!strstr(report.text, "(sp)"), "%s", report.text);
+
+    /* Nor has it found room in a third register. */
+    struct sample sample;
+    const struct routine *routine = lift_sample(&sample, report.text, FREEST_FACTS, 0);
+    ck_assert_msg(routine, "skipped: %s", sample.reason);
+    const struct routine_block *body = &routine->blocks[1];
+    for (size_t index = 0; index < body->count; index++) {
+        register_mask results = instruction_results(&body->instructions[index]);
+        ck_assert(!(results & ~shorthand_registers("a0 a1 sp")));
+    }
     sample_release(&sample);
+    exact_report_clear(&report);
 }
 END_TEST
 

@@ -9,7 +9,10 @@
 enum {
     TEXT_BYTES = 1024,
     LOOP_WEIGHT = 8,
-    MOST_COPIES_PER_BLOCK = 2, /* Each one more makes enumeration far slower. */
+
+    /* One more of either makes enumeration far slower. A loop gets one location less. */
+    MOST_COPIES_PER_BLOCK = 2,
+    MOST_LOCATIONS = 4,
 };
 
 static const struct routine_slot slots[] = {
@@ -194,8 +197,9 @@ void tiny_draw(struct tiny *tiny, uint64_t seed)
 {
     struct drawing drawing = {.random = seed};
     unsigned block_count = roll(&drawing, 2) ? 1 : 2 + roll(&drawing, 2);
+    bool has_loop = block_count == 3;
     drawing.pool = &pools[roll(&drawing, COUNT_OF(pools) - (block_count > 1))];
-    drawing.slot_count = roll(&drawing, drawing.pool->count > 2 ? 2 : 3);
+    drawing.slot_count = roll(&drawing, MOST_LOCATIONS - has_loop - drawing.pool->count + 1);
     drawing.pointer = any_register(&drawing);
     drawing.latest = any_register(&drawing);
 
@@ -209,7 +213,7 @@ void tiny_draw(struct tiny *tiny, uint64_t seed)
         draw_body(&drawing, 1);
         drawing.text[strlen(drawing.text) - 1] = ' ';
         put(&drawing, ">2|");
-        draw_body(&drawing, 1 + roll(&drawing, 3));
+        draw_body(&drawing, 1 + roll(&drawing, 2));
         put(&drawing, "bne %s, %s, 8 @pinned >23|", drawing.latest,
             roll(&drawing, 2) ? any_register(&drawing) : "zero");
         draw_body(&drawing, 1);
