@@ -170,6 +170,10 @@ START_TEST(operations_keep_their_order_for_values_not_registers)
 
 /* Pairings. */
 
+static const char rich_rules[] = "rich: slli + add, first.rs1 == second.rs2, latency 3\n"
+                                 "rule plain: slli + add, single-use\n"
+                                 "rule low: ld + ld, same-base, first.rd == a1";
+
 static const char *const rule_sources[] = {
     "cons-sbr64",
     "cons-sbr",
@@ -178,8 +182,7 @@ static const char *const rule_sources[] = {
     "xiangshan-nanhu",
     "veyron-v1",
     "odd: mul + add | addi, feeds, latency 1, unit alu\nrule any: alu + alu, first.rd != second.rd",
-    ("rich: slli + add, first.rs1 == second.rs2, latency 3\nrule plain: slli + add, single-use\n"
-     "rule low: ld + ld, same-base, first.rd == a1"),
+    rich_rules,
 };
 
 enum {
