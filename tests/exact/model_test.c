@@ -220,6 +220,43 @@ START_TEST(a_spill_across_blocks_disappears)
 }
 END_TEST
 
+/* Only with t0 can the two fuse. Either way the store waits a cycle for its value. */
+START_TEST(a_rule_may_name_and_negate_registers)
+{
+    static const char rules[] = "version 1\nset odd \"\"\n"
+                                "rule odd: xor + and\n"
+                                "    not(any(first.rd == second.rs1, second.rd != t0))\n";
+    struct fixture fixture;
+    struct diagnostic error = {0};
+    open_fixture(&fixture, "cons-sbr64", OBJECTIVE_SPEED, _i ? "a0 a1 a2 t0" : "a0 a1 a2 t1");
+    ck_assert(rule_set_parse(&fixture.rules, rules, sizeof rules - 1, "odd", NULL, &error));
+    add_block(&fixture, "and a2, a2, a1; sd a2, 0(gp); xor a0, a0, a1");
+    add_return(&fixture, "a0");
+    ck_assert_uint_eq(solve(&fixture), 2 * (_i ? 3 : 4) + 2);
+}
+END_TEST
+
+/* The move is needless only if the value takes a0 in all three blocks. */
+START_TEST(a_passing_value_moves_with_its_congruences)
+{
+    static const struct port ports[] = {{RISCV_T0, 0, 0, false}, {RISCV_T0, 1, 0, false}};
+    struct fixture fixture;
+    open_fixture(&fixture, "cons-sbr64", OBJECTIVE_SIZE, "a0 a1 t0");
+    struct stretch *first = add_block(&fixture, "lui t0, 4096");
+    struct stretch *second = add_block(&fixture, "lui a1, 4096; sd a1, 0(gp)");
+    struct stretch *third = add_block(&fixture, "addi a0, t0, 0");
+    add_return(&fixture, "a0");
+
+    first->exits = second->entries = &ports[0];
+    second->exits = third->entries = &ports[1];
+    first->exit_count = second->entry_count = second->exit_count = third->entry_count = 1;
+    fixture.problem.congruence_count = COUNT_OF(ports);
+    fixture.problem.is_frugal = _i;
+    uint64_t input_bytes = cost_of_routine(&fixture.cost_model, &fixture.routine);
+    ck_assert_uint_eq(solve(&fixture), input_bytes - 2);
+}
+END_TEST
+
 START_TEST(a_spent_budget_proves_nothing)
 {
     struct fixture fixture;
@@ -264,6 +301,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, no_copy_is_added_without_a_spare);
     tcase_add_test(tests, a_kept_value_is_not_copied);
     tcase_add_loop_test(tests, a_spill_across_blocks_disappears, 0, 2);
+    tcase_add_loop_test(tests, a_rule_may_name_and_negate_registers, 0, 2);
+    tcase_add_loop_test(tests, a_passing_value_moves_with_its_congruences, 0, 2);
     tcase_add_test(tests, a_spent_budget_proves_nothing);
     tcase_add_test(tests, any_allocation_may_fail);
 }
