@@ -264,7 +264,8 @@ static void require_forced_copies(const struct formulation *model, const struct 
         if (movable_count > 0) {
             movable_count--;
         } else if (next < value->temporaries.count) {
-            SAT_CLAUSE(model->sat, is_active(model, value->temporaries.items[next++]->definer));
+            SAT_CLAUSE(model->sat, is_active(model, value->temporaries.items[next]->definer));
+            next++;
         }
     }
 }
