@@ -109,6 +109,15 @@ static uint8_t value_at(const struct enumeration *search, struct layout layout, 
     return cell == NOTHING ? NOTHING : layout.values[cell];
 }
 
+static void put(const struct enumeration *search, struct layout *layout, unsigned location,
+                unsigned value)
+{
+    unsigned cell = cell_of(search, location);
+    if (cell != NOTHING) {
+        layout->values[cell] = (uint8_t)value;
+    }
+}
+
 static set values_in(const struct enumeration *search, struct layout layout)
 {
     set values = 0;
@@ -193,10 +202,7 @@ static void add_operation(const struct enumeration *search, struct stage *stage,
         }
     }
 
-    unsigned result = cell_of(search, instruction->decoded.destination);
-    if (result != NOTHING) {
-        stage->exit.values[result] = (uint8_t)(MOST_CELLS + index);
-    }
+    put(search, &stage->exit, instruction->decoded.destination, MOST_CELLS + index);
 }
 
 static void trace_block(const struct enumeration *search, struct stage *stage)
@@ -206,8 +212,9 @@ static void trace_block(const struct enumeration *search, struct stage *stage)
     for (size_t index = 0; index < stage->block->count; index++) {
         const struct machine_instruction *instruction = &stage->block->instructions[index];
         if (instruction->flags & MACHINE_COPY) {
-            stage->exit.values[cell_of(search, copy_destination(search->routine, instruction))] =
-                value_at(search, stage->exit, copy_source(search->routine, instruction));
+            unsigned from = copy_source(search->routine, instruction);
+            put(search, &stage->exit, copy_destination(search->routine, instruction),
+                value_at(search, stage->exit, from));
         } else {
             add_operation(search, stage, instruction);
         }
@@ -562,7 +569,7 @@ static void list_copies(struct enumeration *search)
 {
     const struct routine *routine = search->routine;
     unsigned first = search->locations[0];
-    unsigned last = search->locations[search->cell_count - 1]; /* A slot, if there is one. */
+    unsigned last = routine->slot_count > 0 ? FIRST_SLOT : search->locations[1];
     search->copies[0] = make_copy(routine, routine->blocks, first, search->locations[1]);
     search->copies[1] = make_copy(routine, routine->blocks, first, last);
     search->copies[2] = make_copy(routine, routine->blocks, last, first);
