@@ -59,6 +59,7 @@ static void compare(int number, enum objective objective)
         tiny_print(&result.rewriting);
         tiny_print(&best.routine);
     }
+    ck_assert_uint_le(result.lower_bound, optimum);
     ck_assert_uint_eq(result.cost, optimum);
     ck_assert_uint_eq(result.lower_bound, optimum);
 
