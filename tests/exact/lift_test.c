@@ -176,6 +176,7 @@ static const struct {
 } lenders[] = {
     {"f: li t0, 1; ret", STANDARD, "t0 t6 a7 ft0", "ra sp gp tp s0 fs0"},
     {"f: li t0, 1; ret", NO_FACTS, "t0 a7", "t6 ft0"},
+    {".globl f\nf: li t0, 1; ret" COMPILED, NO_FACTS, "t0", "a7 t6"},
     {"f: li t0, 1; ret\n.globl g\ng: tail f\n.globl f" COMPILED, NO_FACTS, "t0", "a7 t6"},
     {SAVER, STANDARD, "ra s1", "s2"},
     {FRAME("sd s1, 0(sp); .cfi_offset s1, -32; sd s2, 8(sp); addi sp, sp, -16\n"

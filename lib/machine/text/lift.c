@@ -176,7 +176,7 @@ static register_mask frame_registers(const struct function *function)
     return function->cfa_registers | (function->has_frame_pointer ? register_bit(RISCV_FP) : 0);
 }
 
-/* Only a caller in the same file can know which registers a function leaves alone. */
+/* A caller in the same file may know which registers a function leaves alone. */
 static bool has_caller_in_file(const struct function *function)
 {
     FOR_EACH_NODE_OF (node, function) {
@@ -217,13 +217,19 @@ static register_mask saved_registers(const struct lifter *lifter)
     return saved & ~(described & ~described_at_once(lifter));
 }
 
+/* A compiler's function may keep them by a convention such as preserve_most, and show no sign. */
+static bool lends_arguments(const struct lifter *lifter)
+{
+    return !lifter->listing->is_compiled && !has_caller_in_file(lifter->function);
+}
+
 /* A temporary that the function does not write may be fixed, and nothing would show it. */
 static register_mask find_allocatable(const struct lifter *lifter)
 {
     const struct function *function = lifter->function;
-    register_mask borrowed = is_standard(function)           ? CLOBBERED_REGISTERS
-                             : !has_caller_in_file(function) ? ARGUMENT_REGISTERS
-                                                             : 0;
+    register_mask borrowed = is_standard(function)     ? CLOBBERED_REGISTERS
+                             : lends_arguments(lifter) ? ARGUMENT_REGISTERS
+                                                       : 0;
     register_mask usable = (lifter->listing->has_few_registers ? 0 : borrowed) |
                            (function->written & CLOBBERED_REGISTERS) | saved_registers(lifter);
     return usable & ~lifter->request->reserved & ~frame_registers(function) &
