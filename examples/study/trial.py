@@ -95,7 +95,8 @@ class Trial:
         """Runs `caif exact` on a stock compiler's assembly, with its spills marked or not."""
         plain, solved, results = map(self.source.with_suffix, (".plain.s", ".new.s", ".json"))
         caif = find_command(self.build, "caif")
-        stock = GCC if is_behind_gcc else (find_command(self.build, "caif-cc"), "-fcaif=off")
+        clang = (str(find_command(self.build, "caif-cc")), "-fcaif=off")
+        stock = GCC if is_behind_gcc else clang
         keeps_promise = is_behind_gcc and "--standard-calls" in flags
         self._compile(*stock, *["-fno-ipa-ra"] * keeps_promise, *["-g"] * (self.seed % 7 < 3),
                       "-fverbose-asm" if self.seed % 11 < 8 else "-fno-verbose-asm", "-S",

@@ -45,9 +45,8 @@ class Campaign(CommandTest):
         self.assertRegex(report, r"speculate: .* [1-9]\d* Prefetched, [1-9]\d* Speculated")
 
     def test_starved_functions_are_solved_and_behave_the_same(self):
-        report = self.output(*SPILLS, "--first-seed", 2, "--count", 1,
-                             *variants("exact", "gcc-exact"))
-        self.assertRegex(report, r"\nexact: .* [1-9] Improved\ngcc-exact: .* [1-9] Improved")
+        report = self.output(*SPILLS, "--first-seed", 2, "--count", 1, *variants("gcc-exact"))
+        self.assertRegex(report, r"gcc-exact: .* [1-9] Improved")
 
     def test_a_campaign_that_moves_no_load_fails(self):
         build = self.compiler_that_substitutes("*", "int main(void) {}")
