@@ -2,7 +2,7 @@
 add_subdirectory(bounds)
 add_subdirectory(model)
 add_subdirectory(sat)
-target_sources(exact_objects PRIVATE cost.c pairing.c precedence.c)
+target_sources(exact_objects PRIVATE cost.c locations.c pairing.c precedence.c)
 add_subdirectory(values)
 add_subdirectory(search)
 target_sources(exact_objects PRIVATE run.c start.c)

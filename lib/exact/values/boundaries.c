@@ -19,7 +19,7 @@ static void step_forward(const struct routine *routine, const struct routine_blo
 static bool list_ports(struct arena *arena, const struct routine *routine,
                        const struct point *point, struct ports *ports)
 {
-    struct location_set live = point->liveness.live;
+    struct locations live = point->liveness.live;
     live.words[0] &= routine->allocatable;
 
     size_t count = 0;
@@ -32,7 +32,7 @@ static bool list_ports(struct arena *arena, const struct routine *routine,
     }
 
     for (uint32_t location = 0; ports->count < count; location++) {
-        if (has_location(&live, location)) {
+        if (locations_have(&live, location)) {
             ports->items[ports->count++] = (struct port){
                 .location = location,
                 .congruence = FIXED_PORT,
@@ -150,7 +150,7 @@ static void describe_webs(const struct routine *routine, struct boundaries *boun
     for (size_t i = 0; i < boundary->exits.count; i++) {
         const struct port *port = &boundary->exits.items[i];
         boundaries->webs[port->congruence].is_copied |=
-            has_location(&boundaries->at_exits[index].copied, port->location);
+            locations_have(&boundaries->at_exits[index].copied, port->location);
     }
 }
 

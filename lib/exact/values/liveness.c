@@ -4,18 +4,8 @@
 
 #define UNWOUND_REGISTERS (SAVED_REGISTERS | UINT64_C(1) << RISCV_RA)
 
-static void add_location(struct location_set *set, uint32_t location)
-{
-    set->words[location / 64] |= UINT64_C(1) << location % 64;
-}
-
-static void remove_location(struct location_set *set, uint32_t location)
-{
-    set->words[location / 64] &= ~(UINT64_C(1) << location % 64);
-}
-
 /* Tells whether `set` grew. */
-static bool include_locations(struct location_set *set, const struct location_set *more)
+static bool include_locations(struct locations *set, const struct locations *more)
 {
     bool grew = false;
     for (size_t i = 0; i < LOCATION_WORDS; i++) {
@@ -37,10 +27,10 @@ void step_liveness_back(const struct routine *routine,
     if (instruction->flags & MACHINE_COPY) {
         unsigned source = copy_source(routine, instruction);
         unsigned destination = copy_destination(routine, instruction);
-        remove_location(&liveness->live, destination);
-        remove_location(&liveness->copied, destination);
-        add_location(&liveness->live, source);
-        add_location(&liveness->copied, source);
+        locations_remove(&liveness->live, destination);
+        locations_remove(&liveness->copied, destination);
+        locations_add(&liveness->live, source);
+        locations_add(&liveness->copied, source);
         return;
     }
 

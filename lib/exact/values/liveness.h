@@ -2,25 +2,11 @@
 #ifndef EXACT_VALUES_LIVENESS_H
 #define EXACT_VALUES_LIVENESS_H
 
-#include "exact/precedence.h"
-
-enum {
-    LOCATION_WORDS = (LOCATION_LIMIT + 63) / 64
-};
-
-/* The first word is a register_mask. */
-struct location_set {
-    uint64_t words[LOCATION_WORDS];
-};
-
-static inline bool has_location(const struct location_set *set, uint32_t location)
-{
-    return set->words[location / 64] >> location % 64 & 1;
-}
+#include "exact/locations.h"
 
 struct liveness {
-    struct location_set live;
-    struct location_set copied; /* Those whose value a later copy reads. */
+    struct locations live;
+    struct locations copied; /* Those whose value a later copy reads. */
 };
 
 void step_liveness_back(const struct routine *routine,
