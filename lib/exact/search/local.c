@@ -1,6 +1,7 @@
 #include "exact/search/local.h"
 
 #include "exact/search/attempt.h"
+#include "exact/search/proof.h"
 
 enum {
     SMALL_BLOCK_INSTRUCTIONS = 40,
@@ -14,6 +15,10 @@ enum {
 
     /* Less would not even build the formula. It is better to run out before the coldest blocks. */
     LEAST_WORK_PER_INSTRUCTION = 1000,
+    LEAST_PROOF_WORK_PER_INSTRUCTION = 3000,
+
+    /* Gains are easier to find without new copies, so this part of an offer is spent so first. */
+    FRUGAL_OFFER_DIVISOR = 4,
 };
 
 static uint64_t scale(uint64_t work, uint64_t part, uint64_t whole)
@@ -30,31 +35,60 @@ uint64_t share_by_cost(const struct draft *draft, size_t index, uint64_t work)
     return max_u64(share, draft->blocks[index].count * LEAST_WORK_PER_INSTRUCTION);
 }
 
-uint64_t share_for_whole_block(const struct draft *draft, size_t index, uint64_t work)
+static uint64_t discount_for_length(const struct draft *draft, size_t index, uint64_t work)
 {
     size_t count = draft->blocks[index].count;
     if (count > MEDIUM_BLOCK_INSTRUCTIONS) {
         return 0;
     }
-    uint64_t share = share_by_cost(draft, index, work);
-    return count > SMALL_BLOCK_INSTRUCTIONS ? share / MEDIUM_SHARE_DIVISOR : share;
+    return count > SMALL_BLOCK_INSTRUCTIONS ? work / MEDIUM_SHARE_DIVISOR : work;
+}
+
+uint64_t share_for_whole_block(const struct draft *draft, size_t index, uint64_t work)
+{
+    return discount_for_length(draft, index, share_by_cost(draft, index, work));
+}
+
+/* A proof is no easier in a cold block, so the offer falls only with the root of its cost. */
+static uint64_t offer_for_block(const struct draft *draft, size_t index, struct offer offer)
+{
+    uint64_t work = offer.work;
+    uint64_t cost = max_u64(weigh_block(draft, index, draft->reports[index].cost), 1);
+    for (uint64_t whole = draft->cost / 2; whole > cost; whole /= 4) {
+        work /= 2;
+    }
+
+    work = discount_for_length(draft, index, min_u64(work, offer.most_work));
+    return work < draft->blocks[index].count * LEAST_PROOF_WORK_PER_INSTRUCTION ? 0 : work;
 }
 
 struct pass {
+    bool (*visit)(struct draft *draft, uint32_t index, const struct pass *pass);
     uint64_t work;
-    bool adds_copies;
-    size_t window_length; /* Zero for whole blocks. */
+    size_t window_length;
+    struct offer offer;
 };
 
-static bool solve_block(struct draft *draft, uint32_t index, const struct pass *pass)
+static bool solve_block(struct draft *draft, uint32_t index, uint64_t work, bool adds_copies)
 {
     struct span span = whole_block(draft, index);
-    struct attempt attempt = {
-        .span_count = 1,
-        .adds_copies = pass->adds_copies,
-        .work = share_for_whole_block(draft, index, pass->work),
-    };
-    return attempt.work > 0 && repeat_attempt(draft, attempt, &span).is_adopted;
+    struct attempt attempt = {.span_count = 1, .adds_copies = adds_copies, .work = work};
+    return work > 0 && repeat_attempt(draft, attempt, &span).is_adopted;
+}
+
+static bool improve_block(struct draft *draft, uint32_t index, const struct pass *pass)
+{
+    return solve_block(draft, index, share_for_whole_block(draft, index, pass->work), false);
+}
+
+static bool prove_block(struct draft *draft, uint32_t index, const struct pass *pass)
+{
+    uint64_t work = offer_for_block(draft, index, pass->offer);
+    if (work == 0 || recall_local_bound(draft, index) >= draft->reports[index].cost) {
+        return false;
+    }
+    bool has_gained = solve_block(draft, index, work / FRUGAL_OFFER_DIVISOR, false);
+    return solve_block(draft, index, work, true) || has_gained;
 }
 
 /* Moves a position on to where it parts neither a pair nor glued instructions. */
@@ -87,6 +121,10 @@ static struct span place_window(struct draft *draft, uint32_t index, size_t begi
 /* Each window overlaps half of the one before, so an instruction can travel through several. */
 static bool slide_window(struct draft *draft, uint32_t index, const struct pass *pass)
 {
+    if (draft->blocks[index].count <= pass->window_length) {
+        return false;
+    }
+
     size_t stride = pass->window_length / 2;
     uint64_t work =
         scale(share_by_cost(draft, index, pass->work), stride, draft->blocks[index].count);
@@ -104,19 +142,6 @@ static bool slide_window(struct draft *draft, uint32_t index, const struct pass 
     return has_gained;
 }
 
-static bool visit_block(struct draft *draft, uint32_t index, const struct pass *pass)
-{
-    struct stopwatch stopwatch = start_stopwatch(draft);
-    bool has_gained = false;
-    if (pass->window_length == 0) {
-        has_gained = solve_block(draft, index, pass);
-    } else if (draft->blocks[index].count > pass->window_length) {
-        has_gained = slide_window(draft, index, pass);
-    }
-    charge_block(draft, index, stopwatch);
-    return has_gained;
-}
-
 static bool run_pass(struct draft *draft, const struct pass *pass)
 {
     struct arena scratch = {0};
@@ -125,18 +150,26 @@ static bool run_pass(struct draft *draft, const struct pass *pass)
 
     bool has_gained = false;
     for (size_t i = 0; i < count && is_worth_searching(draft); i++) {
-        has_gained |= visit_block(draft, indices[i], pass);
+        struct stopwatch stopwatch = start_stopwatch(draft);
+        has_gained |= pass->visit(draft, indices[i], pass);
+        charge_block(draft, indices[i], stopwatch);
     }
     release_scratch(draft, &scratch);
     return has_gained;
 }
 
-bool solve_blocks(struct draft *draft, uint64_t work, bool adds_copies)
+bool improve_blocks(struct draft *draft, uint64_t work)
 {
-    return run_pass(draft, &(struct pass){.work = work, .adds_copies = adds_copies});
+    return run_pass(draft, &(struct pass){.visit = improve_block, .work = work});
 }
 
-bool solve_windows(struct draft *draft, uint64_t work, size_t window_length)
+bool improve_windows(struct draft *draft, uint64_t work, size_t window_length)
 {
-    return run_pass(draft, &(struct pass){.work = work, .window_length = window_length});
+    struct pass pass = {.visit = slide_window, .work = work, .window_length = window_length};
+    return run_pass(draft, &pass);
+}
+
+bool prove_blocks(struct draft *draft, struct offer offer)
+{
+    return run_pass(draft, &(struct pass){.visit = prove_block, .offer = offer});
 }

@@ -90,13 +90,16 @@ static void prove_order_bound(struct draft *draft, size_t index, uint64_t work)
 
 void prove_block_bounds(struct draft *draft, uint64_t work)
 {
-    for (size_t index = 0; index < draft->routine.block_count && is_worth_searching(draft);
-         index++) {
-        uint64_t share = share_for_whole_block(draft, index, work);
-        if (share > 0 && weighted_gap(draft, index) > 0 && refresh_boundaries(draft)) {
-            prove_order_bound(draft, index, share);
+    struct arena scratch = {0};
+    uint32_t *indices;
+    size_t count = refresh_boundaries(draft) ? rank_blocks(draft, &scratch, &indices) : 0;
+    for (size_t i = 0; i < count && is_worth_searching(draft); i++) {
+        uint64_t share = share_for_whole_block(draft, indices[i], work);
+        if (share > 0) {
+            prove_order_bound(draft, indices[i], share);
         }
     }
+    release_scratch(draft, &scratch);
     sum_bounds(draft);
 }
 
@@ -125,6 +128,11 @@ void prove_relaxed_bound(struct draft *draft, uint64_t work)
     draft->lower_bound = max_u64(draft->lower_bound, total);
 }
 
+uint64_t recall_local_bound(struct draft *draft, uint32_t index)
+{
+    return bound_alone(draft, index, FREE_NONE, 0);
+}
+
 bool report_local_bounds(struct draft *draft)
 {
     bool is_optimal = draft->cost == draft->lower_bound && draft->cost != UINT64_MAX;
@@ -134,8 +142,8 @@ bool report_local_bounds(struct draft *draft)
         if (is_optimal) {
             report->local_bound = report->cost;
         } else if (refresh_boundaries(draft)) {
-            report->local_bound = max_u64(bound_alone(draft, index, FREE_NONE, 0),
-                                          bound_alone(draft, index, FREE_PORTS, 0));
+            report->local_bound =
+                max_u64(recall_local_bound(draft, index), bound_alone(draft, index, FREE_PORTS, 0));
         }
         are_all_met &= report->local_bound >= report->cost;
     }

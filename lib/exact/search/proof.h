@@ -19,6 +19,9 @@ void prove_block_bounds(struct draft *draft, uint64_t work);
  */
 void prove_relaxed_bound(struct draft *draft, uint64_t work);
 
+/* What has been proved of one run of a block, between the ports that were last found for it. */
+uint64_t recall_local_bound(struct draft *draft, uint32_t index);
+
 /* Fills in each block's local bound from what has been proved. Tells whether all meet theirs. */
 bool report_local_bounds(struct draft *draft);
 

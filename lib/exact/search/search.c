@@ -30,12 +30,23 @@ static const struct round rounds[] = {
     {300, 120, 300, 36, 40, true},
 };
 
+/* In thousandths of the budget. What a stage leaves before its end goes to the next. */
 enum {
     ORDER_BOUND_SHARE = 40,
-    ROUNDS_SHARE = 700, /* All together, so that the proofs have their turn. */
-    PROOF_SHARE = 300,
+    ORDER_BOUND_END = 80,
+    ROUNDS_END = 450,
+    BLOCK_PROOF_SHARE = 160, /* The most for one attempt. */
     WHOLE_SHARE = 40,
     RELAXED_SHARE = 60,
+};
+
+/* The hottest blocks get more in each round of proofs, and colder ones join in. */
+static const struct offer first_offer = {.work = 4000000, .most_work = 300000};
+
+enum {
+    LEAST_PROOF_ROUNDS = 3,
+    WORK_GROWTH = 8,
+    MOST_WORK_GROWTH = 4,
 };
 
 static uint64_t share(const struct draft *draft, unsigned thousandths)
@@ -54,31 +65,39 @@ static bool run_round(struct draft *draft, const struct round *round)
 {
     bool has_gained = solve_neighbourhoods(draft, share_by_length(draft, round->global_share),
                                            round->neighbourhood_size, round->adds_copies);
-    has_gained |= solve_blocks(draft, share(draft, round->block_share), false);
+    has_gained |= improve_blocks(draft, share(draft, round->block_share));
     has_gained |=
-        solve_windows(draft, share_by_length(draft, round->window_share), round->window_length);
+        improve_windows(draft, share_by_length(draft, round->window_share), round->window_length);
     return has_gained;
 }
 
 static void run_rounds(struct draft *draft)
 {
-    draft->budget.limit = share(draft, ROUNDS_SHARE);
     for (size_t i = 0; i < COUNT_OF(rounds); i++) {
         int repeats = 0;
         while (run_round(draft, &rounds[i]) && repeats < MOST_REPEATS) {
             repeats++;
         }
     }
-    draft->budget.limit = draft->request->budget;
 }
 
 /* Tells whether every block is now the best between its ports. */
-static bool prove_blocks(struct draft *draft)
+static bool run_proofs(struct draft *draft)
 {
-    /* A block's gain may free a value of its predecessor's, whose proof is then due again. */
-    bool has_gained = true;
-    while (has_gained) {
-        has_gained = solve_blocks(draft, share(draft, PROOF_SHARE), true);
+    uint64_t most_work = max_u64(share(draft, BLOCK_PROOF_SHARE), first_offer.most_work);
+    struct offer offer = first_offer;
+    for (int round = 1; is_worth_searching(draft); round++) {
+        /* A block's gain may change a neighbour's ports, whose proof is then due again. */
+        bool has_gained = true;
+        while (has_gained) {
+            has_gained = prove_blocks(draft, offer);
+        }
+        if (round >= LEAST_PROOF_ROUNDS && offer.most_work == most_work) {
+            break;
+        }
+        offer.work = multiply_saturating(offer.work, WORK_GROWTH);
+        offer.most_work =
+            min_u64(multiply_saturating(offer.most_work, MOST_WORK_GROWTH), most_work);
     }
     return report_local_bounds(draft);
 }
@@ -86,13 +105,17 @@ static bool prove_blocks(struct draft *draft)
 static void search_draft(struct draft *draft)
 {
     bound_blocks(draft);
+    draft->budget.limit = share(draft, ORDER_BOUND_END);
     prove_block_bounds(draft, share(draft, ORDER_BOUND_SHARE));
+
+    draft->budget.limit = share(draft, ROUNDS_END);
     run_rounds(draft);
+    draft->budget.limit = draft->request->budget;
 
     /* The whole is harder than any of its blocks, and its gain undoes their proofs. */
     bool has_gained = true;
     while (has_gained) {
-        has_gained = prove_blocks(draft) && solve_whole(draft, share(draft, WHOLE_SHARE));
+        has_gained = run_proofs(draft) && solve_whole(draft, share(draft, WHOLE_SHARE));
     }
 
     if (draft->cost > draft->lower_bound && refresh_boundaries(draft)) {
