@@ -39,23 +39,21 @@ static struct search_result solve(struct arena *arena, const struct routine *rou
     return result;
 }
 
-static void compare(int number, enum objective objective)
+static void compare(const struct tiny *tiny, const char *rule_set, enum objective objective)
 {
-    struct tiny tiny;
     struct tiny best;
     struct rule_set rules;
-    tiny_draw(&tiny, test_seed() * PROBLEMS + (uint64_t)number);
-    rule_set_load_shipped(&rules, shipped_set_find(rule_sets[number % (int)COUNT_OF(rule_sets)]));
+    rule_set_load_shipped(&rules, shipped_set_find(rule_set));
     struct cost_model model = default_cost_model(&rules, objective);
 
-    uint64_t optimum = enumerate(&tiny, &model, MODEL_SPARE_COPIES, &best);
-    require_legal(&tiny.routine, &best.routine, &model, optimum);
+    uint64_t optimum = enumerate(tiny, &model, MODEL_SPARE_COPIES, &best);
+    require_legal(&tiny->routine, &best.routine, &model, optimum);
 
     struct arena arena = {0};
-    struct search_result result = solve(&arena, &tiny.routine, &model, AMPLE_WORK);
+    struct search_result result = solve(&arena, &tiny->routine, &model, AMPLE_WORK);
     if (result.cost != optimum || result.lower_bound != optimum) {
         fprintf(stderr, "The input, the solver's best and the enumeration's:\n");
-        tiny_print(&tiny.routine);
+        tiny_print(&tiny->routine);
         tiny_print(&result.rewriting);
         tiny_print(&best.routine);
     }
@@ -64,20 +62,51 @@ static void compare(int number, enum objective objective)
     ck_assert_uint_eq(result.lower_bound, optimum);
 
     /* A bound must hold wherever the budget ends. */
-    ck_assert_uint_le(solve(&arena, &tiny.routine, &model, 0).lower_bound, optimum);
-    ck_assert_uint_le(solve(&arena, &tiny.routine, &model, result.work).lower_bound, optimum);
+    ck_assert_uint_le(solve(&arena, &tiny->routine, &model, 0).lower_bound, optimum);
+    ck_assert_uint_le(solve(&arena, &tiny->routine, &model, result.work).lower_bound, optimum);
     arena_release(&arena);
+}
+
+static void compare_drawn(int number, enum objective objective)
+{
+    struct tiny tiny;
+    tiny_draw(&tiny, test_seed() * PROBLEMS + (uint64_t)number);
+    compare(&tiny, rule_sets[number % (int)COUNT_OF(rule_sets)], objective);
 }
 
 START_TEST(the_fastest_is_that_of_enumeration)
 {
-    compare(_i, OBJECTIVE_SPEED);
+    compare_drawn(_i, OBJECTIVE_SPEED);
 }
 END_TEST
 
 START_TEST(the_smallest_is_that_of_enumeration)
 {
-    compare(_i, OBJECTIVE_SIZE);
+    compare_drawn(_i, OBJECTIVE_SIZE);
+}
+END_TEST
+
+/* Each loop ends with a value in two registers, and its exit gains from one that it lacks. */
+static const struct {
+    const char *text;
+    const char *allocatable;
+} loop_exits[] = {
+    {"ld t1, 8(t2) >2|"
+     "addi a0, t1, 8; sd a0, 0(t2); addi t2, a0, 0; bne t2, t1, 8 @pinned >23|"
+     "sd t2, 8(t2); addi t1, t2, 0; addi a0, t1, 0; beq a0, a0, 8 @opaque @pinned",
+     "a0 t1 t2"},
+    {"add a1, a0, a0 @verbatim >2|"
+     "and a0, t1, a1; addi a1, a0, 0; ld a1, 0(a1); addi t1, a1, 0; bne t1, a0, 8 @pinned >23|"
+     "sd t1, 16(a0); addi a0, t1, 0; addi t1, a0, 0; beq a0, t1, 8 @opaque @pinned",
+     "a0 a1 t1"},
+};
+
+START_TEST(each_successor_takes_the_locations_that_suit_it)
+{
+    struct tiny tiny;
+    tiny_parse(&tiny, loop_exits[_i].text, loop_exits[_i].allocatable);
+    tiny.routine.slot_count = 0;
+    compare(&tiny, rule_sets[0], OBJECTIVE_SIZE);
 }
 END_TEST
 
@@ -132,5 +161,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, the_fastest_is_that_of_enumeration, 0, PROBLEMS);
     tcase_add_loop_test(tests, the_smallest_is_that_of_enumeration, 0, PROBLEMS);
+    tcase_add_loop_test(tests, each_successor_takes_the_locations_that_suit_it, 0,
+                        COUNT_OF(loop_exits));
     tcase_add_loop_test(tests, two_registers_need_no_spill, 0, 2);
 }

@@ -258,11 +258,6 @@ START_TEST(a_loop_keeps_only_the_equalities_of_every_path)
     struct ports entries = boundaries.blocks[1].entries;
     ck_assert_uint_eq(find_port(entries, RISCV_A2)->value, find_port(entries, RISCV_A1)->value);
     ck_assert_uint_ne(find_port(entries, RISCV_A3)->value, find_port(entries, RISCV_A1)->value);
-
-    /* The way in, the loop's start and the loop's end. */
-    const struct web *web = &boundaries.webs[find_port(entries, RISCV_A3)->congruence];
-    ck_assert_uint_eq(web->port_count, 3);
-    ck_assert(!web->is_fixed);
     close_fixture(&fixture);
 }
 END_TEST

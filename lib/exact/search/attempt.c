@@ -1,6 +1,7 @@
 #include "exact/search/attempt.h"
 
 #include "exact/search/proof.h"
+#include "exact/values/crossings.h"
 
 /* What posing a problem takes, and so what recalling one does. */
 enum {
@@ -14,17 +15,11 @@ struct record {
     bool is_settled;
 };
 
-/* What the spans hold of one web. */
-struct web_part {
-    uint32_t port_count;
-    uint32_t congruence; /* FIXED_PORT until it has one. Its twin, if any, has the next. */
-};
-
 struct posing {
     struct draft *draft;
     const struct attempt *attempt;
     struct arena arena;
-    struct map web_parts;
+    struct crossings crossings;
     struct stretch *stretches;
     struct problem problem;
 };
@@ -34,66 +29,13 @@ static bool is_window(const struct draft *draft, struct span span)
     return span.end - span.begin < draft->blocks[span.block].count;
 }
 
-static void count_ports(struct posing *posing, struct ports ports)
+/* Only a new copy can part a twin from its original. */
+static enum twins choose_twins(const struct attempt *attempt)
 {
-    for (size_t i = 0; i < ports.count; i++) {
-        struct web_part *part = map_find(&posing->web_parts, ports.items[i].congruence);
-        if (!part) {
-            part = ARENA_NEW(&posing->arena, struct web_part, 1);
-            if (!part ||
-                !map_put(&posing->arena, &posing->web_parts, ports.items[i].congruence, part)) {
-                return;
-            }
-            part->congruence = FIXED_PORT;
-        }
-        part->port_count++;
+    if (!attempt->adds_copies) {
+        return TWINS_FOR_NONE;
     }
-}
-
-/* A twin lets a value cross an edge in a second location. Only a new copy can part the two. */
-static bool has_twin(const struct posing *posing, const struct web *web)
-{
-    return web->is_copied && posing->attempt->adds_copies;
-}
-
-static uint32_t choose_congruence(struct posing *posing, uint32_t web_index)
-{
-    if (posing->attempt->freedom == FREE_NONE) {
-        return FIXED_PORT;
-    }
-    const struct web *web = &posing->draft->boundaries.webs[web_index];
-    if (web->is_fixed) {
-        return FIXED_PORT;
-    }
-
-    struct web_part alone = {web->port_count, FIXED_PORT};
-    struct web_part *part =
-        posing->attempt->freedom == FREE_PORTS ? &alone : map_find(&posing->web_parts, web_index);
-    if (!part || part->port_count < web->port_count) {
-        return FIXED_PORT;
-    }
-    if (part->congruence == FIXED_PORT) {
-        part->congruence = (uint32_t)posing->problem.congruence_count;
-        posing->problem.congruence_count += 1 + has_twin(posing, web);
-    }
-    return part->congruence;
-}
-
-static struct ports pose_ports(struct posing *posing, struct ports given)
-{
-    struct ports ports = {.items = ARENA_NEW(&posing->arena, struct port, 2 * given.count)};
-    for (size_t i = 0; ports.items && i < given.count; i++) {
-        struct port port = given.items[i];
-        port.congruence = choose_congruence(posing, port.congruence);
-        ports.items[ports.count++] = port;
-
-        if (port.congruence != FIXED_PORT &&
-            has_twin(posing, &posing->draft->boundaries.webs[given.items[i].congruence])) {
-            port.congruence++;
-            ports.items[ports.count++] = port;
-        }
-    }
-    return ports;
+    return attempt->keeps_order ? TWINS_FOR_COPIED : TWINS_FOR_ALL;
 }
 
 static void pose_stretch(struct posing *posing, struct span span, struct stretch *stretch)
@@ -110,16 +52,17 @@ static void pose_stretch(struct posing *posing, struct span span, struct stretch
         block->weight = 1;
     }
 
-    struct ports entries = {0};
-    struct ports exits = {0};
+    struct ports entries = draft->boundaries.blocks[span.block].entries;
+    struct ports exits = draft->boundaries.blocks[span.block].exits;
     if (is_window(draft, span)) {
         cut_block(&posing->arena, &draft->routine, &draft->boundaries, span.block, span.begin,
                   &entries);
         cut_block(&posing->arena, &draft->routine, &draft->boundaries, span.block, span.end,
                   &exits);
-    } else {
-        entries = pose_ports(posing, draft->boundaries.blocks[span.block].entries);
-        exits = pose_ports(posing, draft->boundaries.blocks[span.block].exits);
+    } else if (posing->attempt->freedom == FREE_INNER) {
+        open_member(&posing->crossings, span.block, &entries, &exits);
+    } else if (posing->attempt->freedom == FREE_PORTS) {
+        open_alone(&posing->crossings, span.block, &entries, &exits);
     }
 
     *stretch = (struct stretch){
@@ -147,16 +90,20 @@ static bool pose_problem(struct posing *posing)
         .ignores_cycles = attempt->keeps_order,
         .is_frugal = attempt->keeps_order || !attempt->adds_copies,
     };
+    posing->crossings = (struct crossings){
+        .arena = &posing->arena,
+        .routine = &posing->draft->routine,
+        .boundaries = &posing->draft->boundaries,
+        .twins = choose_twins(attempt),
+    };
 
     for (size_t i = 0; attempt->freedom == FREE_INNER && i < attempt->span_count; i++) {
-        const struct boundary *boundary =
-            &posing->draft->boundaries.blocks[attempt->spans[i].block];
-        count_ports(posing, boundary->entries);
-        count_ports(posing, boundary->exits);
+        add_member(&posing->crossings, attempt->spans[i].block);
     }
     for (size_t i = 0; posing->stretches && i < attempt->span_count; i++) {
         pose_stretch(posing, attempt->spans[i], &posing->stretches[i]);
     }
+    posing->problem.congruence_count = posing->crossings.congruence_count;
     return !posing->arena.exhausted;
 }
 
@@ -291,7 +238,7 @@ struct outcome make_attempt(struct draft *draft, const struct attempt *attempt)
     }
     release_scratch(draft, &posing.arena);
 
-    /* Webs may have moved, and the old ports would then be false. */
+    /* Values may have moved, and the old ports would then be false. */
     if (attempt->freedom != FREE_NONE) {
         refresh_boundaries(draft);
     }

@@ -9,10 +9,10 @@
 
 #include "exact/search/draft.h"
 
-/* Which webs may move. */
+/* Which ports may move. */
 enum freedom {
     FREE_NONE,
-    FREE_INNER, /* Those that lie within the spans. */
+    FREE_INNER, /* Those of edges between the spans. */
     FREE_PORTS, /* Each port on its own. This gives a bound for every allocation, but no code. */
 };
 

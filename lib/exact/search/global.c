@@ -18,7 +18,7 @@ struct neighbourhood {
     size_t count;
     size_t room;      /* In instructions. */
     bool *is_member;  /* By block. */
-    bool *is_covered; /* By block: an earlier neighbourhood had all of its webs. */
+    bool *is_covered; /* By block: an earlier neighbourhood had all of its edges. */
 };
 
 static void include_block(struct neighbourhood *neighbourhood, uint32_t index)

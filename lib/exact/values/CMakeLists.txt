@@ -1,4 +1,5 @@
 target_sources(exact_objects PRIVATE
     boundaries.c
+    crossings.c
     equalities.c
     liveness.c)

@@ -83,107 +83,6 @@ static bool find_predecessors(struct arena *arena, const struct routine *routine
     return true;
 }
 
-/* Webs. Each port starts as one of its own, and a forest of `leaders` unites them. */
-
-static uint32_t number_ports(struct ports ports, uint32_t next)
-{
-    for (size_t i = 0; i < ports.count; i++) {
-        ports.items[i].congruence = next++;
-    }
-    return next;
-}
-
-static uint32_t find_leader(uint32_t *leaders, uint32_t web)
-{
-    while (leaders[web] != web) {
-        leaders[web] = leaders[leaders[web]];
-        web = leaders[web];
-    }
-    return web;
-}
-
-/* What is live into a block is live out of its predecessor, so each entry finds its exit. */
-static void unite_across_edge(uint32_t *leaders, struct ports exits, struct ports entries)
-{
-    const struct port *exit = exits.items;
-    for (size_t i = 0; i < entries.count; i++) {
-        while (exit->location != entries.items[i].location) {
-            exit++;
-        }
-        uint32_t leader = find_leader(leaders, exit->congruence);
-        leaders[find_leader(leaders, entries.items[i].congruence)] = leader;
-    }
-}
-
-static bool is_held_in_place(const struct routine *routine, const struct routine_block *block,
-                             const struct port *port)
-{
-    if (port->location < FIRST_SLOT) {
-        return port->is_kept;
-    }
-    return !block_covers_slot(block, &routine->slots[port->location - FIRST_SLOT]);
-}
-
-static void join_webs(const struct routine *routine, struct boundaries *boundaries,
-                      uint32_t *leaders, size_t index, struct ports ports)
-{
-    for (size_t i = 0; i < ports.count; i++) {
-        struct port *port = &ports.items[i];
-        port->congruence = find_leader(leaders, port->congruence);
-        struct web *web = &boundaries->webs[port->congruence];
-        web->port_count++;
-        web->is_fixed |= is_held_in_place(routine, &routine->blocks[index], port);
-    }
-}
-
-static void describe_webs(const struct routine *routine, struct boundaries *boundaries,
-                          uint32_t *leaders, size_t index)
-{
-    const struct boundary *boundary = &boundaries->blocks[index];
-    join_webs(routine, boundaries, leaders, index, boundary->entries);
-    join_webs(routine, boundaries, leaders, index, boundary->exits);
-
-    bool is_entry = index == 0 || boundary->predecessor_count == 0;
-    for (size_t i = 0; i < boundary->entries.count; i++) {
-        boundaries->webs[boundary->entries.items[i].congruence].is_fixed |= is_entry;
-    }
-    for (size_t i = 0; i < boundary->exits.count; i++) {
-        const struct port *port = &boundary->exits.items[i];
-        boundaries->webs[port->congruence].is_copied |=
-            locations_have(&boundaries->at_exits[index].copied, port->location);
-    }
-}
-
-static bool find_webs(struct arena *arena, const struct routine *routine,
-                      struct boundaries *boundaries)
-{
-    struct boundary *blocks = boundaries->blocks;
-    uint32_t count = 0;
-    for (size_t index = 0; index < routine->block_count; index++) {
-        count = number_ports(blocks[index].exits, number_ports(blocks[index].entries, count));
-    }
-
-    uint32_t *leaders = ARENA_NEW(arena, uint32_t, count);
-    boundaries->webs = ARENA_NEW(arena, struct web, count);
-    if (!leaders || !boundaries->webs) {
-        return false;
-    }
-    for (uint32_t web = 0; web < count; web++) {
-        leaders[web] = web;
-    }
-
-    for (size_t index = 0; index < routine->block_count; index++) {
-        for (size_t i = 0; i < blocks[index].predecessor_count; i++) {
-            unite_across_edge(leaders, blocks[blocks[index].predecessors[i]].exits,
-                              blocks[index].entries);
-        }
-    }
-    for (size_t index = 0; index < routine->block_count; index++) {
-        describe_webs(routine, boundaries, leaders, index);
-    }
-    return true;
-}
-
 bool find_boundaries(struct arena *arena, const struct routine *routine,
                      struct boundaries *boundaries)
 {
@@ -195,6 +94,7 @@ bool find_boundaries(struct arena *arena, const struct routine *routine,
         .blocks = ARENA_NEW(arena, struct boundary, count),
         .equalities = find_equalities(arena, routine),
         .kept = kept,
+        .at_entries = at_entries,
         .at_exits = at_exits,
     };
     if (arena->exhausted) {
@@ -211,6 +111,5 @@ bool find_boundaries(struct arena *arena, const struct routine *routine,
             return false;
         }
     }
-    return find_predecessors(arena, routine, boundaries->blocks) &&
-           find_webs(arena, routine, boundaries);
+    return find_predecessors(arena, routine, boundaries->blocks);
 }
