@@ -4,8 +4,11 @@
 #include "machine/schedule/region.h"
 
 enum {
-    /* An out-of-order core overlaps most of a block's latency, but pays for every slot. */
-    SLOT_WEIGHT = 2,
+    /*
+     * An out-of-order core overlaps most of a block's latency, but pays for every slot. With a low
+     * weight the solver splits pairs to hide their latency, and the simulator runs that slower.
+     */
+    SLOT_WEIGHT = 8,
 };
 
 #define HOLDS(resource) (1U << RESOURCE_##resource)

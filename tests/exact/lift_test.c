@@ -43,6 +43,9 @@ static const struct {
     {"f: li a1, 0\n1: li a2, 4\n2: addi a2, a2, -1; bnez a2, 2b; bnez a0, 1b; beqz a1, 1f\n"
      "li a0, 1\n1: ret",
      "1>1 1*8>2 2*64>3>2 1*8>4>1 1>5>6 1>6 1"},
+    {"f: beqz a1, 1f; addi a2, a2, 1; j 2f\n1: addi a3, a3, 1\n2: addi a0, a0, -1; bnez a0, f; ret",
+     "1*8>1>2 2*4>3 1*4>3 2*8>4>0 1"},
+    {"f: beqz a1, 1f; addi a0, a0, -1; j f\n1: ret", "1*8>1>2 2*8>0 1"},
     {"f: call g\ndone: ret", "1>1 1"},
     {"f: jr a0\n.section .rodata\n.dword .L1, .L2\n.text\n.L1: ret\n.L2: ret" COMPILED,
      "1>1>2 1 1"},
