@@ -299,8 +299,8 @@ static const struct bounded {
     {"ld a1, 0(a0); ld a2, 8(a0); mul a3, a1, a1; mul a4, a2, a2; mul a5, a1, a2", .slots = 4, 7, 0,
      16},
 
-    /* Each store is on a critical path, at the other end. So the pair or the path must give. */
-    {"mul a2, a2, a2; sd a1, 0(a0); sd a2, 8(a0); ld a3, 0(a0); addi a3, a3, 1", .slots = 4, 4, 2,
+    /* Each store is on a critical path, at the other end. The pair lengthens it by a product. */
+    {"mul a2, a2, a2; sd a1, 0(a0); sd a2, 8(a0); ld a3, 0(a0); addi a3, a3, 1", .slots = 4, 4, 3,
      12},
 
     /* Fixed registers force copies. */
