@@ -244,8 +244,7 @@ static void step(struct machine *machine, const struct routine *routine,
     int32_t immediate = decoded->unit == RISCV_UNIT_BRANCH ? 0 : decoded->immediate;
     uint64_t first = locations[decoded->source1] + (uint64_t)immediate;
     uint64_t second = locations[decoded->source2];
-    bool commutes = decoded->opcode == RISCV_OP_ADD || decoded->opcode == RISCV_OP_AND ||
-                    decoded->opcode == RISCV_OP_MUL || decoded->opcode == RISCV_OP_BNE;
+    bool commutes = tiny_commutes(decoded->opcode);
     uint64_t result =
         commutes ? mix(min_u64(first, second), max_u64(first, second)) : mix(first, second);
     machine->trace += mix(mix(time, instruction->origin), result);
@@ -253,6 +252,9 @@ static void step(struct machine *machine, const struct routine *routine,
     uint64_t *word = &machine->memory[first / 8 % MEMORY_WORDS];
     if (decoded->unit == RISCV_UNIT_STORE) {
         *word = second;
+    }
+    for (register_mask left = instruction_results(instruction); left; left &= left - 1) {
+        locations[__builtin_ctzll(left)] = mix(result, (uint64_t)__builtin_ctzll(left));
     }
     locations[decoded->destination] = decoded->unit == RISCV_UNIT_LOAD   ? *word
                                       : decoded->opcode == RISCV_OP_ADDI ? first

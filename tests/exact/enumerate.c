@@ -19,6 +19,7 @@ enum {
     MOST_CELLS = 6,
     MOST_LAYOUTS = 1024,
     MOST_LENGTH = 16,
+    CLOBBER = MOST_LENGTH, /* Stands for the operation that makes a call's second result. */
     NOTHING = 31, /* A value that is never needed, or the cell of a register that is none. */
 };
 
@@ -68,7 +69,7 @@ struct enumeration {
     unsigned locations[MOST_CELLS];
     unsigned cell_count;
     unsigned register_count;              /* These cells come first. */
-    struct machine_instruction copies[3]; /* One of each kind. */
+    struct machine_instruction copies[6]; /* One of each kind. */
     bool copies_may_pair;
     struct stage stages[TINY_BLOCKS];
 
@@ -132,7 +133,7 @@ static set values_in(const struct enumeration *search, struct layout layout)
 /* The value to which the block's `addi` instructions add `*offset` to make `value`. */
 static unsigned root_of(const struct stage *stage, unsigned value, int32_t *offset)
 {
-    while (value >= MOST_CELLS) {
+    while (value >= MOST_CELLS && value != NOTHING) {
         const struct operation *maker = &stage->operations[value - MOST_CELLS];
         if (maker->instruction->decoded.opcode != RISCV_OP_ADDI) {
             break;
@@ -177,6 +178,18 @@ static bool suits_copies(const struct enumeration *search,
     return suits;
 }
 
+/* Tells whether the instruction writes a register beside its destination. */
+static bool clobber(const struct enumeration *search, struct layout *layout,
+                    const struct machine_instruction *instruction)
+{
+    register_mask others =
+        instruction_results(instruction) & ~register_bit(instruction->decoded.destination);
+    if (others) {
+        put(search, layout, (unsigned)__builtin_ctzll(others), MOST_CELLS + CLOBBER);
+    }
+    return others != 0;
+}
+
 static void add_operation(const struct enumeration *search, struct stage *stage,
                           const struct machine_instruction *instruction)
 {
@@ -203,6 +216,7 @@ static void add_operation(const struct enumeration *search, struct stage *stage,
     }
 
     put(search, &stage->exit, instruction->decoded.destination, MOST_CELLS + index);
+    clobber(search, &stage->exit, instruction);
 }
 
 static void trace_block(const struct enumeration *search, struct stage *stage)
@@ -399,6 +413,11 @@ static bool keeps_operands(const struct operation *operation)
     return operation->instruction->flags & (MACHINE_VERBATIM | MACHINE_OPAQUE);
 }
 
+static bool share_file(unsigned one, unsigned other)
+{
+    return (one < RISCV_FIRST_FLOAT) == (other < RISCV_FIRST_FLOAT);
+}
+
 /* The cells that an operand may name, or bit NOTHING if it names none. Any suits a result. */
 static set choices(const struct enumeration *search, const struct partial *partial,
                    const struct operation *operation, unsigned original, unsigned value)
@@ -409,7 +428,8 @@ static set choices(const struct enumeration *search, const struct partial *parti
 
     set cells = 0;
     for (unsigned cell = 0; cell < search->register_count; cell++) {
-        cells |= value == NOTHING || partial->layout.values[cell] == value ? only(cell) : 0;
+        bool suits = value == NOTHING || partial->layout.values[cell] == value;
+        cells |= suits && share_file(search->locations[cell], original) ? only(cell) : 0;
     }
     return keeps_operands(operation) ? cells & only(cell_of(search, original)) : cells;
 }
@@ -417,12 +437,6 @@ static set choices(const struct enumeration *search, const struct partial *parti
 static void assign(const struct enumeration *search, uint8_t *operand, unsigned cell)
 {
     *operand = cell == NOTHING ? *operand : (uint8_t)search->locations[cell];
-}
-
-static bool is_commutative(unsigned opcode)
-{
-    return opcode == RISCV_OP_ADD || opcode == RISCV_OP_AND || opcode == RISCV_OP_MUL ||
-           opcode == RISCV_OP_BNE;
 }
 
 static void try_results(struct enumeration *search, const struct partial *partial, unsigned index,
@@ -435,7 +449,7 @@ static void try_results(struct enumeration *search, const struct partial *partia
         assign(search, &now.decoded.destination, cell);
         append(search, *partial, &now, cell, MOST_CELLS + index);
 
-        if (is_commutative(now.decoded.opcode) && !keeps_operands(operation)) {
+        if (tiny_commutes(now.decoded.opcode) && !keeps_operands(operation)) {
             struct machine_instruction swapped = now;
             swapped.decoded.source1 = now.decoded.source2;
             swapped.decoded.source2 = now.decoded.source1;
@@ -460,6 +474,7 @@ static void try_operation(struct enumeration *search, const struct partial *part
 
             struct partial after = *partial;
             after.done |= only(index);
+            after.done |= clobber(search, &after.layout, &now) ? only(CLOBBER) : 0;
             after.unread_copies &= ~(only(first) | only(second));
             try_results(search, &after, index, now);
         }
@@ -474,7 +489,9 @@ static void try_copies(struct enumeration *search, const struct partial *partial
 
     unsigned limit = from < search->register_count ? search->cell_count : search->register_count;
     for (unsigned to = 0; to < limit; to++) {
-        if (partial->layout.values[to] != partial->layout.values[from]) {
+        bool is_move = from < search->register_count && to < search->register_count;
+        if (partial->layout.values[to] != partial->layout.values[from] &&
+            (!is_move || share_file(search->locations[from], search->locations[to]))) {
             struct machine_instruction copy =
                 make_copy(search->routine, search->stage->block, search->locations[from],
                           search->locations[to]);
@@ -568,11 +585,15 @@ static void list_cells(struct enumeration *search)
 static void list_copies(struct enumeration *search)
 {
     const struct routine *routine = search->routine;
-    unsigned first = search->locations[0];
-    unsigned last = routine->slot_count > 0 ? FIRST_SLOT : search->locations[1];
-    search->copies[0] = make_copy(routine, routine->blocks, first, search->locations[1]);
-    search->copies[1] = make_copy(routine, routine->blocks, first, last);
-    search->copies[2] = make_copy(routine, routine->blocks, last, first);
+    const unsigned samples[] = {search->locations[0],
+                                search->locations[search->register_count - 1]};
+    struct machine_instruction *copy = search->copies;
+    for (size_t file = 0; file < COUNT_OF(samples); file++) {
+        unsigned other = routine->slot_count > 0 ? FIRST_SLOT : samples[file];
+        *copy++ = make_copy(routine, routine->blocks, samples[file], samples[file]);
+        *copy++ = make_copy(routine, routine->blocks, samples[file], other);
+        *copy++ = make_copy(routine, routine->blocks, other, samples[file]);
+    }
     for (size_t kind = 0; kind < COUNT_OF(search->copies); kind++) {
         search->copies_may_pair |= suits_copies(search, &search->copies[kind]);
     }

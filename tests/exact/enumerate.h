@@ -3,8 +3,8 @@
  * each result, every location for each source, both ways round for commutative sources, any copies
  * anywhere, and every way for values to cross each edge. It shares only the cost with the solver.
  *
- * It takes what tiny_draw makes: integer registers, and a row of blocks that may loop to
- * themselves.
+ * It takes what tiny_draw makes: operations of up to two sources, and a row of blocks that may loop
+ * to themselves.
  */
 #ifndef TESTS_EXACT_ENUMERATE_H
 #define TESTS_EXACT_ENUMERATE_H

@@ -15,7 +15,30 @@ enum {
     AMPLE_WORK = 25000000,
 };
 
-static const char *const rule_sets[] = {"cons-sbr64", "cons-sbr", "xiangshan-nanhu"};
+/* What no core does: copies fuse, pairs change their unit, and clauses name registers. */
+static const char odd_rules[] = "version 1\n"
+                                "set odd\n"
+                                "rule into-move: ld | mul | div | add + addi, feeds, latency 3\n"
+                                "rule from-move: addi + add | and | bne, feeds commutative\n"
+                                "rule one-source: and | add + sub | xor | slli\n"
+                                "    first.rs1 == second.rs1, latency 1\n"
+                                "rule in-a0: slli | mul + add | srli\n"
+                                "    second.rd == a0, unit multiply, latency 2\n"
+                                "rule floats: fmul.d | fsgnj.d + fadd.d, single-use, latency 4\n"
+                                "rule loads: load + load, same-base, ascending, latency 5\n";
+
+static const char *const rule_sets[] = {
+    "cons-sbr64", "cons-sbr", "xiangshan-nanhu", "spacemit-x100", "llvm-extra", "veyron-v1", "odd"};
+
+static void load_rules(struct rule_set *rules, const char *name)
+{
+    struct diagnostic why;
+    if (shipped_set_find(name) != RULE_NONE) {
+        rule_set_load_shipped(rules, shipped_set_find(name));
+    } else if (!rule_set_parse(rules, odd_rules, strlen(odd_rules), name, name, &why)) {
+        ck_abort_msg("%s", why.message);
+    }
+}
 
 static void require_legal(const struct routine *routine, const struct routine *rewriting,
                           const struct cost_model *model, uint64_t cost)
@@ -43,7 +66,7 @@ static void compare(const struct tiny *tiny, const char *rule_set, enum objectiv
 {
     struct tiny best;
     struct rule_set rules;
-    rule_set_load_shipped(&rules, shipped_set_find(rule_set));
+    load_rules(&rules, rule_set);
     struct cost_model model = default_cost_model(&rules, objective);
 
     uint64_t optimum = enumerate(tiny, &model, MODEL_SPARE_COPIES, &best);
@@ -129,7 +152,7 @@ static const char two_registers[] = "f: addi sp, sp, -16\n"
 START_TEST(two_registers_need_no_spill)
 {
     struct rule_set rules;
-    rule_set_load_shipped(&rules, shipped_set_find(rule_sets[0]));
+    load_rules(&rules, rule_sets[0]);
     struct promises promises = {.for_all = FREEST_FACTS, .reserved = ~shorthand_registers("a0 a1")};
     struct exact_request request = {
         .text = {"two.s", span_of(two_registers), &rules, &promises, true},

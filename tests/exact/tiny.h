@@ -28,10 +28,14 @@ void tiny_parse(struct tiny *tiny, const char *text, const char *allocatable);
 void tiny_copy(struct tiny *copy, const struct tiny *tiny);
 
 /*
- * From 3 to 7 operations in 2 to 4 integer registers, with copies between them and slots. It is one
- * block, two in a row, or three of which the second loops. No unwritten slot is read.
+ * From 3 to 7 operations in 2 to 4 registers, with copies between them and slots. It is one block,
+ * two with a call that writes one or two registers, or three of which the second loops. No
+ * unwritten slot is read.
  */
 void tiny_draw(struct tiny *tiny, uint64_t seed);
+
+/* Of the opcodes that tiny_draw uses, stated apart from the library's list. */
+bool tiny_commutes(unsigned opcode);
 
 /* To standard error, for a test that is about to fail. */
 void tiny_print(const struct routine *routine);

@@ -4,6 +4,7 @@
  * follows from the registers, and is in lengths.c.
  */
 #include "exact/model/formulation.h"
+#include "exact/pairing.h"
 #include "rules/opcode_set.h"
 
 static void add_form(const struct formulation *model, struct operation *operation, struct form form)
@@ -64,16 +65,19 @@ static void add_copy_forms(const struct formulation *model, struct operation *co
     sat_end_clause(model->sat);
 }
 
-/* Only a rule can tell the difference: the assembler swaps by itself where that compresses. */
-static bool is_worth_swapping(const struct formulation *model, const struct operation *operation,
-                              const struct form *form)
+/* Where that compresses, the assembler swaps by itself, but not in `bne zero, a0`. */
+static bool is_worth_swapping(const struct formulation *model, const struct operation *operation)
 {
     const struct cost_model *cost_model = model->problem->cost_model;
-    unsigned opcode = operation->input->decoded.opcode;
-    return cost_model->objective == OBJECTIVE_SPEED && !operation->is_verbatim &&
-           form->sources[FIELD_SOURCE1] && form->sources[FIELD_SOURCE2] &&
-           opcode_commutes(opcode) &&
-           (cost_model->rules->as_first[opcode] | cost_model->rules->as_second[opcode]);
+    const struct riscv_instruction *decoded = &operation->input->decoded;
+    if (operation->is_verbatim || !opcode_commutes(decoded->opcode)) {
+        return false;
+    }
+    if (cost_model->objective == OBJECTIVE_SIZE) {
+        return decoded->source1 == RISCV_ZERO || decoded->source2 == RISCV_ZERO;
+    }
+    return cost_model->rules->as_first[decoded->opcode] |
+           cost_model->rules->as_second[decoded->opcode];
 }
 
 /* A verbatim operation has an operand for each register, and any other one for each field. */
@@ -109,8 +113,9 @@ static void add_computation_forms(const struct formulation *model, struct operat
         form.sources[field] = operand_in_field(operation, field);
     }
 
-    if (is_worth_swapping(model, operation, &form)) {
+    if (is_worth_swapping(model, operation)) {
         struct form swapped = form;
+        swap_sources(&swapped.instruction.decoded);
         swapped.sources[FIELD_SOURCE1] = form.sources[FIELD_SOURCE2];
         swapped.sources[FIELD_SOURCE2] = form.sources[FIELD_SOURCE1];
         swapped.is_chosen = sat_variable(model->sat, false);
