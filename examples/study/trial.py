@@ -26,6 +26,13 @@ EXACT_BUDGET = 1_000_000
 HANGS, SUCCEEDS = "hangs", "exit code 0 "
 
 
+def _solver_changes(results: Path) -> Counter[str]:
+    """Counts the functions in which the solver beat both its input and the scheduler."""
+    return Counter("Improved" for each in json.loads(results.read_text())["functions"]
+                   if each["status"] != "skipped"
+                   and each["cost_after"] < min(each["cost_before"], each["cost_heuristic"]))
+
+
 @dataclass(frozen=True)
 class Trial:
     """Each `with_` method leaves `program`. Those that involve CAIF count what it changed."""
@@ -74,11 +81,14 @@ class Trial:
         self._link_with_gcc(self.assembly)
 
     def with_caif(self, *flags: str) -> Counter[str]:
-        remarks = self.source.with_suffix(".yaml")
+        remarks, results = map(self.source.with_suffix, (".yaml", ".json"))
+        solves = "-fcaif-exact=all" in flags
         self._compile(find_command(self.build, "caif-cc"), *flags, f"-fcaif-remarks={remarks}",
-                      *self.objects, output=self.program)
-        return Counter(re.findall(r"^--- !Passed\nPass:.*\nName: +(\w+)", remarks.read_text(),
-                                  re.MULTILINE))
+                      *[f"-fcaif-exact-json={results}"] * solves, *self.objects,
+                      output=self.program)
+        changes = Counter(re.findall(r"^--- !Passed\nPass:.*\nName: +(\w+)", remarks.read_text(),
+                                     re.MULTILINE))
+        return changes + _solver_changes(results) if solves else changes
 
     def with_gcc(self, rules: str) -> Counter[str]:
         """Schedules what `with_stock_gcc` left."""
@@ -106,9 +116,7 @@ class Trial:
                     f"--budget={EXACT_BUDGET}", "--json", results, plain, "-o", solved)
         run_quietly(f"link program {self.seed}", *stock, "-w", solved, *self.objects, "-o",
                     self.program)
-        return Counter("Improved" for function in json.loads(results.read_text())["functions"]
-                       if function["status"] != "skipped"
-                       and function["cost_after"] < function["cost_before"])
+        return _solver_changes(results)
 
 
 @dataclass(frozen=True)
@@ -174,5 +182,5 @@ VARIANTS = {
     "exact": Variant(_solver_flags, runs_solver=True, needed_change="Improved"),
     "gcc-exact": Variant(_solver_flags, is_behind_gcc=True, runs_solver=True,
                          needed_change="Improved"),
-    "cc-exact": Variant(_solving_flags, needed_change="Solved"),
+    "cc-exact": Variant(_solving_flags, needed_change="Improved"),
 }
