@@ -17,7 +17,7 @@ bool read_version(const struct exact_request *request, struct span text, struct 
     const struct promises *promises = request->text.promises;
     struct listing *listing = &version->listing;
     struct text_error error;
-    *listing = (struct listing){.text = text};
+    *listing = (struct listing){.text = text, .is_for_routines = true};
     if (!read_listing(listing, &error) || listing->arena.exhausted) {
         return false;
     }

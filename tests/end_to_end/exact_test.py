@@ -82,6 +82,14 @@ class Command(ExactTest):
         self.assertEqual((result["cost_before"], result["cost_after"]),
                          (self.text_bytes("in.s"), self.text_bytes("out.s")))
 
+    def test_a_persons_spill_and_temporaries_go_without_any_promise(self):
+        self.write("in.s", WASTEFUL.replace("a3", "t0").replace("a4", "t1"))
+        self.write("main.c", CALLER)
+        self.assertEqual(self.solve()["f"]["status"], "optimal")
+        self.assertNotRegex(self.read("out.s"), r"\(sp\)|mv")
+        self.output(CC, "main.c", "out.s")
+        self.output(QEMU, "a.out")
+
     def test_without_a_budget_nothing_gets_worse_and_nothing_is_claimed(self):
         self.write("in.s", WASTEFUL)
         result = self.solve("--budget", "0")["f"]

@@ -55,6 +55,11 @@ class BehindClang(Solved, CommandTest):
     compiler = (CLANG, CLANG)
     assembler = ()
 
+    def test_a_static_function_gets_the_arguments_that_come_in_temporaries(self):
+        self.solve("private.c")
+        self.assertRegex(self.read("plain.s"), r"\tt[3-6], sp")
+        self.compare()
+
 
 class BehindGcc(Solved, CommandTest):
     compiler = (("riscv64-linux-gnu-gcc", "-fno-ipa-ra"), ("riscv64-linux-gnu-g++", "-fno-ipa-ra"))

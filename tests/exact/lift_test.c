@@ -88,7 +88,11 @@ static const struct {
 
     /* Unmarked spills. */
     {FRAME("sd a0, 8(sp); ld a1, 8(sp)"), FREEST_FACTS, 2, 1},
-    {FRAME("sd a0, 8(sp); ld a1, 8(sp)"), STANDARD, 0, 0},
+    {FRAME("sd a0, 8(sp); ld a1, 8(sp)"), NO_FACTS, 2, 1},
+    {FRAME("sd a0, 8(sp); ld a1, 8(sp)") COMPILED, STANDARD, 0, 0},
+    {".file \"f.c\"\n" FRAME("sd a0, 8(sp); ld a1, 8(sp)"), STANDARD, 0, 0},
+    {FRAME("sd a0, 8(sp); lr.d a2, (a3); sc.d a2, a2, (a3); ld a1, 8(sp)") COMPILED, FREEST_FACTS,
+     0, 0},
     {FRAME("sw a0, 8(sp); lw a1, 8(sp)"), FREEST_FACTS, 0, 0},
     {FRAME("fsw fa0, 8(sp); flw fa1, 8(sp)"), FREEST_FACTS, 0, 0},
     {FRAME("fsw fa0, 8(sp); flw fa1, 8(sp)") COMPILED, FREEST_FACTS, 2, 1},
@@ -105,15 +109,19 @@ static const struct {
 
     /* A callee reads its arguments, and whatever they point at. */
     {CALLER("sd a0, 0(sp); call g") COMPILED, FREEST_FACTS, 0, 0},
+    {FRAME("sd a0, 0(sp); ecall"), FREEST_FACTS, 0, 0},
+    {FRAME("sd a0, 0(sp); fence; ld a1, 0(sp)") COMPILED, FREEST_FACTS, 2, 1},
     {CALLER("sd a0, 0(sp); call g; ld a1, 0(sp)"), FREEST_FACTS, 0, 0},
     {CALLER("sd a0, 0(sp); call g; ld a1, 0(sp)") COMPILED, FREEST_FACTS, 2, 1},
     {CALLER("sd a0, 8(sp); addi a0, sp, 8; call g; ld a1, 8(sp)") COMPILED,
      FREEST_FACTS | CAIF_FACT_PRIVATE_FRAME, 0, 0},
+    {CALLER("sd a0, 8(sp); addi t4, sp, 8; call g; ld a1, 8(sp)") "g: ret" COMPILED,
+     CAIF_FACT_NO_VOLATILE | STANDARD, 0, 0},
 
     /* Marked ones. */
     {FRAME(MARKED_SPILL MARKED_RELOAD), NO_FACTS, 2, 1},
     {CALLER(MARKED_SPILL "addi a0, sp, 16; call g\n" MARKED_RELOAD) COMPILED, STANDARD, 2, 1},
-    {FRAME(MARKED_SPILL "ld a1, 8(sp)"), STANDARD, 0, 0},
+    {FRAME(MARKED_SPILL "ld a1, 8(sp)") COMPILED, STANDARD, 0, 0},
     {FRAME(MARKED_SPILL "sub sp, sp, a2; add sp, sp, a2\n" MARKED_RELOAD), STANDARD, 0, 0},
     {FRAME("sd s0, 8(sp) # 8-byte Spill\nld s0, 8(sp) # 8-byte Reload"), FREEST_FACTS, 0, 0},
 };
@@ -154,6 +162,25 @@ static const struct {
     {SAVER, STANDARD, 1, "a0 a7 t2 s2", "s1 t0"},
     {SAVER, STANDARD, 2, "a0 a1 a3 s2", "a2 t2 s1"},
 
+    /* clang passes a static function arguments in temporaries, which it may pass on. */
+    {"f: li t3, 1; fmv.d ft0, fa0; li t0, 1; call g; ret\ng: ret" COMPILED, STANDARD, 0, "t3 ft0",
+     "t0"},
+    {"f: li t3, 1; call g; ret\n.globl g\ng: ret" COMPILED, STANDARD, 0, "a0", "t3"},
+    {"f: call g; ret\ng: call f; ret" COMPILED, STANDARD, 0, "t3 ft0", ""},
+
+    /* Outlined code. */
+    {"f: mv a1, a0; jr t0" COMPILED, STANDARD, 0, "t1 t3 ft0", ""},
+
+    /* A person's temporaries die at a return, unless anything shows that a caller wants them. */
+    {"f: mv t0, a0; addi a0, t0, 1; ret", NO_FACTS, 0, "t1", "t0"},
+    {"f: mv t0, a0; addi a0, t0, 1; ret" COMPILED, NO_FACTS, 0, "t0", ""},
+    {"f: mv t0, a0; addi t1, t0, 1; ret", NO_FACTS, 0, "t1", "t0"},
+    {"f: mv t0, t1; addi a0, t0, 1; ret", NO_FACTS, 0, "t0", ""},
+    {"f: mv t0, a0; addi a0, t0, 1; ret\ng: jalr a5; mv a0, t0; ret", NO_FACTS, 0, "t0", ""},
+    {".globl f, g\nf: mv t0, a0; mv a2, t0; addi a0, a2, 1; ret\n"
+     "g: call f; j .L1\n.L1: mv a0, a2; ret",
+     NO_FACTS, 0, "t0 a2", ""},
+
     /* The unwinder finds s1 in its register on the path that does not save it. */
     {CALLER("bnez a0, .L1; call abort\n.L1: sd s1, 16(sp); call g; ld s1, 16(sp)") COMPILED,
      STANDARD, 2, "s1", ""},
@@ -168,6 +195,17 @@ START_TEST(a_boundary_reads_what_code_out_of_sight_may)
     ck_assert(last->flags & MACHINE_OPAQUE && last->flags & MACHINE_PINNED);
     ck_assert_uint_eq(mask_of(boundaries[_i].read) & ~last->reads, 0);
     ck_assert_uint_eq(mask_of(boundaries[_i].not_read) & last->reads, 0);
+    sample_release(&sample);
+}
+
+START_TEST(a_goto_out_of_a_callee_restores_no_register)
+{
+    struct sample sample;
+    const struct routine *routine =
+        lift(&sample, CALLER("sd s1, 16(sp); lla a0, .L1; call g\n.L1: ld s1, 16(sp)") COMPILED,
+             STANDARD);
+    const struct routine_block *block = &routine->blocks[1];
+    ck_assert(block->instructions[block->count - 1].writes & mask_of("s1"));
     sample_release(&sample);
 }
 
@@ -205,6 +243,8 @@ static const struct {
     {"f: beqz a0, .+8; li a0, 1; ret", "hides its extent"},
     {CALLER("call __stack_chk_fail"), "stack protector"},
     {CALLER("call _setjmp"), "return twice"},
+    {CALLER("la a5, _setjmp; jalr a5"), "return twice"},
+    {"f: mv a0, a1\n.option norvc\nret", "compression is off"},
     {"f: li a0, 1\n.L1: ret\n.globl g\ng: j .L1", "unknown place"},
     {"f: 1: auipc a0, %pcrel_hi(x); addi a0, a0, %pcrel_lo(1b); ret", "where one of"},
     {"f: ret; li a0, 1; ret", "nothing in it reaches"},
@@ -232,6 +272,12 @@ static const struct {
     {".option norvc\nf: mv a0, a1; ret", 4},
     {".attribute arch, \"rv64i2p1_m2p0_zicsr2p0\"\nf: mv a0, a1; ret", 4},
     {".attribute arch, \"rv64gc\"\nf: mv a0, a1; ret", 2},
+    {"f: mv a0, a1; ret\n.option norvc\ng: ret", 2},
+    {".option push; .option norvc; .option pop\nf: mv a0, a1; ret", 2},
+    {".option norvc; .option push; .option rvc; .option pop\nf: mv a0, a1; ret", 4},
+    {".option arch, +zbb, -c\nf: mv a0, a1; ret", 4},
+    {".option arch, rv64g\nf: mv a0, a1; ret", 4},
+    {".attribute arch, \"rv64g\"; .option arch, +c\nf: mv a0, a1; ret", 2},
 };
 
 START_TEST(an_instruction_has_the_length_that_the_assembler_gives_it)
@@ -247,6 +293,7 @@ void add_tests(TCase *tests)
     add_table_test(tests, blocks_have_their_edges_and_weights, graphs);
     add_table_test(tests, only_what_moves_a_whole_private_value_is_a_copy, copiers);
     add_table_test(tests, a_boundary_reads_what_code_out_of_sight_may, boundaries);
+    tcase_add_test(tests, a_goto_out_of_a_callee_restores_no_register);
     add_table_test(tests, only_registers_that_no_caller_counts_on_are_allocatable, lenders);
     add_table_test(tests, a_doubtful_function_is_skipped_with_its_reason, doubts);
     add_table_test(tests, an_instruction_has_the_length_that_the_assembler_gives_it, lengths);

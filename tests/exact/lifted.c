@@ -6,6 +6,7 @@ const struct routine *lift_sample(struct sample *sample, const char *text, unsig
     *sample = (struct sample){.reason = "the text has no function"};
     struct listing *listing = &sample->listing;
     listing->text = span_of(arena_copy_text(&listing->arena, text, strlen(text)));
+    listing->is_for_routines = true;
 
     struct text_error error;
     if (!read_listing(listing, &error)) {

@@ -19,7 +19,7 @@ struct holdings {
 static bool is_standard_call(const struct lifter *lifter, const struct statement *statement)
 {
     return statement->flow == FLOW_CALL && is_ordinary_call(statement) &&
-           is_standard(lifter->function);
+           is_standard(lifter->function) && !lifter->may_receive_goto;
 }
 
 static bool may_write_anything(const struct lifter *lifter, const struct statement *statement)
@@ -65,7 +65,8 @@ static bool pass_on(const struct lifter *lifter, size_t index, struct holdings *
 
 static void find_holdings(const struct lifter *lifter, struct holdings *at_starts)
 {
-    at_starts[0] = (struct holdings){.undefined = CLOBBERED_REGISTERS & ~PASSED_REGISTERS};
+    at_starts[0] =
+        (struct holdings){.undefined = CLOBBERED_REGISTERS & ~lifter->function->arguments};
     for (size_t index = 1; index < lifter->count; index++) {
         at_starts[index] = (struct holdings){EVERY_REGISTER, EVERY_REGISTER};
     }
@@ -77,12 +78,28 @@ static void find_holdings(const struct lifter *lifter, struct holdings *at_start
     }
 }
 
+/* Outlined code returns through t0, and its caller may have any register in use. */
+static bool follows_convention(const struct statement *transfer)
+{
+    return transfer->flow == FLOW_CALL
+               ? is_ordinary_call(transfer)
+               : transfer->flow != FLOW_JUMP || transfer->decoded.source1 != RISCV_T0;
+}
+
+/* A person's caller may read any register, and do so far from the call. */
+static bool may_return_anything(const struct lifter *lifter)
+{
+    return !lifter->listing->is_compiled && !is_standard(lifter->function) &&
+           has_caller_in_file(lifter->function);
+}
+
 static register_mask find_reads(const struct lifter *lifter, size_t index, struct holdings holdings)
 {
     const struct function *function = lifter->function;
     const struct statement *last = last_statement(&lifter->texts[index]);
     register_mask allocatable = lifter->routine->allocatable;
-    if (last->kind == STATEMENT_UNKNOWN) {
+    if (last->kind == STATEMENT_UNKNOWN ||
+        (last->flow == FLOW_RETURN && may_return_anything(lifter))) {
         return EVERY_REGISTER;
     }
 
@@ -93,7 +110,7 @@ static register_mask find_reads(const struct lifter *lifter, size_t index, struc
     if (is_standard_call(lifter, last) && !runs_off) {
         reads &= ~(holdings.saved & allocatable);
     }
-    if (is_standard(function) && (last->flow != FLOW_CALL || is_ordinary_call(last))) {
+    if (is_standard(function) && follows_convention(last)) {
         reads &= ~(holdings.undefined & allocatable & ~function->results);
     }
     return (reads & ~instruction_writes(last)) | instruction_reads(last);

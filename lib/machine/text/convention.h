@@ -25,4 +25,7 @@ enum {
 /* t2 carries a static chain, or the label that a landing pad checks. */
 #define PASSED_REGISTERS (ARGUMENT_REGISTERS | UINT64_C(1) << RISCV_T2)
 
+/* clang passes a static function's further arguments in these: all temporaries but t0 and t1. */
+#define PRIVATELY_PASSED_REGISTERS (CLOBBERED_REGISTERS & ~UINT64_C(0x60))
+
 #endif

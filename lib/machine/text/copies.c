@@ -90,13 +90,19 @@ static unsigned data_register(const struct riscv_instruction *access)
     return access->unit == RISCV_UNIT_STORE ? access->source2 : access->destination;
 }
 
+/* Nothing can watch a closed frame, so only a source language can make its accesses volatile. */
+static bool has_plain_frame(const struct lifter *lifter)
+{
+    bool may_have_source = lifter->listing->is_compiled || lifter->listing->names_source;
+    return lifter->function->has_closed_frame && (lifter->routine->no_volatile || !may_have_source);
+}
+
 static bool may_be_slot_access(const struct lifter *lifter, const struct statement *statement,
                                const struct machine_instruction *instruction)
 {
     const struct riscv_instruction *decoded = &instruction->decoded;
     bool is_single = decoded->opcode == RISCV_OP_FLW || decoded->opcode == RISCV_OP_FSW;
-    bool is_private = statement->flags & IN_SPILL_SLOT ||
-                      (lifter->routine->no_volatile && lifter->function->has_closed_frame);
+    bool is_private = statement->flags & IN_SPILL_SLOT || has_plain_frame(lifter);
     return statement->flags & AT_FRAME_OFFSET && is_private && is_free(instruction) &&
            (decoded->access_bytes == 8 || (is_single && lifter->listing->is_compiled)) &&
            decoded->source1 == RISCV_SP && decoded->immediate >= 0 &&
@@ -148,6 +154,8 @@ static bool fits(const struct candidate *candidate, const struct statement *acce
 static void examine(struct finder *finder, size_t block, const struct statement *statement,
                     struct machine_instruction *instruction)
 {
+    /* A spill or a reload between an lr and its sc could make that fail for ever. */
+    finder->rejected |= statement->flags & RESERVES_MEMORY ? UINT64_MAX : 0;
     if (statement->flags & ANYWHERE_IN_FRAME) {
         finder->rejected |= statement->flags & IS_MARKED_SPILL ? UINT64_MAX : finder->unmarked;
     }
@@ -217,6 +225,13 @@ static bool hands_over_frame(const struct lifter *lifter, size_t index)
            !(may_stay && lifter->listing->is_compiled);
 }
 
+/* A person's barrier may be a trap, or a return from one, to code that reads the stack. */
+static bool may_take_arguments(const struct lifter *lifter, const struct statement *last)
+{
+    return last->flow == FLOW_CALL ||
+           (last->kind == STATEMENT_UNKNOWN && !lifter->listing->is_compiled);
+}
+
 static void judge_block(struct finder *finder, size_t index)
 {
     const struct lifter *lifter = finder->lifter;
@@ -225,7 +240,7 @@ static void judge_block(struct finder *finder, size_t index)
     if (!block->reaches_slots || hands_over_frame(lifter, index)) {
         finder->rejected = UINT64_MAX;
     }
-    if (last_statement(&lifter->texts[index])->flow == FLOW_CALL) {
+    if (may_take_arguments(lifter, last_statement(&lifter->texts[index]))) {
         finder->rejected |= possible_arguments(finder, flow);
     }
 

@@ -193,11 +193,48 @@ static bool has_extension(struct span architecture, char letter)
     return false;
 }
 
-static void note_extensions(struct listing *listing, struct span architecture)
+static void set_compression(struct reader *reader, bool is_on)
+{
+    reader->stays_long = (reader->stays_long & ~UINT64_C(1)) | !is_on;
+}
+
+static void note_extensions(struct reader *reader, struct span architecture)
 {
     bool has_zca = memmem(architecture.begin, span_length(architecture), "zca", strlen("zca"));
-    listing->lacks_compressed |= !has_extension(architecture, 'c') && !has_zca;
-    listing->lacks_double |= !has_extension(architecture, 'd') && !has_extension(architecture, 'g');
+    set_compression(reader, has_extension(architecture, 'c') || has_zca);
+    reader->listing->lacks_double |=
+        !has_extension(architecture, 'd') && !has_extension(architecture, 'g');
+}
+
+/* What follows `.option arch`: a whole architecture, or a list such as `+zbb, -c`. */
+static void change_extensions(struct reader *reader, struct span changes)
+{
+    while (take(&changes, ',')) {
+        bool is_removed = take(&changes, '-');
+        bool is_added = !is_removed && take(&changes, '+');
+        struct span name = take_word(&changes);
+        if (!is_added && !is_removed && span_starts_with(name, "rv")) {
+            note_extensions(reader, name);
+        } else if (span_is(name, "c") || span_is(name, "zca")) {
+            set_compression(reader, is_added);
+        } else if (span_is(name, "d")) {
+            reader->listing->lacks_double |= is_removed;
+        }
+    }
+}
+
+static void read_option(struct reader *reader, struct span operands)
+{
+    struct span option = take_word(&operands);
+    if (span_is(option, "push")) {
+        reader->stays_long = reader->stays_long << 1 | (reader->stays_long & 1);
+    } else if (span_is(option, "pop")) {
+        reader->stays_long >>= 1;
+    } else if (span_is(option, "rvc") || span_is(option, "norvc")) {
+        set_compression(reader, span_is(option, "rvc"));
+    } else if (span_is(option, "arch")) {
+        change_extensions(reader, operands);
+    }
 }
 
 static void read_attribute(struct reader *reader, struct span operands)
@@ -212,7 +249,7 @@ static void read_attribute(struct reader *reader, struct span operands)
 
     if (span_starts_with(value, "rv")) {
         reader->is_declared_native = true;
-        note_extensions(reader->listing, whole);
+        note_extensions(reader, whole);
     }
     reader->listing->has_few_registers |= span_starts_with(value, "rv64e");
     if (span_starts_with(value, "rv32")) {
@@ -436,8 +473,7 @@ static void read_symbol_directive(struct reader *reader, enum directive directiv
     } else if (directive == DIRECTIVE_ATTRIBUTE) {
         read_attribute(reader, operands);
     } else if (directive == DIRECTIVE_OPTION) {
-        reader->listing->lacks_compressed |=
-            !reader->in_inline_assembly && span_is(take_word(&operands), "norvc");
+        read_option(reader, operands);
     } else if (directive == DIRECTIVE_IDENT) {
         reader->listing->is_compiled |= names_compiler(take_name(&operands));
     }
@@ -455,6 +491,7 @@ void read_directive(struct reader *reader, unsigned directive, struct span opera
         read_unwind(reader, directive, operands);
     } else if (directive == DIRECTIVE_LOC || directive == DIRECTIVE_FILE) {
         reader_add(reader, directive == DIRECTIVE_LOC ? STATEMENT_LOCATION : STATEMENT_FILE);
+        reader->listing->names_source = true;
     } else if (directive == DIRECTIVE_ORG) {
         reader_add_unknown(reader, operands)->reach_bytes = UNBOUNDED_REACH;
     } else if (directive == DIRECTIVE_RELOC) {

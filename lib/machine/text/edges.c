@@ -73,6 +73,7 @@ static void find_hidden_targets(struct linker *linker)
         }
         if (block > 0 && may_be_landing_pad(node)) {
             add_block(lifter->arena, &linker->landing_pads, block);
+            lifter->may_receive_goto |= has_label(node, SYMBOL_IN_REGISTER);
         }
     }
 }

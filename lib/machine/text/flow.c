@@ -44,6 +44,15 @@ static bool shares_registers(const struct builder *builder, const struct symbol 
     return !builder->listing->is_compiled && (is_helper || builder->section->runs_on);
 }
 
+/* A promise for the whole file does not show what a compiler agreed with itself. */
+static register_mask find_arguments(const struct symbol *symbol, const unsigned *own_facts)
+{
+    bool is_private = symbol && !(symbol->flags & SYMBOL_GLOBAL) &&
+                      symbol->flags & (SYMBOL_CALLED | SYMBOL_BRANCHED_TO);
+    bool is_vouched = own_facts && *own_facts & CAIF_FACT_STANDARD_CONVENTION;
+    return is_private && !is_vouched ? PRIVATELY_PASSED_REGISTERS : PASSED_REGISTERS;
+}
+
 static struct function *start_function(struct builder *builder, struct node *first,
                                        const struct symbol *symbol)
 {
@@ -53,6 +62,7 @@ static struct function *start_function(struct builder *builder, struct node *fir
             symbol ? names_find(&builder->promises->by_symbol, symbol->name) : NULL;
         function->first = first;
         function->facts = builder->promises->for_all | (facts ? *facts : 0);
+        function->arguments = find_arguments(symbol, facts);
         first->has_unknown_predecessor = symbol && shares_registers(builder, symbol);
         function->results =
             first->has_unknown_predecessor || (symbol && symbol->flags & SYMBOL_VARIANT)

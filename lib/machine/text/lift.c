@@ -1,4 +1,5 @@
 #include "machine/text/convention.h"
+#include "machine/text/lexer.h"
 #include "machine/text/lifter.h"
 
 #define FLOAT_REGISTERS (EVERY_REGISTER << RISCV_FIRST_FLOAT)
@@ -41,13 +42,23 @@ void pass_function(const struct function *function)
     }
 }
 
-static bool may_return_twice(const struct statement *call)
+/* It may call one, or under -fno-plt load its address. */
+static bool names_twice_returner(const struct listing *listing, const struct statement *statement)
 {
-    static const char *const endings[] = {"setjmp", "vfork", "getcontext", "swapcontext",
-                                          "savectx"};
-    for (size_t index = 0; call->symbol && index < COUNT_OF(endings); index++) {
-        if (span_ends_with(call->symbol->name, endings[index])) {
-            return true;
+    static const char *const names[] = {"setjmp", "vfork", "getcontext", "swapcontext", "savectx"};
+    bool may_name_symbol =
+        statement->flow == FLOW_CALL || statement->relocation || statement->flags & IS_MACRO;
+    if (!may_name_symbol || statement->flow >= FLOW_BRANCH) {
+        return false;
+    }
+
+    struct lexer lexer = {statement_text(listing, statement), true};
+    for (struct piece piece; lexer_next(&lexer, &piece);) {
+        for (size_t index = 0; index < COUNT_OF(names); index++) {
+            if (memmem(piece.body.begin, span_length(piece.body), names[index],
+                       strlen(names[index]))) {
+                return true;
+            }
         }
     }
     return false;
@@ -64,11 +75,22 @@ static const char *doubt_about_node(const struct listing *listing, const struct 
         if (at->kind == STATEMENT_INSTRUCTION && at->flags & IS_FROZEN) {
             return "something may depend on where one of its instructions stands";
         }
-        if (at->flow == FLOW_CALL && may_return_twice(at)) {
+        if (names_twice_returner(listing, at)) {
             return "it makes a call that may return twice";
         }
     }
     return NULL;
+}
+
+static size_t count_long_instructions(const struct function *function)
+{
+    size_t count = 0;
+    FOR_EACH_NODE_OF (node, function) {
+        FOR_EACH_STATEMENT (at, node) {
+            count += at->kind == STATEMENT_INSTRUCTION && at->flags & STAYS_LONG;
+        }
+    }
+    return count;
 }
 
 /* Functions are written one after the other, so none may stand inside another's text. */
@@ -99,6 +121,10 @@ static const char *find_doubt(const struct listing *listing, const struct functi
     }
     if (encloses_other_code(function)) {
         return "code of another section stands in the middle of it";
+    }
+    size_t long_count = count_long_instructions(function);
+    if (long_count > 0 && long_count < count_instructions(function)) {
+        return "compression is off in a part of it, whose size may matter";
     }
 
     bool follows_code = false;
@@ -174,18 +200,6 @@ static void cut_node(struct lifter *lifter, const struct node *node, struct text
 static register_mask frame_registers(const struct function *function)
 {
     return function->cfa_registers | (function->has_frame_pointer ? register_bit(RISCV_FP) : 0);
-}
-
-/* A caller in the same file may know which registers a function leaves alone. */
-static bool has_caller_in_file(const struct function *function)
-{
-    FOR_EACH_NODE_OF (node, function) {
-        if (has_label(node, SYMBOL_CALLED | SYMBOL_BRANCHED_TO | SYMBOL_ALIASED) &&
-            (node->is_entry || node->has_unknown_predecessor)) {
-            return true;
-        }
-    }
-    return false;
 }
 
 /* The registers whose saves carry their .cfi_offset. */
@@ -283,7 +297,7 @@ static void describe_routine(struct lifter *lifter)
         .block_count = lifter->count,
         .allocatable = find_allocatable(lifter),
         .no_volatile = lifter->function->facts & CAIF_FACT_NO_VOLATILE,
-        .has_compressed = !lifter->listing->lacks_compressed,
+        .has_compressed = count_long_instructions(lifter->function) == 0,
     };
     for (struct text_block *text = lifter->texts; text < lifter->texts + lifter->count; text++) {
         unpack_pairs(text);

@@ -23,6 +23,7 @@ struct lifter {
     struct text_block *texts; /* Their `instructions` are those of `blocks`. */
     struct block_notes *notes;
     size_t count;
+    bool may_receive_goto; /* A callee may jump back into it, and restore no register. */
 };
 
 static inline const struct statement *last_statement(const struct text_block *text)

@@ -11,6 +11,7 @@
 #include <caif/assembly.h>
 
 #include "machine/block.h"
+#include "machine/text/convention.h"
 #include "machine/text/names.h"
 #include "riscv/opcodes.h"
 
@@ -118,6 +119,9 @@ enum statement_flag {
 
     NAMES_VARIABLE = 1 << 14,      /* By its comment, it accesses an object of the program. */
     MAKES_FRAME_ADDRESS = 1 << 15, /* frame: it puts that of `frame_offset` in a register. */
+
+    STAYS_LONG = 1 << 16,      /* The assembler shortens no instruction here. */
+    RESERVES_MEMORY = 1 << 17, /* A barrier with an lr in it. */
 };
 
 struct statement {
@@ -126,7 +130,7 @@ struct statement {
     uint8_t kind;         /* enum statement_kind */
     uint8_t flow;         /* enum flow, of an instruction */
     uint8_t unwind;       /* enum unwind_kind; its register is `decoded.source1`. */
-    uint16_t flags;       /* enum statement_flag */
+    uint32_t flags;       /* enum statement_flag */
     uint32_t reach_bytes; /* How far from it something may point that no label marks. */
     uint32_t relocation;  /* As in machine/block.h. */
     int32_t frame_offset; /* frame: of arithmetic on sp too, where it may be UNKNOWN_OFFSET. */
@@ -165,6 +169,8 @@ struct function {
     struct node *first;
     unsigned facts;              /* enum caif_fact */
     register_mask written;       /* By its own instructions. */
+    register_mask arguments;     /* Those that a compiler's call may pass it values in. */
+    register_mask spent;         /* liveness: temporaries that die at its returns, unvouched. */
     register_mask results;       /* Those that a caller may want besides the standard ones. */
     register_mask cfa_registers; /* Those that its .cfi directives find the frame by. */
     bool is_irregular;           /* Its extent or its entries are not all known. */
@@ -177,6 +183,7 @@ struct function {
 struct listing {
     struct arena arena; /* A pass stops when this is exhausted, and run.c reports it. */
     struct span text;
+    bool is_for_routines; /* Whole functions will be allocated anew. */
     struct names symbols;
     struct names mnemonics;
     uint32_t symbol_count;
@@ -193,7 +200,7 @@ struct listing {
     uint32_t alias_reach_bytes; /* The largest offset that is added to an assigned symbol. */
     bool is_compiled;           /* A compiler has signed it with .ident. */
     bool has_few_registers;     /* RV64E. */
-    bool lacks_compressed;      /* Somewhere, the assembler may not shorten instructions. */
+    bool names_source;          /* It has a .file, as even a compiler's unsigned output does. */
     bool lacks_double;          /* The target has no D extension. */
     bool builds_names;          /* A macro pastes names together, so any label may be used. */
     bool has_indirect_transfer;
@@ -270,6 +277,12 @@ static inline bool is_ordinary_call(const struct statement *call)
            !(call->symbol && call->symbol->flags & SYMBOL_VARIANT);
 }
 
+/* `callee` is NULL if the call is indirect. */
+static inline register_mask passed_to(const struct symbol *callee)
+{
+    return callee && callee->node ? callee->node->function->arguments : PASSED_REGISTERS;
+}
+
 static inline bool has_label(const struct node *node, uint32_t uses)
 {
     return node->begin->kind == STATEMENT_LABEL && node->begin->symbol->flags & uses;
@@ -279,6 +292,18 @@ static inline bool has_code(const struct node *node)
 {
     FOR_EACH_STATEMENT (statement, node) {
         if (statement->kind == STATEMENT_INSTRUCTION) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A caller in the same file may know what a function does with each register. */
+static inline bool has_caller_in_file(const struct function *function)
+{
+    FOR_EACH_NODE_OF (node, function) {
+        if (has_label(node, SYMBOL_CALLED | SYMBOL_BRANCHED_TO | SYMBOL_ALIASED) &&
+            (node->is_entry || node->has_unknown_predecessor)) {
             return true;
         }
     }

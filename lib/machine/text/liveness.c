@@ -4,7 +4,8 @@
  * Unless a function is vouched for, its calls read everything and clobber nothing: GCC keeps values
  * in temporaries across calls to functions that it has seen, and -ffixed-REGISTER leaves no trace.
  * For the same reason its temporaries are live when it returns. Only a2 to a7 and fa2 to fa7 die
- * there, and only while the file gives no sign that someone wants them.
+ * there, and only while the file gives no sign that someone wants them. For the exact solver,
+ * so do the temporaries that a person's function overwrites, if nothing in the file calls it.
  *
  * Landing pads and returns from longjmp need no edges: they receive only the saved registers,
  * which are live at every call.
@@ -48,7 +49,8 @@ static register_mask live_at_return(const struct solver *solver, const struct fu
     if (solver->follows_upper_halves) {
         return function->results;
     }
-    register_mask doubted = is_standard(function) ? 0 : TEMPORARY_REGISTERS | solver->results;
+    register_mask doubted =
+        is_standard(function) ? 0 : (TEMPORARY_REGISTERS & ~function->spent) | solver->results;
     return PRESERVED_REGISTERS | register_bit(RISCV_RA) | RESULT_REGISTERS | function->results |
            doubted;
 }
@@ -104,7 +106,7 @@ static register_mask live_at_callee(const struct solver *solver, const struct fu
         return live;
     }
     return is_ordinary_call(call) && is_standard(caller)
-               ? (live & ~CLOBBERED_REGISTERS) | PASSED_REGISTERS | PRESERVED_REGISTERS
+               ? (live & ~CLOBBERED_REGISTERS) | passed_to(call->symbol) | PRESERVED_REGISTERS
                : EVERY_REGISTER;
 }
 
@@ -215,18 +217,55 @@ static void note_expected_results(struct solver *solver)
     }
 }
 
-/* A register that is written and never read is presumably meant for a caller. */
-static register_mask find_unread_results(const struct listing *listing)
+/* One that reads a temporary before it writes that, if only to save it, has its own convention. */
+static bool takes_temporary(const struct function *function)
 {
-    register_mask unread = 0;
+    register_mask unwritten = TEMPORARY_REGISTERS;
+    FOR_EACH_NODE_OF (node, function) {
+        FOR_EACH_STATEMENT (at, node) {
+            if (at->kind != STATEMENT_INSTRUCTION) {
+                continue;
+            }
+            if (instruction_reads(at) & unwritten) {
+                return true;
+            }
+            unwritten &= ~instruction_writes(at);
+        }
+    }
+    return false;
+}
+
+/* No caller can expect such a temporary back, and none in the file can expect a result in it. */
+static void find_spent_temporaries(const struct listing *listing)
+{
     FOR_EACH_NODE (node, listing) {
+        struct function *function = node->function;
+        if (node == function->first && !has_caller_in_file(function) &&
+            !takes_temporary(function)) {
+            function->spent = function->written & TEMPORARY_REGISTERS;
+        }
+    }
+}
+
+/*
+ * A register that is written and never read is presumably meant for a caller. Tells whether that
+ * makes another one live at a return.
+ */
+static bool note_unread_results(struct solver *solver)
+{
+    bool is_news = false;
+    FOR_EACH_NODE (node, solver->listing) {
         FOR_EACH_STATEMENT (at, node) {
             if (at->kind == STATEMENT_INSTRUCTION && !is_standard(node->function)) {
-                unread |= register_bit(at->decoded.destination) & ~at->live;
+                register_mask unread = register_bit(at->decoded.destination) & ~at->live;
+                register_mask arguments = unread & ARGUMENT_REGISTERS & ~RESULT_REGISTERS;
+                is_news |= arguments & ~solver->results || unread & node->function->spent;
+                solver->results |= arguments;
+                node->function->spent &= ~unread;
             }
         }
     }
-    return unread & ARGUMENT_REGISTERS & ~RESULT_REGISTERS;
+    return is_news;
 }
 
 /* Saved registers are left out, since a landing pad may read one and has no edge. */
@@ -302,11 +341,12 @@ void find_liveness(struct listing *listing)
 
     link_predecessors(&solver);
     note_expected_results(&solver);
+    if (listing->is_for_routines && !listing->is_compiled) {
+        find_spent_temporaries(listing);
+    }
     solve(&solver);
 
-    register_mask unread = find_unread_results(listing);
-    if (unread & ~solver.results) {
-        solver.results |= unread;
+    if (note_unread_results(&solver)) {
         solve(&solver);
     }
     if (listing->is_compiled) {

@@ -29,7 +29,8 @@ struct statement *reader_add(struct reader *reader, enum statement_kind kind)
         .begin = offset_of(reader, piece->whole.begin),
         .end = offset_of(reader, piece->whole.end),
         .kind = kind,
-        .flags = (piece->starts_line ? STARTS_LINE : 0) | (piece->ends_line ? ENDS_LINE : 0),
+        .flags = (piece->starts_line ? STARTS_LINE : 0) | (piece->ends_line ? ENDS_LINE : 0) |
+                 (reader->stays_long & 1 ? STAYS_LONG : 0),
     };
     return statement;
 }
@@ -91,6 +92,7 @@ static void read_barrier(struct reader *reader, const struct mnemonic *mnemonic,
     /* A list of registers in braces is pushed or popped, with no mention of sp. */
     bool has_list = memchr(operands.begin, '{', span_length(operands));
     statement->mentions |= has_list ? EVERY_REGISTER : mentions;
+    statement->flags |= span_starts_with(name, "lr.") ? RESERVES_MEMORY : 0;
     extend_reach(&statement->reach_bytes, hidden_reach_bytes(reader->listing, reader->piece.body));
     if (!reader->in_inline_assembly && !reader->has_include &&
         looks_foreign(mnemonic, name, operands, mentions)) {
@@ -132,7 +134,7 @@ static bool marks_spill(struct span comment)
 }
 
 /* Under -fverbose-asm, GCC names both operands of an access, but neither of a save. */
-static uint16_t flags_from_comment(struct span comment)
+static uint32_t flags_from_comment(struct span comment)
 {
     if (marks_spill(comment)) {
         return IS_MARKED_SPILL;

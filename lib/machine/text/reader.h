@@ -25,6 +25,7 @@ struct reader {
     bool in_inline_assembly;
     bool constants_are_unsure; /* Something that may or may not run makes an assignment. */
     bool has_include;
+    uint64_t stays_long; /* Bit 0 tells if nothing is shortened here. `.option push` shifts it. */
     uint32_t macro_reach_bytes; /* The furthest that any macro may point from where it is used. */
 
     /* The evidence for and against this being RISC-V assembly. */
