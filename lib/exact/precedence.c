@@ -9,6 +9,7 @@ struct tracer {
     struct arena *arena;
     const struct routine *routine;
     const struct routine_block *block;
+    const uint32_t *entry_classes;
     local_value *values; /* By location, at the instruction in hand. */
     struct node *nodes;  /* By instruction: the address that it accesses, or computes. */
     uint64_t *ancestors; /* A row of bits for each instruction. */
@@ -49,11 +50,26 @@ static bool adds_constant(const struct machine_instruction *instruction)
             (decoded->opcode == RISCV_OP_ADD && decoded->source1 == RISCV_ZERO));
 }
 
+/* Pointers that enter the block as copies of each other have one root. */
+static local_value root_of(const struct tracer *tracer, local_value value)
+{
+    if (!tracer->entry_classes || value >= FIRST_RESULT) {
+        return value;
+    }
+
+    local_value root = 0;
+    while (tracer->entry_classes[root] != tracer->entry_classes[value]) {
+        root++;
+    }
+    return root;
+}
+
 static struct address value_plus(const struct tracer *tracer, local_value value, int32_t offset)
 {
     uint32_t producer = producer_of(value);
     bool is_sum = producer != NO_ORIGIN && adds_constant(&tracer->nodes[producer].original);
-    struct address sum = is_sum ? tracer->nodes[producer].address : (struct address){.root = value};
+    struct address sum =
+        is_sum ? tracer->nodes[producer].address : (struct address){.root = root_of(tracer, value)};
     sum.offset += offset;
     return sum;
 }
@@ -197,13 +213,15 @@ static void trace_operation(struct tracer *tracer, uint32_t index, struct depend
 }
 
 bool find_precedence(struct arena *arena, const struct routine *routine,
-                     const struct routine_block *block, struct precedence *precedence)
+                     const struct routine_block *block, const uint32_t *entry_classes,
+                     struct precedence *precedence)
 {
     struct dependent *dependents = ARENA_NEW(arena, struct dependent, block->count);
     struct tracer tracer = {
         .arena = arena,
         .routine = routine,
         .block = block,
+        .entry_classes = entry_classes,
         .values = ARENA_NEW(arena, local_value, LOCATION_LIMIT),
         .nodes = ARENA_NEW(arena, struct node, block->count),
         .ancestors = ARENA_NEW(arena, uint64_t, block->count *row_words(block)),

@@ -68,9 +68,13 @@ struct precedence {
     size_t fixed_read_count;
 };
 
-/* False when out of memory. Time and memory are quadratic in the block's length. */
+/*
+ * Locations with one number in `entry_classes` hold one value at the block's start. It may be NULL.
+ * False when out of memory. Time and memory are quadratic in the block's length.
+ */
 bool find_precedence(struct arena *arena, const struct routine *routine,
-                     const struct routine_block *block, struct precedence *precedence);
+                     const struct routine_block *block, const uint32_t *entry_classes,
+                     struct precedence *precedence);
 
 /* Whether an operation is verbatim, for any of the reasons in machine/routine.h. */
 bool keeps_registers(const struct routine_block *block, uint32_t index);

@@ -65,7 +65,7 @@ static void read_block(struct subject *subject, const char *text, enum objective
 
 static bool analyse(struct subject *subject)
 {
-    return find_precedence(&subject->arena, &subject->routine, &subject->block,
+    return find_precedence(&subject->arena, &subject->routine, &subject->block, NULL,
                            &subject->precedence) &&
            find_pair_candidates(&subject->arena, &subject->rules, &subject->precedence, NULL,
                                 &subject->candidates);

@@ -585,8 +585,8 @@ static void list_cells(struct enumeration *search)
 static void list_copies(struct enumeration *search)
 {
     const struct routine *routine = search->routine;
-    const unsigned samples[] = {search->locations[0],
-                                search->locations[search->register_count - 1]};
+    const unsigned samples[] = {(unsigned)__builtin_ctzll(routine->allocatable),
+                                63 - (unsigned)__builtin_clzll(routine->allocatable)};
     struct machine_instruction *copy = search->copies;
     for (size_t file = 0; file < COUNT_OF(samples); file++) {
         unsigned other = routine->slot_count > 0 ? FIRST_SLOT : samples[file];

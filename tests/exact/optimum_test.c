@@ -18,7 +18,7 @@ enum {
 /* What no core does: copies fuse, pairs change their unit, and clauses name registers. */
 static const char odd_rules[] = "version 1\n"
                                 "set odd\n"
-                                "rule into-move: ld | mul | div | add + addi, feeds, latency 3\n"
+                                "rule into-move: ld | mul | add + addi, feeds, latency 3\n"
                                 "rule from-move: addi + add | and | bne, feeds commutative\n"
                                 "rule one-source: and | add + sub | xor | slli\n"
                                 "    first.rs1 == second.rs1, latency 1\n"
@@ -109,27 +109,39 @@ START_TEST(the_smallest_is_that_of_enumeration)
 }
 END_TEST
 
-/* Each loop ends with a value in two registers, and its exit gains from one that it lacks. */
+/* What the drawn problems seldom have. */
 static const struct {
     const char *text;
     const char *allocatable;
-} loop_exits[] = {
+    enum objective objective;
+} crossings[] = {
+    /* A loop ends with a value in two registers, and its exit gains from one that it lacks. */
     {"ld t1, 8(t2) >2|"
      "addi a0, t1, 8; sd a0, 0(t2); addi t2, a0, 0; bne t2, t1, 8 @pinned >23|"
      "sd t2, 8(t2); addi t1, t2, 0; addi a0, t1, 0; beq a0, a0, 8 @opaque @pinned",
-     "a0 t1 t2"},
+     "a0 t1 t2", OBJECTIVE_SIZE},
     {"add a1, a0, a0 @verbatim >2|"
      "and a0, t1, a1; addi a1, a0, 0; ld a1, 0(a1); addi t1, a1, 0; bne t1, a0, 8 @pinned >23|"
      "sd t1, 16(a0); addi a0, t1, 0; addi t1, a0, 0; beq a0, t1, 8 @opaque @pinned",
-     "a0 a1 t1"},
+     "a0 a1 t1", OBJECTIVE_SIZE},
+
+    /* A move into a saved register can leave the loop, though only a call reads it there. */
+    {"ld a1, 0(a0) >2| srli a1, a1, 3 @verbatim; addi s2, a1, 0; bne a1, zero, 8 @pinned >23|"
+     "beq a0, s2, 8 @opaque @pinned",
+     "a0 a1 s2", OBJECTIVE_SPEED},
+
+    /* The store does not part the loads, since its base enters as a copy of theirs. */
+    {"ld a0, 0(a0); addi t1, a0, 0 >2| ld a1, 0(a0); sd zero, 128(t1); ld a0, 8(a0);"
+     "beq a0, a1, 8 @opaque @pinned",
+     "a0 a1 t1", OBJECTIVE_SPEED},
 };
 
-START_TEST(each_successor_takes_the_locations_that_suit_it)
+START_TEST(values_cross_edges_as_in_enumeration)
 {
     struct tiny tiny;
-    tiny_parse(&tiny, loop_exits[_i].text, loop_exits[_i].allocatable);
+    tiny_parse(&tiny, crossings[_i].text, crossings[_i].allocatable);
     tiny.routine.slot_count = 0;
-    compare(&tiny, rule_sets[0], OBJECTIVE_SIZE);
+    compare(&tiny, rule_sets[0], crossings[_i].objective);
 }
 END_TEST
 
@@ -184,7 +196,6 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, the_fastest_is_that_of_enumeration, 0, PROBLEMS);
     tcase_add_loop_test(tests, the_smallest_is_that_of_enumeration, 0, PROBLEMS);
-    tcase_add_loop_test(tests, each_successor_takes_the_locations_that_suit_it, 0,
-                        COUNT_OF(loop_exits));
+    tcase_add_loop_test(tests, values_cross_edges_as_in_enumeration, 0, COUNT_OF(crossings));
     tcase_add_loop_test(tests, two_registers_need_no_spill, 0, 2);
 }

@@ -11,16 +11,17 @@
  *   - each copy of the input may go, or carry the same value between any two locations;
  *   - each stretch gains at most `spare_copies` more copies, each of which is used;
  *   - a value takes only the register files that it has in the stretch, if it has any, and a slot
- * of four bytes only if it has one there or is moved by fmv.s;
+ *     of four bytes only if it has one there or is moved by fmv.s;
  *   - a congruence keeps the file of its register, and takes a slot of four bytes only for another;
  *   - no new copy carries a value that stays in one fixed slot throughout;
- *   - no new copy carries sp, a kept port's value, or a value in a saved register or ra that only
- *     verbatim instructions name. Unwind information says where those are.
+ *   - no new copy carries sp, a kept port's value, or a value fixed in a saved register or ra that
+ *     only verbatim instructions name. Unwind information says where those are.
  */
 #ifndef EXACT_MODEL_MODEL_H
 #define EXACT_MODEL_MODEL_H
 
 #include "exact/cost.h"
+#include "exact/precedence.h"
 #include "support/arena.h"
 
 #define FIXED_PORT UINT32_MAX
@@ -54,6 +55,9 @@ struct stretch {
     uint32_t least_slots;
     uint32_t least_cycles;
 };
+
+/* Gives each location a number, which it shares with those that enter with the same value. */
+void classify_entries(const struct stretch *stretch, uint32_t classes[LOCATION_LIMIT]);
 
 struct problem {
     const struct cost_model *cost_model;

@@ -142,6 +142,24 @@ static void use_earlier_copies_first(const struct formulation *model)
     }
 }
 
+void classify_entries(const struct stretch *stretch, uint32_t classes[LOCATION_LIMIT])
+{
+    for (uint32_t location = 0; location < LOCATION_LIMIT; location++) {
+        classes[location] = LOCATION_LIMIT + location;
+    }
+    for (size_t index = 0; index < stretch->entry_count; index++) {
+        classes[stretch->entries[index].location] = stretch->entries[index].value;
+    }
+}
+
+static bool find_dependences(const struct formulation *model, struct precedence *precedence)
+{
+    uint32_t classes[LOCATION_LIMIT];
+    classify_entries(model->stretch, classes);
+    return find_precedence(model->arena, model->problem->routine, model->stretch->block, classes,
+                           precedence);
+}
+
 bool formulate_order(struct formulation *model)
 {
     const struct stretch *stretch = model->stretch;
@@ -149,8 +167,7 @@ bool formulate_order(struct formulation *model)
     struct precedence precedence = {0};
     model->order = ARENA_NEW(model->arena, sat_literal, (size_t)count * count);
     if (model->arena->exhausted ||
-        (!stretch->keeps_order &&
-         !find_precedence(model->arena, model->problem->routine, stretch->block, &precedence))) {
+        (!stretch->keeps_order && !find_dependences(model, &precedence))) {
         return false;
     }
 

@@ -223,10 +223,16 @@ static void leave(struct tracer *tracer)
     }
 }
 
-/* The unwind information says where sp is, and what a save or a restore names. */
-static bool is_described(const struct temporary *temporary)
+/*
+ * The unwind information says where sp is, and what a save or a restore names. A port that may move
+ * has no such value, though a call names its register; only a frugal problem lets that one be.
+ */
+static bool is_described(const struct formulation *model, const struct temporary *temporary)
 {
     register_mask described = SAVED_REGISTERS | register_bit(RISCV_RA);
+    if (temporary->congruence != FIXED_PORT && !model->problem->is_frugal) {
+        return false;
+    }
     return temporary->input_location == RISCV_SP ||
            (register_bit(temporary->input_location) & described && temporary->value->is_named &&
             !temporary->value->is_touched);
@@ -242,7 +248,7 @@ static void describe_value(const struct formulation *model, struct value *value)
         const struct temporary *temporary = value->temporaries.items[index];
         unsigned location = temporary->input_location;
         locations_add(&visited, location);
-        value->is_kept |= is_described(temporary);
+        value->is_kept |= is_described(model, temporary);
         if (location < FIRST_SLOT) {
             files |= file_of_register(location);
         } else if (routine->slots[location - FIRST_SLOT].size_bytes == SINGLE_BYTES) {

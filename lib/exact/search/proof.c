@@ -17,7 +17,7 @@ static bool study_operations(struct arena *arena, struct draft *draft,
                              struct operations *operations)
 {
     sat_budget_charge(&draft->budget, block->count * WORK_PER_BOUNDED_INSTRUCTION);
-    return find_precedence(arena, &draft->routine, block, &operations->precedence) &&
+    return find_precedence(arena, &draft->routine, block, entry_values, &operations->precedence) &&
            find_pair_candidates(arena, draft->cost_model->rules, &operations->precedence,
                                 entry_values, &operations->candidates);
 }
@@ -57,12 +57,7 @@ void bound_blocks(struct draft *draft)
 struct block_bound bound_window(struct draft *draft, const struct stretch *window)
 {
     uint32_t values[LOCATION_LIMIT];
-    for (uint32_t location = 0; location < LOCATION_LIMIT; location++) {
-        values[location] = LOCATION_LIMIT + location;
-    }
-    for (size_t i = 0; i < window->entry_count; i++) {
-        values[window->entries[i].location] = window->entries[i].value;
-    }
+    classify_entries(window, values);
 
     struct arena scratch = {0};
     struct operations operations;
