@@ -245,6 +245,7 @@ static const struct {
     {CALLER("call _setjmp"), "return twice"},
     {CALLER("la a5, _setjmp; jalr a5"), "return twice"},
     {"f: mv a0, a1\n.option norvc\nret", "compression is off"},
+    {"f: mv t0, ra; .cfi_register ra, t0; mv a0, a1; jr t0", "an unwinder looks"},
     {"f: li a0, 1\n.L1: ret\n.globl g\ng: j .L1", "unknown place"},
     {"f: 1: auipc a0, %pcrel_hi(x); addi a0, a0, %pcrel_lo(1b); ret", "where one of"},
     {"f: ret; li a0, 1; ret", "nothing in it reaches"},

@@ -363,6 +363,7 @@ static void read_unwind(struct reader *reader, enum directive directive, struct 
     struct statement *statement = reader_add(reader, STATEMENT_UNWIND);
     statement->unwind = is_understood ? kind : UNWIND_OTHER;
     statement->decoded.source1 = is_understood ? number : RISCV_ZERO;
+    statement->flags |= span_starts_with(reader->piece.body, ".cfi_register") ? NAMES_KEEPER : 0;
 }
 
 /* Assemblers match a macro's name in any letter case, and before any instruction's. */

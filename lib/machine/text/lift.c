@@ -75,6 +75,9 @@ static const char *doubt_about_node(const struct listing *listing, const struct 
         if (at->kind == STATEMENT_INSTRUCTION && at->flags & IS_FROZEN) {
             return "something may depend on where one of its instructions stands";
         }
+        if (at->flags & NAMES_KEEPER) {
+            return "an unwinder looks for a caller's value in another register";
+        }
         if (names_twice_returner(listing, at)) {
             return "it makes a call that may return twice";
         }

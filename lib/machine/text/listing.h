@@ -122,6 +122,7 @@ enum statement_flag {
 
     STAYS_LONG = 1 << 16,      /* The assembler shortens no instruction here. */
     RESERVES_MEMORY = 1 << 17, /* A barrier with an lr in it. */
+    NAMES_KEEPER = 1 << 18,    /* .cfi_register: a caller's value is in another register. */
 };
 
 struct statement {
