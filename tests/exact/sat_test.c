@@ -43,6 +43,11 @@ static bool allows(struct fixture *fixture, unsigned row, sat_literal claim)
     return answer == SAT_SATISFIABLE;
 }
 
+static sat_literal equals(struct sat *sat, struct sat_integer integer, int32_t value)
+{
+    return sat_and(sat, sat_at_least(integer, value), sat_at_most(integer, value));
+}
+
 START_TEST(a_limit_allows_just_that_many)
 {
     struct fixture fixture;
@@ -67,9 +72,8 @@ START_TEST(a_count_is_exact_up_to_its_ceiling)
     struct sat_integer count = sat_count(fixture.sat, literals, COUNT_OF(literals), 5);
     for (unsigned row = 0; row < 1 << INPUT_COUNT; row++) {
         int32_t expected = (int32_t)min_u64((uint64_t)__builtin_popcount(row) + 1, 5);
-        ck_assert(!allows(&fixture, row, -sat_equals(fixture.sat, count, expected)));
+        ck_assert(!allows(&fixture, row, -equals(fixture.sat, count, expected)));
         ck_assert(allows(&fixture, row, SAT_TRUE));
-        ck_assert_int_eq(sat_integer_value(fixture.sat, count), expected);
     }
     close_fixture(&fixture);
 }
@@ -85,8 +89,8 @@ START_TEST(precedence_holds_only_under_its_condition)
 
     for (int32_t one = 1; one <= 5; one++) {
         for (int32_t other = 0; other <= 6; other++) {
-            sat_literal both = sat_and(fixture.sat, sat_equals(fixture.sat, earlier, one),
-                                       sat_equals(fixture.sat, later, other));
+            sat_literal both = sat_and(fixture.sat, equals(fixture.sat, earlier, one),
+                                       equals(fixture.sat, later, other));
             ck_assert(allows(&fixture, 0, both));
             ck_assert_int_eq(allows(&fixture, 1, both), other >= one + 3);
         }
@@ -106,9 +110,10 @@ START_TEST(a_bound_on_a_sum_allows_just_the_sums_below_it)
     struct fixture fixture;
     open_fixture(&fixture, UINT64_MAX);
     struct sat_sum sum = {0};
-    sat_sum_add(fixture.sat, &sum, SAT_TRUE, 3);
+    sat_sum_add_integer(fixture.sat, &sum, sat_integer(fixture.sat, 1, 1, 1), 3);
     for (int i = 0; i < INPUT_COUNT; i++) {
-        sat_sum_add(fixture.sat, &sum, fixture.inputs[i], weights[_i][i]);
+        struct sat_integer bit = {.highest = 1, .above = &fixture.inputs[i]};
+        sat_sum_add_integer(fixture.sat, &sum, bit, weights[_i][i]);
     }
 
     for (unsigned row = 0; row < 1 << INPUT_COUNT; row++) {
@@ -117,7 +122,6 @@ START_TEST(a_bound_on_a_sum_allows_just_the_sums_below_it)
             value += row >> i & 1 ? weights[_i][i] : 0;
         }
         ck_assert(allows(&fixture, row, sat_sum_at_most(fixture.sat, &sum, value)));
-        ck_assert_uint_eq(sat_sum_value(fixture.sat, &sum), value);
         ck_assert(!allows(&fixture, row, sat_sum_at_most(fixture.sat, &sum, value - 1)));
     }
     close_fixture(&fixture);
@@ -141,7 +145,7 @@ START_TEST(a_sum_with_very_many_values_is_exact_too)
         uint64_t value = 0;
         for (size_t i = 0; i < COUNT_OF(factors); i++) {
             int32_t number = 2 + seed * (int32_t)(37 + 16 * i) % 199;
-            chosen = sat_and(fixture.sat, chosen, sat_equals(fixture.sat, integers[i], number));
+            chosen = sat_and(fixture.sat, chosen, equals(fixture.sat, integers[i], number));
             value += factors[i] * (uint64_t)number;
         }
         sat_sum_at_most(fixture.sat, &sum, UINT32_MAX);

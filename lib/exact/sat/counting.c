@@ -29,11 +29,6 @@ struct sat_integer sat_integer(struct sat *sat, int32_t lowest, int32_t highest,
     return (struct sat_integer){.lowest = lowest, .highest = highest, .above = above};
 }
 
-sat_literal sat_equals(struct sat *sat, struct sat_integer integer, int32_t value)
-{
-    return sat_and(sat, sat_at_least(integer, value), sat_at_most(integer, value));
-}
-
 void sat_precede(struct sat *sat, sat_literal condition, struct sat_integer earlier,
                  int32_t distance, struct sat_integer later)
 {
@@ -44,15 +39,6 @@ void sat_precede(struct sat *sat, sat_literal condition, struct sat_integer earl
             break;
         }
     }
-}
-
-int32_t sat_integer_value(const struct sat *sat, struct sat_integer integer)
-{
-    int32_t value = integer.lowest;
-    while (sat_value(sat, sat_at_least(integer, (int64_t)value + 1))) {
-        value++;
-    }
-    return value;
 }
 
 static int32_t guessed_value(struct sat_integer integer)

@@ -27,14 +27,9 @@ static inline sat_literal sat_at_most(struct sat_integer integer, int64_t value)
     return -sat_at_least(integer, value + 1);
 }
 
-/* Each call makes a new literal. */
-sat_literal sat_equals(struct sat *sat, struct sat_integer integer, int32_t value);
-
 /* If `condition` holds, `later >= earlier + distance`. */
 void sat_precede(struct sat *sat, sat_literal condition, struct sat_integer earlier,
                  int32_t distance, struct sat_integer later);
-
-int32_t sat_integer_value(const struct sat *sat, struct sat_integer integer);
 
 /* The number of true literals, or `ceiling` if that is less. It is a totalizer. */
 struct sat_integer sat_count(struct sat *sat, const sat_literal *literals, size_t count,

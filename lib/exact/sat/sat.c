@@ -312,8 +312,3 @@ bool sat_value(const struct sat *sat, sat_literal literal)
         variable == SAT_TRUE || (variable < sat->solution.count && sat->solution.items[variable]);
     return value == (literal > 0);
 }
-
-bool sat_needed(const struct sat *sat, sat_literal assumption)
-{
-    return ccadical_failed(sat->solver, assumption) != 0;
-}

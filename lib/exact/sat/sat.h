@@ -96,7 +96,4 @@ enum sat_answer sat_solve_within(struct sat *sat, const sat_literal *assumptions
 /* In the last solution found. It stays valid while clauses are added and later solves fail. */
 bool sat_value(const struct sat *sat, sat_literal literal);
 
-/* Right after SAT_UNSATISFIABLE: whether the proof needed this assumption. */
-bool sat_needed(const struct sat *sat, sat_literal assumption);
-
 #endif

@@ -53,13 +53,6 @@ void sat_sum_add_integer(struct sat *sat, struct sat_sum *sum, struct sat_intege
                       (struct sat_term){rungs, count, sum->terms.count});
 }
 
-void sat_sum_add(struct sat *sat, struct sat_sum *sum, sat_literal literal, uint64_t weight)
-{
-    struct sat_integer integer = {
-        .lowest = literal == SAT_TRUE, .highest = literal != SAT_FALSE, .above = &literal};
-    sat_sum_add_integer(sat, sum, integer, weight);
-}
-
 /* Step 0 is the ground, which every term reaches. */
 static struct rung step(struct sat_term term, size_t number)
 {
@@ -315,18 +308,4 @@ sat_literal sat_sum_at_most(struct sat *sat, struct sat_sum *sum, uint64_t bound
     struct sat_term unary = sum->total->unary;
     size_t excess = find_rung(unary, room + 1);
     return excess < unary.count ? -unary.rungs[excess].literal : SAT_TRUE;
-}
-
-uint64_t sat_sum_value(const struct sat *sat, const struct sat_sum *sum)
-{
-    uint64_t value = sum->constant;
-    for (size_t i = 0; i < sum->terms.count; i++) {
-        struct sat_term term = sum->terms.items[i];
-        size_t number = 0;
-        while (number < term.count && sat_value(sat, term.rungs[number].literal)) {
-            number++;
-        }
-        value = add_saturating(value, step(term, number).value);
-    }
-    return value;
 }

@@ -12,8 +12,6 @@ struct sat_sum {
     struct sat_total *total;
 };
 
-void sat_sum_add(struct sat *sat, struct sat_sum *sum, sat_literal literal, uint64_t weight);
-
 /* The integer must not be negative. */
 void sat_sum_add_integer(struct sat *sat, struct sat_sum *sum, struct sat_integer integer,
                          uint64_t weight);
@@ -23,7 +21,5 @@ void sat_sum_add_integer(struct sat *sat, struct sat_sum *sum, struct sat_intege
  * tell no larger sums apart, and have to be built again for a looser one.
  */
 sat_literal sat_sum_at_most(struct sat *sat, struct sat_sum *sum, uint64_t bound);
-
-uint64_t sat_sum_value(const struct sat *sat, const struct sat_sum *sum);
 
 #endif
