@@ -190,7 +190,7 @@ static caif_status solve(caif_exact *exact, const struct text_request *text)
         .text = *text,
         .goal = (enum objective)settings->goal,
         .budget = settings->budget,
-        .file_budget = settings->file_budget,
+        .file_budget = settings_file_budget(settings),
         .time_limit_ms = settings->time_limit_ms,
         .chosen = exact->has_chosen ? &exact->chosen : NULL,
         .counts = &exact->counts,

@@ -20,6 +20,10 @@ struct block_bound {
 bool bound_block(const struct cost_model *model, const struct precedence *precedence,
                  const struct candidates *candidates, struct block_bound *bound);
 
+/* A weaker one, whose time is linear in the block's length. False when out of memory. */
+bool bound_long_block(const struct cost_model *model, const struct routine *routine,
+                      const struct routine_block *block, struct block_bound *bound);
+
 struct sat_budget;
 
 /*

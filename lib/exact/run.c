@@ -11,6 +11,11 @@
 #include "machine/check/allocation.h"
 #include "support/clock.h"
 
+/* This part of the file's budget is shared evenly, so that cold functions get some. */
+enum {
+    EVEN_SHARE_DIVISOR = 3
+};
+
 struct run {
     const struct exact_request *request;
     struct exact_report *report;
@@ -18,7 +23,8 @@ struct run {
     struct version start;
     struct writer writer;
 
-    size_t solvable_count;
+    size_t solvable_count;  /* Of the functions that are still to come... */
+    uint64_t solvable_cost; /* ...and what they cost together. */
     caif_exact_progress progress;
     uint64_t work; /* Of the functions that are done. */
     double started_seconds;
@@ -62,8 +68,8 @@ static bool should_stop(void *context, const struct search_progress *progress)
     return run->is_stopped;
 }
 
-/* What one function leaves of its share of the file's budget goes to those after it. */
-static uint64_t next_budget(const struct run *run)
+/* The file's budget goes mostly by cost. What one function leaves goes to those after it. */
+static uint64_t next_budget(const struct run *run, uint64_t cost)
 {
     const struct exact_request *request = run->request;
     if (run->is_stopped || is_late(run)) {
@@ -73,7 +79,9 @@ static uint64_t next_budget(const struct run *run)
         return request->budget;
     }
     uint64_t left = request->file_budget - min_u64(run->work, request->file_budget);
-    return min_u64(request->budget, left / max_u64(run->solvable_count, 1));
+    uint64_t even = left / EVEN_SHARE_DIVISOR;
+    return min_u64(request->budget, proportion_of(even, 1, run->solvable_count) +
+                                        proportion_of(left - even, cost, run->solvable_cost));
 }
 
 /* Writes a rewriting, and takes that back unless the new text passes the check and is cheaper. */
@@ -150,7 +158,7 @@ static void solve_routine(struct run *run, const struct text_routine *start, str
     caif_exact_function *result = &function->result;
     run->progress.function = result->name;
     run->progress.cost_before = result->cost_before;
-    run->progress.budget = next_budget(run);
+    run->progress.budget = next_budget(run, result->cost_before);
 
     struct search_request request = {start->routine, &run->model, run->progress.budget, should_stop,
                                      run};
@@ -189,6 +197,7 @@ static void solve_function(struct run *run, const struct function *text,
 
     function->result.seconds = clock_seconds() - started_seconds;
     run->solvable_count--;
+    run->solvable_cost -= min_u64(run->solvable_cost, function->result.cost_before);
     run->report->arena.exhausted |= arena.exhausted;
     arena_release(&arena);
 }
@@ -199,6 +208,7 @@ static void solve_functions(struct run *run)
     size_t count = run->report->functions.count;
     for (size_t index = 0; index < count; index++) {
         run->solvable_count += !next[index].result.reason;
+        run->solvable_cost = add_saturating(run->solvable_cost, next[index].result.cost_before);
     }
     run->progress = (caif_exact_progress){.size = sizeof run->progress, .function_count = count};
 

@@ -76,10 +76,10 @@ static const struct parameter options[] = {
     {FIELD(rename), CHOICE(parameter_switch, true),
      "Let the scheduler rename registers, which can falsify a debugger's view of variables."},
     {FIELD(goal), CHOICE(goals, 0), "What the exact solver minimizes."},
-    {FIELD(budget), NUMBER(30000000, 0, UINT64_C(1) << 50),
+    {FIELD(budget), NUMBER(DEFAULT_BUDGET, 0, UINT64_C(1) << 50),
      "The work that the exact solver may spend on one function."},
-    {FIELD(file_budget), NUMBER(0, 0, UINT64_C(1) << 50),
-     "The work that it may spend on all the functions of a file; 0 is no limit."},
+    {FIELD(file_budget), NUMBER(DEFAULT_FILE_BUDGET, 0, UINT64_C(1) << 50),
+     "The work for a whole file; 0 is no limit. The default grows with a larger budget."},
     {FIELD(time_limit_ms), NUMBER(0, 0, UINT32_MAX),
      "When it stops searching a file; 0 is never. A limit makes the result depend on the host."},
 };

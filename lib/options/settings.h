@@ -8,6 +8,11 @@
 #include "speculate/hints/model.h"
 #include "support/parameters.h"
 
+enum {
+    DEFAULT_BUDGET = 30000000,
+    DEFAULT_FILE_BUDGET = 5 * DEFAULT_BUDGET,
+};
+
 enum level {
     LEVEL_OFF,
     LEVEL_PAPER,
@@ -79,6 +84,13 @@ extern const struct parameter_table settings_table;
 
 /* The settings inside a caller's options; the defaults for NULL. */
 struct settings settings_of(const caif_options *options);
+
+/* The default grows with a larger budget for each function, which it would otherwise defeat. */
+static inline uint64_t settings_file_budget(const struct settings *settings)
+{
+    bool grows = settings->file_budget == DEFAULT_FILE_BUDGET && settings->budget > DEFAULT_BUDGET;
+    return grows ? DEFAULT_FILE_BUDGET / DEFAULT_BUDGET * settings->budget : settings->file_budget;
+}
 
 /* The model in use, or NULL if hints are off. */
 static inline const struct hint_model *settings_hint_model(const struct settings *settings)

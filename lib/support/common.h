@@ -35,6 +35,13 @@ static inline uint64_t multiply_saturating(uint64_t left, uint64_t right)
     return __builtin_mul_overflow(left, right, &product) ? UINT64_MAX : product;
 }
 
+/* `amount * part / whole`, but at most `amount`. */
+static inline uint64_t proportion_of(uint64_t amount, uint64_t part, uint64_t whole)
+{
+    return part >= whole ? amount
+                         : (uint64_t)(__extension__(unsigned __int128) amount * part / whole);
+}
+
 static inline uint64_t magnitude(int64_t value)
 {
     return value < 0 ? -(uint64_t)value : (uint64_t)value;

@@ -332,6 +332,26 @@ START_TEST(bounds_are_what_arithmetic_gives)
     arena_release(&subject.arena);
 }
 
+static const struct priced long_bounds[] = {
+    {"ld a1, 0(a0); mul a2, a1, a1; mul a3, a2, a2", .slots = 3, 3 + 3 + 3},
+    {"ld a1, 0(a0); ld a2, 8(a0); mul a3, a1, a2", .slots = 2, 3 + 3},
+    {"fdiv.d fa0, fa1, fa2; fdiv.d fa3, fa1, fa2", .slots = 2, 12 + 12},
+    {"slli a1, a0, 32; srli a2, a1, 32", .slots = 1, 1, "veyron-v1"},
+};
+
+START_TEST(a_long_blocks_bound_has_the_path_the_ports_and_the_pairs)
+{
+    struct subject subject;
+    struct block_bound bound;
+    load_rules(&subject.rules, long_bounds[_i].rules);
+    read_block(&subject, long_bounds[_i].block, OBJECTIVE_SPEED);
+    ck_assert(bound_long_block(&subject.model, &subject.routine, &subject.block, &bound));
+    ck_assert_uint_eq(bound.slots, long_bounds[_i].slots);
+    ck_assert_uint_eq(bound.cycles, long_bounds[_i].cycles);
+    arena_release(&subject.arena);
+}
+END_TEST
+
 /* Gives each result a register of its own, so that only values limit the order. */
 static void rename_apart(struct subject *subject)
 {
@@ -392,9 +412,13 @@ START_TEST(no_order_is_cheaper_than_the_bound)
         uint64_t cheapest =
             cost_of_block(&subject.model, subject.instructions, subject.block.count, NULL).total;
 
+        struct block_bound quick;
+        ck_assert(bound_long_block(&subject.model, &subject.routine, &subject.block, &quick));
+
         rename_apart(&subject);
         cheapest = min_u64(cheapest, cheapest_order(&subject, order, 0));
         ck_assert_uint_le(proved.total, cheapest);
+        ck_assert_uint_le(quick.total, cheapest);
         met += proved.total == cheapest;
         arena_release(&subject.arena);
     }
@@ -428,6 +452,7 @@ void add_tests(TCase *tests)
     add_table_test(tests, operations_keep_their_order_for_values_not_registers, orderings);
     add_table_test(tests, pairings_say_what_the_matcher_does, rule_sources);
     add_table_test(tests, bounds_are_what_arithmetic_gives, bounds);
+    add_table_test(tests, a_long_blocks_bound_has_the_path_the_ports_and_the_pairs, long_bounds);
     add_table_test(tests, no_order_is_cheaper_than_the_bound, rule_sources);
     tcase_add_test(tests, every_failed_allocation_is_reported);
 }

@@ -107,6 +107,30 @@ START_TEST(without_a_budget_the_schedulers_result_stands)
     exact_report_clear(&report);
 }
 
+static int note_budget(void *context, const caif_exact_progress *progress)
+{
+    ((uint64_t *)context)[progress->functions_done] = progress->budget;
+    return 0;
+}
+
+START_TEST(a_files_budget_goes_mostly_to_its_hot_function)
+{
+    static const char text[] =
+        SPILLER "hot:\n.L1:\n" PAIRS "\tbnez a0, .L1\n\tbnez a1, .L1\n\tret\n" BEST;
+    uint64_t budgets[4] = {0};
+    struct exact_request request = request_for(text, OBJECTIVE_SPEED);
+    request.file_budget = 9000;
+    request.callback = note_budget;
+    request.context = budgets;
+
+    struct exact_report report = solve(request);
+    ck_assert_uint_gt(budgets[0], 0);
+    ck_assert_uint_lt(budgets[0], request.file_budget / 3);
+    ck_assert_uint_gt(budgets[1], request.file_budget / 2);
+    ck_assert_uint_le(report.functions.items[0].result.work + budgets[1], request.file_budget);
+    exact_report_clear(&report);
+}
+
 START_TEST(a_function_that_is_not_chosen_is_only_scheduled)
 {
     struct exact_request request = request_for(PROTECTED SPILLER, OBJECTIVE_SPEED);
@@ -163,6 +187,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_packed_pair_may_take_other_registers);
     tcase_add_test(tests, what_is_skipped_or_cannot_improve_stays_byte_for_byte);
     tcase_add_test(tests, without_a_budget_the_schedulers_result_stands);
+    tcase_add_test(tests, a_files_budget_goes_mostly_to_its_hot_function);
     tcase_add_test(tests, a_function_that_is_not_chosen_is_only_scheduled);
     tcase_add_test(tests, a_wrong_solution_is_refused_with_a_warning);
     tcase_add_loop_test(tests, text_without_code_has_no_function, 0, 3);

@@ -90,10 +90,10 @@ static const char spill_across_a_branch[] = "f:  addi sp, sp, -16\n"
                                             "    ret\n";
 
 static const char moves_into_a_join[] = "f:  beqz a0, .L1\n"
-                                        "    sub t0, a1, a2\n"
+                                        "    sll t0, a1, a2\n"
                                         "    mv t2, t0\n"
                                         "    j .L2\n"
-                                        ".L1: xor t1, a1, a2\n"
+                                        ".L1: srl t1, a1, a2\n"
                                         "    mv t2, t1\n"
                                         ".L2: mv a0, t2\n"
                                         "    ret\n";
@@ -166,6 +166,32 @@ START_TEST(a_function_too_long_to_solve_whole_loses_its_moves)
     struct fixture fixture;
     open_repeated(&fixture, pieces[_i]);
     ck_assert_uint_eq(count_copies(fixture.request.routine, 1), PIECE_COUNT);
+    search(&fixture);
+    ck_assert_uint_eq(count_copies(&fixture.result.rewriting, 1), 0);
+    close_fixture(&fixture);
+}
+END_TEST
+
+enum {
+    FILLER_COUNT = 300
+};
+
+/* No window holds the spill and its reload, and neither's own register is free in between. */
+START_TEST(a_spill_goes_however_far_its_reload_is)
+{
+    static const char *const middles[] = {"", "beqz a0, .L1\n sll a0, a0, a3\n .L1:\n"};
+    char text[FILLER_COUNT * 32] = "f: addi sp, sp, -16\n sll a2, a0, a1\n sd a2, 8(sp)\n"
+                                   "srl a2, a0, a1\n";
+    for (int number = 0; number < FILLER_COUNT; number++) {
+        snprintf(text + strlen(text), sizeof text - strlen(text), "sll a0, a0, a2\n%s",
+                 number == FILLER_COUNT / 2 ? middles[_i] : "");
+    }
+    snprintf(text + strlen(text), sizeof text - strlen(text),
+             "ld a2, 8(sp)\n sll a0, a0, a2\n addi sp, sp, 16\n ret\n");
+
+    struct fixture fixture;
+    open_fixture(&fixture, text, OBJECTIVE_SPEED);
+    ck_assert_uint_eq(count_copies(fixture.request.routine, 1), 2);
     search(&fixture);
     ck_assert_uint_eq(count_copies(&fixture.result.rewriting, 1), 0);
     close_fixture(&fixture);
@@ -293,6 +319,7 @@ void add_tests(TCase *tests)
     add_table_test(tests, copies_that_cross_blocks_go, needless_copies);
     tcase_add_test(tests, a_reload_leaves_a_loop_though_its_slot_is_still_needed);
     add_table_test(tests, a_function_too_long_to_solve_whole_loses_its_moves, pieces);
+    tcase_add_loop_test(tests, a_spill_goes_however_far_its_reload_is, 0, 2);
     tcase_add_test(tests, any_budget_gives_a_true_result_and_the_same_one_again);
     tcase_add_test(tests, a_stopped_search_keeps_what_it_has_found);
     tcase_add_test(tests, a_failed_allocation_is_reported);

@@ -1,1 +1,1 @@
-target_sources(exact_objects PRIVATE arithmetic.c copies.c matching.c proof.c relaxation.c)
+target_sources(exact_objects PRIVATE arithmetic.c copies.c long_block.c matching.c proof.c relaxation.c)

@@ -47,11 +47,6 @@ static int most_cycles_after_first(const void *left, const void *right)
     return (one < other) - (one > other);
 }
 
-static uint64_t divide_up(uint64_t dividend, uint64_t divisor)
-{
-    return (dividend + divisor - 1) / divisor;
-}
-
 /* The tasks that keep out of both ends of the block must fit between them. */
 static uint64_t bound_by_resource(const struct relaxation *relaxation, unsigned resource,
                                   struct demand *demands)
@@ -117,37 +112,43 @@ static void use_compact_register(uint8_t *number)
     }
 }
 
-static unsigned shortest_length(const struct precedence *precedence, uint32_t index)
+static unsigned shortest_length(const struct routine *routine, const struct routine_block *block,
+                                uint32_t index)
 {
-    struct machine_instruction compact = precedence->block->instructions[index];
+    struct machine_instruction compact = block->instructions[index];
     unsigned written = compact.decoded.length_bytes;
-    if (keeps_registers(precedence->block, index)) {
+    if (keeps_registers(block, index)) {
         return written;
     }
 
     use_compact_register(&compact.decoded.destination);
     use_compact_register(&compact.decoded.source1);
     use_compact_register(&compact.decoded.source2);
-    uint64_t shortest = min_u64(written, assembled_length(precedence->routine, &compact));
+    uint64_t shortest = min_u64(written, assembled_length(routine, &compact));
 
     if (opcode_commutes(compact.decoded.opcode)) {
         swap_sources(&compact.decoded);
-        shortest = min_u64(shortest, assembled_length(precedence->routine, &compact));
+        shortest = min_u64(shortest, assembled_length(routine, &compact));
     }
     return (unsigned)shortest;
+}
+
+uint64_t sum_shortest_lengths(const struct routine *routine, const struct routine_block *block)
+{
+    uint64_t bytes = 0;
+    for (uint32_t index = 0; index < block->count; index++) {
+        if (!(block->instructions[index].flags & MACHINE_COPY)) {
+            bytes += shortest_length(routine, block, index);
+        }
+    }
+    return bytes;
 }
 
 static uint64_t bound_size(const struct precedence *precedence)
 {
     uint64_t copy_bytes = precedence->routine->has_compressed ? COMPRESSED_BYTES : FULL_BYTES;
-    uint64_t bytes = count_forced_copies(precedence) * copy_bytes;
-
-    for (uint32_t index = 0; index < precedence->block->count; index++) {
-        if (!(precedence->block->instructions[index].flags & MACHINE_COPY)) {
-            bytes += shortest_length(precedence, index);
-        }
-    }
-    return bytes;
+    return count_forced_copies(precedence) * copy_bytes +
+           sum_shortest_lengths(precedence->routine, precedence->block);
 }
 
 bool bound_block(const struct cost_model *model, const struct precedence *precedence,

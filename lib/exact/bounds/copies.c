@@ -70,6 +70,10 @@ static register_mask registers_wanted(const struct precedence *precedence, size_
 
 uint32_t count_forced_copies(const struct precedence *precedence)
 {
+    if (precedence->fixed_read_count == 0) {
+        return 0;
+    }
+
     register_mask fresh = find_fresh_registers(precedence->routine, precedence->block);
     uint32_t copies = 0;
 
@@ -122,11 +126,7 @@ static void allow_for_pair(const struct rule_set *rules, const struct riscv_inst
          left &= left - 1) {
         struct execution fused =
             pair_execution(&rules->rules[__builtin_ctzll(left)], first, second, false);
-        execution->latency_cycles =
-            (uint8_t)min_u64(execution->latency_cycles, fused.latency_cycles);
-        if (fused.unit != execution->unit) {
-            execution->unit = RISCV_UNIT_SYSTEM; /* It holds nothing but its slot. */
-        }
+        *execution = better_of_executions(*execution, fused);
     }
 }
 

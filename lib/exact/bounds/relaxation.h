@@ -51,6 +51,23 @@ static inline uint32_t slots_with(const struct relaxation *relaxation, uint32_t 
     return relaxation->operation_count - pairs + relaxation->copy_slots;
 }
 
+static inline uint64_t divide_up(uint64_t dividend, uint64_t divisor)
+{
+    return (dividend + divisor - 1) / divisor;
+}
+
+/* No worse than either. */
+static inline struct execution better_of_executions(struct execution one, struct execution other)
+{
+    return (struct execution){
+        .unit = one.unit == other.unit ? one.unit : RISCV_UNIT_SYSTEM, /* It holds only a slot. */
+        .latency_cycles = (uint8_t)min_u64(one.latency_cycles, other.latency_cycles),
+    };
+}
+
+/* arithmetic.c. The bytes of the operations, each in the registers that suit it best. */
+uint64_t sum_shortest_lengths(const struct routine *routine, const struct routine_block *block);
+
 /* relaxation.c. False when out of memory. */
 bool relax_block(struct arena *arena, const struct cost_model *model,
                  const struct precedence *precedence, const struct candidates *candidates,

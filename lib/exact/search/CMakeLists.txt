@@ -3,5 +3,6 @@ target_sources(exact_objects PRIVATE
     draft.c
     global.c
     local.c
+    promote.c
     proof.c
     search.c)

@@ -132,6 +132,16 @@ uint64_t weighted_gap(const struct draft *draft, size_t index)
     return weigh_block(draft, index, cost - min_u64(draft->bounds[index].total, cost));
 }
 
+bool may_gain_in_order(const struct draft *draft, size_t index)
+{
+    const struct routine_block *block = &draft->blocks[index];
+    if (draft->cost_model->objective == OBJECTIVE_SIZE) {
+        return weighted_gap(draft, index) > 0;
+    }
+    return cost_of_block(draft->cost_model, block->instructions, block->count, NULL).slots >
+           draft->bounds[index].slots;
+}
+
 struct rank {
     uint64_t gap;
     uint32_t index;
@@ -214,8 +224,8 @@ static uint64_t price(const struct draft *draft, struct rewritten block)
 }
 
 /* A window is judged by its whole block, since latencies and pairs reach across its ends. */
-static bool is_cheaper(const struct draft *draft, const struct span *spans,
-                       const struct rewritten *blocks, size_t count)
+static bool saves(const struct draft *draft, const struct span *spans,
+                  const struct rewritten *blocks, size_t count, uint64_t least_saving)
 {
     uint64_t before = 0;
     uint64_t after = 0;
@@ -224,7 +234,7 @@ static bool is_cheaper(const struct draft *draft, const struct span *spans,
         before = add_saturating(before, weigh_block(draft, index, draft->reports[index].cost));
         after = add_saturating(after, weigh_block(draft, index, price(draft, blocks[i])));
     }
-    return after < before;
+    return after < UINT64_MAX && after + least_saving <= before;
 }
 
 static void replace_block(struct draft *draft, uint32_t index, struct rewritten block)
@@ -243,8 +253,8 @@ static void replace_block(struct draft *draft, uint32_t index, struct rewritten 
     draft->has_changed = true;
 }
 
-bool adopt_if_cheaper(struct draft *draft, const struct span *spans,
-                      const struct rewritten *rewritings, size_t count)
+static bool adopt(struct draft *draft, const struct span *spans, const struct rewritten *rewritings,
+                  size_t count, uint64_t least_saving)
 {
     struct arena scratch = {0};
     struct rewritten *blocks = ARENA_NEW(&scratch, struct rewritten, count);
@@ -252,10 +262,23 @@ bool adopt_if_cheaper(struct draft *draft, const struct span *spans,
         blocks[i] = splice(&scratch, draft, spans[i], rewritings[i]);
     }
 
-    bool is_adopted = blocks && !scratch.exhausted && is_cheaper(draft, spans, blocks, count);
+    bool is_adopted =
+        blocks && !scratch.exhausted && saves(draft, spans, blocks, count, least_saving);
     for (size_t i = 0; is_adopted && i < count; i++) {
         replace_block(draft, spans[i].block, blocks[i]);
     }
     release_scratch(draft, &scratch);
     return is_adopted;
+}
+
+bool adopt_if_cheaper(struct draft *draft, const struct span *spans,
+                      const struct rewritten *rewritings, size_t count)
+{
+    return adopt(draft, spans, rewritings, count, 1);
+}
+
+bool adopt_unless_dearer(struct draft *draft, const struct span *spans,
+                         const struct rewritten *rewritings, size_t count)
+{
+    return adopt(draft, spans, rewritings, count, 0);
 }

@@ -50,6 +50,9 @@ uint64_t weigh_block(const struct draft *draft, size_t index, uint64_t cost);
 /* How much of the routine's cost a block may yet save. */
 uint64_t weighted_gap(const struct draft *draft, size_t index);
 
+/* Whether a block may yet save bytes or slots, which is all that it can with its order fixed. */
+bool may_gain_in_order(const struct draft *draft, size_t index);
+
 /* The blocks that have a gap, the widest first. */
 size_t rank_blocks(const struct draft *draft, struct arena *arena, uint32_t **indices);
 
@@ -75,5 +78,9 @@ struct span whole_block(const struct draft *draft, uint32_t index);
 /* Puts a rewriting in the place of each span, if that lowers the cost. Tells whether it did. */
 bool adopt_if_cheaper(struct draft *draft, const struct span *spans,
                       const struct rewritten *rewritings, size_t count);
+
+/* The same for a change that opens the way to a gain, and may leave the cost as it is. */
+bool adopt_unless_dearer(struct draft *draft, const struct span *spans,
+                         const struct rewritten *rewritings, size_t count);
 
 #endif

@@ -96,17 +96,6 @@ static void leave(struct neighbourhood *neighbourhood)
     }
 }
 
-/* With the order fixed, only bytes and slots can be saved. */
-static bool may_gain(const struct draft *draft, uint32_t index)
-{
-    const struct routine_block *block = &draft->blocks[index];
-    if (draft->cost_model->objective == OBJECTIVE_SIZE) {
-        return weighted_gap(draft, index) > 0;
-    }
-    return cost_of_block(draft->cost_model, block->instructions, block->count, NULL).slots >
-           draft->bounds[index].slots;
-}
-
 static bool solve_neighbourhood(struct draft *draft, const struct neighbourhood *neighbourhood,
                                 uint64_t work, bool adds_copies)
 {
@@ -141,7 +130,7 @@ bool solve_neighbourhoods(struct draft *draft, uint64_t work, size_t size, bool 
     for (size_t i = 0; i < seed_count && !scratch.exhausted && draft->budget.spent < end &&
                        is_worth_searching(draft);
          i++) {
-        if (!neighbourhood.is_covered[seeds[i]] && may_gain(draft, seeds[i])) {
+        if (!neighbourhood.is_covered[seeds[i]] && may_gain_in_order(draft, seeds[i])) {
             grow_around(&neighbourhood, seeds[i], size);
             has_gained |= solve_neighbourhood(draft, &neighbourhood, work, adds_copies);
             leave(&neighbourhood);

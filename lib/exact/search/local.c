@@ -16,22 +16,19 @@ enum {
     /* Less would not even build the formula. It is better to run out before the coldest blocks. */
     LEAST_WORK_PER_INSTRUCTION = 1000,
     LEAST_PROOF_WORK_PER_INSTRUCTION = 3000,
+    LEAST_WINDOW_WORK_PER_INSTRUCTION = 3000,
 
     /* Gains are easier to find without new copies, so this part of an offer is spent so first. */
     FRUGAL_OFFER_DIVISOR = 4,
 };
 
-static uint64_t scale(uint64_t work, uint64_t part, uint64_t whole)
-{
-    return part >= whole ? work : (uint64_t)(__extension__(unsigned __int128) work * part / whole);
-}
-
 uint64_t share_by_cost(const struct draft *draft, size_t index, uint64_t work)
 {
     uint64_t cost = weigh_block(draft, index, draft->reports[index].cost);
     uint64_t for_length = work / LENGTH_SHARE_DIVISOR;
-    uint64_t share = scale(work - for_length, cost, draft->cost) +
-                     scale(for_length, draft->blocks[index].count, draft->instruction_count);
+    uint64_t share =
+        proportion_of(work - for_length, cost, draft->cost) +
+        proportion_of(for_length, draft->blocks[index].count, draft->instruction_count);
     return max_u64(share, draft->blocks[index].count * LEAST_WORK_PER_INSTRUCTION);
 }
 
@@ -47,6 +44,17 @@ static uint64_t discount_for_length(const struct draft *draft, size_t index, uin
 uint64_t share_for_whole_block(const struct draft *draft, size_t index, uint64_t work)
 {
     return discount_for_length(draft, index, share_by_cost(draft, index, work));
+}
+
+uint64_t share_for_long_blocks(const struct draft *draft, uint64_t work)
+{
+    uint64_t cost = 0;
+    for (size_t index = 0; index < draft->routine.block_count; index++) {
+        if (draft->blocks[index].count > MEDIUM_BLOCK_INSTRUCTIONS) {
+            cost = add_saturating(cost, weigh_block(draft, index, draft->reports[index].cost));
+        }
+    }
+    return proportion_of(work, cost, draft->cost);
 }
 
 /* A proof is no easier in a cold block, so the offer falls only with the root of its cost. */
@@ -66,6 +74,7 @@ struct pass {
     bool (*visit)(struct draft *draft, uint32_t index, const struct pass *pass);
     uint64_t work;
     size_t window_length;
+    bool keeps_order;
     struct offer offer;
 };
 
@@ -76,6 +85,11 @@ static bool solve_block(struct draft *draft, uint32_t index, uint64_t work, bool
     return work > 0 && repeat_attempt(draft, attempt, &span).is_adopted;
 }
 
+static bool is_proved(struct draft *draft, uint32_t index)
+{
+    return recall_local_bound(draft, index) >= draft->reports[index].cost;
+}
+
 static bool improve_block(struct draft *draft, uint32_t index, const struct pass *pass)
 {
     return solve_block(draft, index, share_for_whole_block(draft, index, pass->work), false);
@@ -84,7 +98,7 @@ static bool improve_block(struct draft *draft, uint32_t index, const struct pass
 static bool prove_block(struct draft *draft, uint32_t index, const struct pass *pass)
 {
     uint64_t work = offer_for_block(draft, index, pass->offer);
-    if (work == 0 || recall_local_bound(draft, index) >= draft->reports[index].cost) {
+    if (work == 0 || is_proved(draft, index)) {
         return false;
     }
     bool has_gained = solve_block(draft, index, work / FRUGAL_OFFER_DIVISOR, false);
@@ -118,28 +132,53 @@ static struct span place_window(struct draft *draft, uint32_t index, size_t begi
     return window;
 }
 
+static bool has_copy(const struct draft *draft, struct span span)
+{
+    for (size_t position = span.begin; position < span.end; position++) {
+        if (draft->blocks[span.block].instructions[position].flags & MACHINE_COPY) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Each window overlaps half of the one before, so an instruction can travel through several. */
 static bool slide_window(struct draft *draft, uint32_t index, const struct pass *pass)
 {
-    if (draft->blocks[index].count <= pass->window_length) {
-        return false;
-    }
-
     size_t stride = pass->window_length / 2;
-    uint64_t work =
-        scale(share_by_cost(draft, index, pass->work), stride, draft->blocks[index].count);
+    uint64_t share =
+        proportion_of(share_by_cost(draft, index, pass->work), stride, draft->blocks[index].count);
+    struct span window = {.block = index};
+    struct attempt attempt = {
+        .spans = &window,
+        .span_count = 1,
+        .keeps_order = pass->keeps_order,
+        .work = max_u64(share, pass->window_length * LEAST_WINDOW_WORK_PER_INSTRUCTION),
+    };
 
     bool has_gained = false;
-    for (size_t begin = 0; begin + stride < draft->blocks[index].count; begin += stride) {
-        struct span window = place_window(draft, index, begin, pass->window_length);
-        if (window.begin == window.end || !is_worth_searching(draft) ||
-            weighted_gap(draft, index) == 0) {
-            break;
+    bool is_last = false;
+    for (size_t begin = 0; !is_last && is_worth_searching(draft) && weighted_gap(draft, index) > 0;
+         begin += stride) {
+        window = place_window(draft, index, begin, pass->window_length);
+        is_last = window.end == draft->blocks[index].count;
+        if (window.begin < window.end && (!pass->keeps_order || has_copy(draft, window))) {
+            has_gained |= make_attempt(draft, &attempt).is_adopted;
         }
-        struct attempt attempt = {.spans = &window, .span_count = 1, .work = work};
-        has_gained |= make_attempt(draft, &attempt).is_adopted;
     }
     return has_gained;
+}
+
+static bool improve_in_windows(struct draft *draft, uint32_t index, const struct pass *pass)
+{
+    return draft->blocks[index].count > pass->window_length && !is_proved(draft, index) &&
+           slide_window(draft, index, pass);
+}
+
+static bool reallocate_in_windows(struct draft *draft, uint32_t index, const struct pass *pass)
+{
+    return draft->blocks[index].count > SMALL_BLOCK_INSTRUCTIONS &&
+           may_gain_in_order(draft, index) && slide_window(draft, index, pass);
 }
 
 static bool run_pass(struct draft *draft, const struct pass *pass)
@@ -165,7 +204,18 @@ bool improve_blocks(struct draft *draft, uint64_t work)
 
 bool improve_windows(struct draft *draft, uint64_t work, size_t window_length)
 {
-    struct pass pass = {.visit = slide_window, .work = work, .window_length = window_length};
+    struct pass pass = {.visit = improve_in_windows, .work = work, .window_length = window_length};
+    return run_pass(draft, &pass);
+}
+
+bool reallocate_windows(struct draft *draft, uint64_t work, size_t window_length)
+{
+    struct pass pass = {
+        .visit = reallocate_in_windows,
+        .work = work,
+        .window_length = window_length,
+        .keeps_order = true,
+    };
     return run_pass(draft, &pass);
 }
 

@@ -4,7 +4,10 @@
 #include "exact/search/local.h"
 
 enum {
-    WORK_PER_BOUNDED_INSTRUCTION = 4
+    WORK_PER_BOUNDED_INSTRUCTION = 4,
+
+    /* Studying a block takes time and memory for each two of its instructions. */
+    LONGEST_STUDIED_BLOCK = 2048,
 };
 
 struct operations {
@@ -41,14 +44,25 @@ static void sum_bounds(struct draft *draft)
     }
 }
 
+/* False when out of memory. */
+static bool find_first_bound(struct arena *arena, struct draft *draft, size_t index)
+{
+    const struct routine_block *block = &draft->blocks[index];
+    struct block_bound *bound = &draft->bounds[index];
+    if (block->count > LONGEST_STUDIED_BLOCK) {
+        return bound_long_block(draft->cost_model, &draft->routine, block, bound);
+    }
+
+    struct operations operations;
+    return study_block(arena, draft, index, &operations) &&
+           bound_block(draft->cost_model, &operations.precedence, &operations.candidates, bound);
+}
+
 void bound_blocks(struct draft *draft)
 {
     for (size_t index = 0; index < draft->routine.block_count; index++) {
         struct arena scratch = {0};
-        struct operations operations;
-        draft->arena->exhausted |= !study_block(&scratch, draft, index, &operations) ||
-                                   !bound_block(draft->cost_model, &operations.precedence,
-                                                &operations.candidates, &draft->bounds[index]);
+        draft->arena->exhausted |= !find_first_bound(&scratch, draft, index);
         release_scratch(draft, &scratch);
     }
     sum_bounds(draft);

@@ -2,6 +2,7 @@
 
 #include "exact/search/global.h"
 #include "exact/search/local.h"
+#include "exact/search/promote.h"
 #include "exact/search/proof.h"
 
 enum {
@@ -14,6 +15,8 @@ enum {
 
 /* Each step's work, in thousandths of the budget. */
 struct round {
+    unsigned reallocation_share;
+    unsigned reallocation_length; /* Or zero for no such step. */
     unsigned global_share;
     unsigned neighbourhood_size;
     unsigned window_share;
@@ -24,10 +27,10 @@ struct round {
 
 /* Cheap steps come first, so that an early end loses little. */
 static const struct round rounds[] = {
-    {50, 40, 100, 12, 40, false},
-    {150, 240, 200, 20, 40, false},
-    {150, 40, 200, 28, 40, true},
-    {300, 120, 300, 36, 40, true},
+    {200, 96, 50, 40, 100, 12, 40, false},
+    {350, 160, 150, 240, 200, 20, 40, false},
+    {0, 0, 150, 40, 200, 28, 40, true},
+    {0, 0, 300, 120, 300, 36, 40, true},
 };
 
 /* In thousandths of the budget. What a stage leaves before its end goes to the next. */
@@ -35,7 +38,8 @@ enum {
     ORDER_BOUND_SHARE = 40,
     ORDER_BOUND_END = 80,
     ROUNDS_END = 450,
-    BLOCK_PROOF_SHARE = 160, /* The most for one attempt. */
+    LONG_BLOCK_EXTENSION = 450, /* Long blocks get no proofs, so their rounds may go on. */
+    BLOCK_PROOF_SHARE = 160,    /* The most for one attempt. */
     WHOLE_SHARE = 40,
     RELAXED_SHARE = 60,
 };
@@ -74,9 +78,16 @@ static bool run_round(struct draft *draft, const struct round *round)
 static void run_rounds(struct draft *draft)
 {
     for (size_t i = 0; i < COUNT_OF(rounds); i++) {
-        int repeats = 0;
-        while (run_round(draft, &rounds[i]) && repeats < MOST_REPEATS) {
-            repeats++;
+        const struct round *round = &rounds[i];
+        if (round->reallocation_length > 0) {
+            reallocate_windows(draft, share_by_length(draft, round->reallocation_share),
+                               round->reallocation_length);
+        }
+
+        bool has_gained = true;
+        for (int repeats = 0; has_gained && repeats <= MOST_REPEATS; repeats++) {
+            has_gained = run_round(draft, round);
+            has_gained |= promote_slots(draft);
         }
     }
 }
@@ -108,7 +119,8 @@ static void search_draft(struct draft *draft)
     draft->budget.limit = share(draft, ORDER_BOUND_END);
     prove_block_bounds(draft, share(draft, ORDER_BOUND_SHARE));
 
-    draft->budget.limit = share(draft, ROUNDS_END);
+    draft->budget.limit =
+        share(draft, ROUNDS_END) + share_for_long_blocks(draft, share(draft, LONG_BLOCK_EXTENSION));
     run_rounds(draft);
     draft->budget.limit = draft->request->budget;
 
