@@ -167,6 +167,8 @@ static const struct {
      "t0"},
     {"f: li t3, 1; call g; ret\n.globl g\ng: ret" COMPILED, STANDARD, 0, "a0", "t3"},
     {"f: call g; ret\ng: call f; ret" COMPILED, STANDARD, 0, "t3 ft0", ""},
+    {"f: li t3, 1; jalr t1; ret\n.type g, @function\ng: ret\n.data\n.quad g" COMPILED, STANDARD, 0,
+     "t3", ""},
 
     /* Outlined code. */
     {"f: mv a1, a0; jr t0" COMPILED, STANDARD, 0, "t1 t3 ft0", ""},
@@ -244,6 +246,8 @@ static const struct {
     {CALLER("call __stack_chk_fail"), "stack protector"},
     {CALLER("call _setjmp"), "return twice"},
     {CALLER("la a5, _setjmp; jalr a5"), "return twice"},
+    {CALLER(".L1: auipc a5, %got_pcrel_hi(vfork); ld a5, %pcrel_lo(.L1)(a5); jalr a5"), "twice"},
+    {CALLER("ld t1, .L1; jalr t1") ".data\n.L1: .quad __sigsetjmp" COMPILED, "return twice"},
     {"f: mv a0, a1\n.option norvc\nret", "compression is off"},
     {"f: mv t0, ra; .cfi_register ra, t0; mv a0, a1; jr t0", "an unwinder looks"},
     {"f: li a0, 1\n.L1: ret\n.globl g\ng: j .L1", "unknown place"},

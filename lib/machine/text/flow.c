@@ -48,7 +48,7 @@ static bool shares_registers(const struct builder *builder, const struct symbol 
 static register_mask find_arguments(const struct symbol *symbol, const unsigned *own_facts)
 {
     bool is_private = symbol && !(symbol->flags & SYMBOL_GLOBAL) &&
-                      symbol->flags & (SYMBOL_CALLED | SYMBOL_BRANCHED_TO);
+                      symbol->flags & (SYMBOL_CALLED | SYMBOL_BRANCHED_TO | SYMBOL_IN_TABLE);
     bool is_vouched = own_facts && *own_facts & CAIF_FACT_STANDARD_CONVENTION;
     return is_private && !is_vouched ? PRIVATELY_PASSED_REGISTERS : PASSED_REGISTERS;
 }
@@ -63,6 +63,9 @@ static struct function *start_function(struct builder *builder, struct node *fir
         function->first = first;
         function->facts = builder->promises->for_all | (facts ? *facts : 0);
         function->arguments = find_arguments(symbol, facts);
+        if (symbol && symbol->flags & SYMBOL_FUNCTION && symbol->flags & SYMBOL_IN_TABLE) {
+            builder->listing->indirect_arguments |= function->arguments;
+        }
         first->has_unknown_predecessor = symbol && shares_registers(builder, symbol);
         function->results =
             first->has_unknown_predecessor || (symbol && symbol->flags & SYMBOL_VARIANT)

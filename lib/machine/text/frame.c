@@ -149,7 +149,7 @@ static void run_call(struct analysis *analysis, struct machine *machine,
     if (call->decoded.destination != RISCV_RA) {
         run_unseen(analysis, machine, EVERY_REGISTER, EVERY_REGISTER);
     } else if (analysis->listing->is_compiled) {
-        run_unseen(analysis, machine, passed_to(call->symbol), changed);
+        run_unseen(analysis, machine, passed_by(analysis->listing, call), changed);
     } else if (calls_helper(call)) {
         run_unseen(analysis, machine, EVERY_REGISTER, changed);
     } else {

@@ -1,5 +1,4 @@
 #include "machine/text/convention.h"
-#include "machine/text/lexer.h"
 #include "machine/text/lifter.h"
 
 #define FLOAT_REGISTERS (EVERY_REGISTER << RISCV_FIRST_FLOAT)
@@ -42,23 +41,16 @@ void pass_function(const struct function *function)
     }
 }
 
-/* It may call one, or under -fno-plt load its address. */
-static bool names_twice_returner(const struct listing *listing, const struct statement *statement)
+/* Under -fno-plt and in the large code model, such a call goes through a register. */
+static bool may_return_twice(const struct listing *listing, const struct statement *call)
 {
-    static const char *const names[] = {"setjmp", "vfork", "getcontext", "swapcontext", "savectx"};
-    bool may_name_symbol =
-        statement->flow == FLOW_CALL || statement->relocation || statement->flags & IS_MACRO;
-    if (!may_name_symbol || statement->flow >= FLOW_BRANCH) {
-        return false;
-    }
-
-    struct lexer lexer = {statement_text(listing, statement), true};
-    for (struct piece piece; lexer_next(&lexer, &piece);) {
-        for (size_t index = 0; index < COUNT_OF(names); index++) {
-            if (memmem(piece.body.begin, span_length(piece.body), names[index],
-                       strlen(names[index]))) {
-                return true;
-            }
+    static const char *const names[] = {"setjmp", "_setjmp",    "sigsetjmp",   "__sigsetjmp",
+                                        "vfork",  "getcontext", "swapcontext", "savectx"};
+    for (size_t index = 0; index < COUNT_OF(names); index++) {
+        const struct symbol *known = names_find(&listing->symbols, span_of(names[index]));
+        if (call->symbol ? span_ends_with(call->symbol->name, names[index])
+                         : known && known->flags & SYMBOL_ADDRESS_TAKEN) {
+            return true;
         }
     }
     return false;
@@ -78,7 +70,7 @@ static const char *doubt_about_node(const struct listing *listing, const struct 
         if (at->flags & NAMES_KEEPER) {
             return "an unwinder looks for a caller's value in another register";
         }
-        if (names_twice_returner(listing, at)) {
+        if (at->flow == FLOW_CALL && may_return_twice(listing, at)) {
             return "it makes a call that may return twice";
         }
     }

@@ -205,6 +205,7 @@ struct listing {
     bool lacks_double;          /* The target has no D extension. */
     bool builds_names;          /* A macro pastes names together, so any label may be used. */
     bool has_indirect_transfer;
+    register_mask indirect_arguments; /* flow: those of its functions whose addresses are taken. */
 
     /* Why nothing in the file may change, or NULL; and where that shows. */
     const char *obstacle;
@@ -278,10 +279,13 @@ static inline bool is_ordinary_call(const struct statement *call)
            !(call->symbol && call->symbol->flags & SYMBOL_VARIANT);
 }
 
-/* `callee` is NULL if the call is indirect. */
-static inline register_mask passed_to(const struct symbol *callee)
+/* In the large code model, even a static function is called through a register. */
+static inline register_mask passed_by(const struct listing *listing, const struct statement *call)
 {
-    return callee && callee->node ? callee->node->function->arguments : PASSED_REGISTERS;
+    if (!call->symbol) {
+        return PASSED_REGISTERS | listing->indirect_arguments;
+    }
+    return call->symbol->node ? call->symbol->node->function->arguments : PASSED_REGISTERS;
 }
 
 static inline bool has_label(const struct node *node, uint32_t uses)

@@ -106,7 +106,8 @@ static register_mask live_at_callee(const struct solver *solver, const struct fu
         return live;
     }
     return is_ordinary_call(call) && is_standard(caller)
-               ? (live & ~CLOBBERED_REGISTERS) | passed_to(call->symbol) | PRESERVED_REGISTERS
+               ? (live & ~CLOBBERED_REGISTERS) | passed_by(solver->listing, call) |
+                     PRESERVED_REGISTERS
                : EVERY_REGISTER;
 }
 
