@@ -48,6 +48,7 @@ enum {
 static const struct offer first_offer = {.work = 4000000, .most_work = 300000};
 
 enum {
+    LEAST_WHOLE_WORK = 600000, /* A small budget is better spent than shared out. */
     LEAST_PROOF_ROUNDS = 3,
     WORK_GROWTH = 8,
     MOST_WORK_GROWTH = 4,
@@ -125,9 +126,10 @@ static void search_draft(struct draft *draft)
     draft->budget.limit = draft->request->budget;
 
     /* The whole is harder than any of its blocks, and its gain undoes their proofs. */
+    uint64_t whole_work = max_u64(share(draft, WHOLE_SHARE), LEAST_WHOLE_WORK);
     bool has_gained = true;
     while (has_gained) {
-        has_gained = run_proofs(draft) && solve_whole(draft, share(draft, WHOLE_SHARE));
+        has_gained = run_proofs(draft) && solve_whole(draft, whole_work);
     }
 
     if (draft->cost > draft->lower_bound && refresh_boundaries(draft)) {
