@@ -148,8 +148,8 @@ static void check_case(struct span text)
     ck_assert_msg(read_listing(&listing, &error), "%s", error.reason.message);
     classify_labels(&listing);
     build_flow(&listing, &promises);
-    find_liveness(&listing);
     analyse_frames(&listing, &promises);
+    find_liveness(&listing);
 
     size_t checked_count = 0;
     FOR_EACH_NODE (node, &listing) {

@@ -177,6 +177,19 @@ class Writing(SchedTest):
             self.check(text + signature, text.replace("a5", "a0") + signature,
                        "--rules", "sifive-p670")
 
+    def test_a_saved_register_dies_before_a_call_as_the_solver_found(self):
+        """Cut down from blocks of Lua and x264 in which only `caif exact` made the pair."""
+        function = ('f:|addi sp, sp, -16|sd ra, 8(sp)|sd s1, 0(sp)|call g|mv s1, a1|call g|%s|'
+                    'call g|ld s1, 0(sp)|ld ra, 8(sp)|addi sp, sp, 16|ret|'
+                    '.ident "clang version 22"')
+        for rules, before, after in (
+            ("spacemit-x100", "slli s1, s1, 48|srli a1, s1, 63", "slli a1, s1, 48|srli a1, a1, 63"),
+            ("xiangshan-nanhu", "slli s1, s1, 2|addi a1, a0, 16|add a1, a1, s1",
+             "addi t0, a0, 16|slli a1, s1, 2|add a1, t0, a1"),
+        ):
+            self.check(function % before, function % before, "--rules", rules)
+            self.check(function % before, function % after, "--rules", rules, "--standard-calls")
+
     def test_a_private_slot_passes_a_store_with_a_variable_index(self):
         start, end = "f: addi sp, sp, -16|add a0, a0, a1|", "|addi sp, sp, 16|ret"
         text = f"{start}ld a2, 0(sp)|sd a2, 0(a0)|ld a3, 8(sp){end}"

@@ -188,3 +188,19 @@ void build_flow(struct listing *listing, const struct promises *promises)
         }
     }
 }
+
+/* Under -fno-plt and in the large code model, such a call goes through a register. */
+bool may_return_twice(const struct listing *listing, const struct statement *call)
+{
+    static const char *const names[] = {"setjmp", "_setjmp",    "sigsetjmp",   "__sigsetjmp",
+                                        "vfork",  "getcontext", "swapcontext", "savectx"};
+    for (size_t index = 0; index < COUNT_OF(names); index++) {
+        const struct symbol *known =
+            call->symbol ? NULL : names_find(&listing->symbols, span_of(names[index]));
+        if (call->symbol ? span_ends_with(call->symbol->name, names[index])
+                         : known && known->flags & SYMBOL_ADDRESS_TAKEN) {
+            return true;
+        }
+    }
+    return false;
+}

@@ -41,21 +41,6 @@ void pass_function(const struct function *function)
     }
 }
 
-/* Under -fno-plt and in the large code model, such a call goes through a register. */
-static bool may_return_twice(const struct listing *listing, const struct statement *call)
-{
-    static const char *const names[] = {"setjmp", "_setjmp",    "sigsetjmp",   "__sigsetjmp",
-                                        "vfork",  "getcontext", "swapcontext", "savectx"};
-    for (size_t index = 0; index < COUNT_OF(names); index++) {
-        const struct symbol *known = names_find(&listing->symbols, span_of(names[index]));
-        if (call->symbol ? span_ends_with(call->symbol->name, names[index])
-                         : known && known->flags & SYMBOL_ADDRESS_TAKEN) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static const char *doubt_about_node(const struct listing *listing, const struct node *node,
                                     bool follows_code)
 {

@@ -8,10 +8,11 @@
  * so do the temporaries that a person's function overwrites, if nothing in the file calls it.
  *
  * Landing pads and returns from longjmp need no edges: they receive only the saved registers,
- * which are live at every call.
+ * which are live at every call of a function that may have either.
  *
- * The upper half of an address is no value of the source language, so a compiler neither passes nor
- * returns one. A second solution, in which calls and returns read nothing, shows where each dies.
+ * Some values are a function's own: a compiler neither passes nor returns them. One is the upper
+ * half of an address, and another is whatever it keeps in a register that it has saved. A second
+ * solution, in which calls read nothing, shows where each dies.
  */
 #include "machine/text/convention.h"
 #include "machine/text/passes.h"
@@ -36,7 +37,7 @@ struct solver {
     struct node **queue;
     size_t queued_count;
     register_mask results; /* Those that any function that is not vouched for may return. */
-    bool follows_upper_halves;
+    bool follows_own_values;
 };
 
 static struct summary *summary_of(const struct solver *solver, const struct node *node)
@@ -46,8 +47,8 @@ static struct summary *summary_of(const struct solver *solver, const struct node
 
 static register_mask live_at_return(const struct solver *solver, const struct function *function)
 {
-    if (solver->follows_upper_halves) {
-        return function->results;
+    if (solver->follows_own_values) {
+        return SAVED_REGISTERS | function->results;
     }
     register_mask doubted =
         is_standard(function) ? 0 : (TEMPORARY_REGISTERS & ~function->spent) | solver->results;
@@ -62,7 +63,7 @@ static register_mask live_at_exit(const struct solver *solver, const struct node
     bool is_tail_call = target &&
                         !(target->flags & (SYMBOL_AMBIGUOUS | SYMBOL_VARIANT | SYMBOL_ASSIGNED)) &&
                         (target->node ? target->node->is_entry : !(target->flags & SYMBOL_LOCAL));
-    if (is_tail_call && solver->follows_upper_halves) {
+    if (is_tail_call && solver->follows_own_values) {
         return live_at_return(solver, node->function);
     }
     return is_tail_call && is_standard(node->function)
@@ -102,7 +103,7 @@ static register_mask live_out(const struct solver *solver, const struct node *no
 static register_mask live_at_callee(const struct solver *solver, const struct function *caller,
                                     const struct statement *call, register_mask live)
 {
-    if (is_ordinary_call(call) && solver->follows_upper_halves) {
+    if (is_ordinary_call(call) && solver->follows_own_values) {
         return live;
     }
     return is_ordinary_call(call) && is_standard(caller)
@@ -117,7 +118,7 @@ static register_mask step_back(const struct solver *solver, const struct functio
     if (instruction->flow == FLOW_CALL) {
         live = live_at_callee(solver, function, instruction, live);
     }
-    if (!solver->follows_upper_halves) {
+    if (!solver->follows_own_values) {
         instruction->live = live;
     }
     if (instruction->flags & IS_FROZEN) {
@@ -283,9 +284,9 @@ static bool may_read_anything(const struct statement *statement)
            (statement->flow == FLOW_CALL && !is_ordinary_call(statement));
 }
 
-/* Ends the life of the upper half that `maker` writes at its last reader, if that is in `node`. */
-static void release_upper_half(const struct solver *solver, const struct node *node,
-                               struct statement *maker)
+/* Ends the life of the value that `maker` writes at its last reader, if that is in `node`. */
+static void release_value(const struct solver *solver, const struct node *node,
+                          struct statement *maker)
 {
     register_mask holder = instruction_writes(maker);
     struct statement *last_reader = maker;
@@ -301,7 +302,10 @@ static void release_upper_half(const struct solver *solver, const struct node *n
             }
         }
     }
-    if (end == node->end && live_out(solver, node) & holder) {
+
+    /* What nothing here reads from a saved register is presumably meant for other code. */
+    bool is_meant_for_others = last_reader == maker && holder & SAVED_REGISTERS;
+    if (is_meant_for_others || (end == node->end && live_out(solver, node) & holder)) {
         return;
     }
 
@@ -312,19 +316,62 @@ static void release_upper_half(const struct solver *solver, const struct node *n
     }
 }
 
-static void release_upper_halves(struct solver *solver)
+/* The saved registers in which nothing but the function's visible paths looks for its values. */
+static register_mask find_own_registers(const struct listing *listing,
+                                        const struct function *function)
 {
-    solver->follows_upper_halves = true;
+    if (!is_standard(function)) {
+        return 0;
+    }
+
+    register_mask restored = 0;
+    FOR_EACH_NODE_OF (node, function) {
+        if (!node->is_entry && has_label(node, SYMBOL_IN_EXCEPTION_TABLE | SYMBOL_IN_REGISTER)) {
+            return 0;
+        }
+        FOR_EACH_STATEMENT (at, node) {
+            if (at->flow == FLOW_CALL && may_return_twice(listing, at)) {
+                return 0;
+            }
+            restored |= at->flags & IN_SAVE_SLOT ? instruction_writes(at) : 0;
+        }
+    }
+
+    register_mask frame_pointer = function->has_frame_pointer ? register_bit(RISCV_FP) : 0;
+    return restored & SAVED_REGISTERS & ~frame_pointer;
+}
+
+/* A restore brings back a caller's value, which an unwinder may want at any later call. */
+static bool fills_own_register(const struct statement *statement, register_mask own_registers)
+{
+    return statement->kind == STATEMENT_INSTRUCTION &&
+           instruction_writes(statement) & own_registers &&
+           !(statement->flags & (IN_SAVE_SLOT | IS_MACRO));
+}
+
+static void release_in_function(const struct solver *solver, const struct function *function)
+{
+    register_mask own_registers = find_own_registers(solver->listing, function);
+    FOR_EACH_NODE_OF (node, function) {
+        FOR_EACH_STATEMENT (at, node) {
+            if (makes_upper_half(at) || fills_own_register(at, own_registers)) {
+                release_value(solver, node, at);
+            }
+        }
+    }
+}
+
+static void release_own_values(struct solver *solver)
+{
+    solver->follows_own_values = true;
     FOR_EACH_NODE (node, solver->listing) {
         summary_of(solver, node)->live_in = 0;
     }
     solve(solver);
 
     FOR_EACH_NODE (node, solver->listing) {
-        FOR_EACH_STATEMENT (at, node) {
-            if (makes_upper_half(at)) {
-                release_upper_half(solver, node, at);
-            }
+        if (node == node->function->first) {
+            release_in_function(solver, node->function);
         }
     }
 }
@@ -351,6 +398,6 @@ void find_liveness(struct listing *listing)
         solve(&solver);
     }
     if (listing->is_compiled) {
-        release_upper_halves(&solver);
+        release_own_values(&solver);
     }
 }

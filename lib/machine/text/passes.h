@@ -26,11 +26,14 @@ void classify_labels(struct listing *listing);
 /* Makes the nodes and the functions. */
 void build_flow(struct listing *listing, const struct promises *promises);
 
-/* Gives each instruction its live registers. */
-void find_liveness(struct listing *listing);
+/* Whether a call may be to setjmp or one of its kin, whose second return has no edge. */
+bool may_return_twice(const struct listing *listing, const struct statement *call);
 
 /* Tells which accesses reach which parts of their function's frame. */
 void analyse_frames(struct listing *listing, const struct promises *promises);
+
+/* Gives each instruction its live registers. */
+void find_liveness(struct listing *listing);
 
 /* All the passes after the first. Each may count on those before it, unless memory has run out. */
 static inline void analyse_listing(struct listing *listing, const struct promises *promises)
@@ -38,8 +41,8 @@ static inline void analyse_listing(struct listing *listing, const struct promise
     classify_labels(listing);
     build_flow(listing, promises);
     if (!listing->arena.exhausted) {
-        find_liveness(listing);
         analyse_frames(listing, promises);
+        find_liveness(listing);
     }
 }
 

@@ -236,3 +236,195 @@ f:
 OUTLINED_FUNCTION_0:
     sd a0, %lo(x)(a5)
     ret
+
+# case: a callee does not read what a compiler keeps in a register that it has saved
+# vouch: convention
+    .ident "GCC: 12"
+    .globl f
+f:
+    addi sp, sp, -16
+    sd ra, 8(sp)
+    sd s1, 0(sp)
+    slli s1, a0, 48                     /* live s1 */
+    srli a0, s1, 63                     /* not live s1, live s2 */
+    call g
+    addi s1, a0, 1
+    mv a0, s1                           /* live s1 */
+    call g
+    mv a0, s1                           /* not live s1 */
+    call g
+    ld s1, 0(sp)
+    ld ra, 8(sp)
+    addi sp, sp, 16
+    ret
+
+# case: but a later block may, and so may code that is out of sight
+# vouch: convention
+    .ident "GCC: 12"
+    .globl f
+f:
+    addi sp, sp, -16
+    sd ra, 8(sp)
+    sd s1, 0(sp)
+    addi s1, a0, 1
+    mv a0, s1                           /* live s1 */
+    call g
+.L1:
+    mv a0, s1
+    addi s1, a0, 1
+    mv a0, s1                           /* live s1 */
+    call t0, OUTLINED_FUNCTION_0
+    addi s1, a0, 1
+    mv a0, s1                           /* live s1 */
+    call g
+    #APP
+    #NO_APP
+    addi s1, a0, 1                      /* live s1 */
+    call g
+    addi s1, a0, 1
+    mv a0, s1                           /* live s1 */
+    call g
+    beqz a0, .L2
+    jr a0
+.L2:
+    ld s1, 0(sp)
+    ld ra, 8(sp)
+    addi sp, sp, 16
+    ret
+
+# case: a register that is not saved may be a global variable
+# vouch: convention
+    .ident "GCC: 12"
+    .globl f
+f:
+    addi sp, sp, -16
+    sd ra, 8(sp)
+    sd s1, 0(sp)
+    slli s2, a0, 48
+    srli a0, s2, 63                     /* live s2 */
+    call g
+    ld s1, 0(sp)
+    ld ra, 8(sp)
+    addi sp, sp, 16
+    ret
+
+# case: so may one that seems saved, without the promise
+    .ident "GCC: 12"
+    .globl f
+f:
+    addi sp, sp, -16
+    sd ra, 8(sp)
+    sd s1, 0(sp)
+    slli s1, a0, 48
+    srli a0, s1, 63                     /* live s1 */
+    call g
+    ld s1, 0(sp)
+    ld ra, 8(sp)
+    addi sp, sp, 16
+    ret
+
+# case: a person's callee may read a saved register
+# vouch: convention
+    .globl f
+f:
+    addi sp, sp, -16
+    sd ra, 8(sp)
+    sd s1, 0(sp)
+    slli s1, a0, 48
+    srli a0, s1, 63                     /* live s1 */
+    call g
+    ld s1, 0(sp)
+    ld ra, 8(sp)
+    addi sp, sp, 16
+    ret
+
+# case: so may a landing pad
+# vouch: convention
+    .ident "GCC: 12"
+    .globl f
+f:
+    addi sp, sp, -16
+    sd ra, 8(sp)
+    sd s1, 0(sp)
+    slli s1, a0, 48
+    srli a0, s1, 63                     /* live s1 */
+    call g
+.L1:
+    ld s1, 0(sp)
+    ld ra, 8(sp)
+    addi sp, sp, 16
+    ret
+.Lpad:
+    mv a0, s1
+    call _Unwind_Resume
+    .section .gcc_except_table
+    .uleb128 .Lpad-.L1
+
+# case: or the target of a non-local goto
+# vouch: convention
+    .ident "GCC: 12"
+    .globl f
+f:
+    addi sp, sp, -16
+    sd ra, 8(sp)
+    sd s1, 0(sp)
+    lla a1, .L1
+    slli s1, a0, 48
+    srli a0, s1, 63                     /* live s1 */
+    call g
+.L1:
+    ld s1, 0(sp)
+    ld ra, 8(sp)
+    addi sp, sp, 16
+    ret
+
+# case: or the second return of a call
+# vouch: convention
+    .ident "GCC: 12"
+    .globl f
+f:
+    addi sp, sp, -16
+    sd ra, 8(sp)
+    sd s1, 0(sp)
+    call _setjmp
+    slli s1, a0, 48
+    srli a0, s1, 63                     /* live s1 */
+    call g
+    ld s1, 0(sp)
+    ld ra, 8(sp)
+    addi sp, sp, 16
+    ret
+
+# case: an unwinder may want a restored value
+# vouch: convention
+    .ident "GCC: 12"
+    .globl f
+f:
+    addi sp, sp, -16
+    sd ra, 8(sp)
+    sd s1, 0(sp)
+    beqz a0, .L1
+    ld s1, 0(sp)
+    mv a0, s1                           /* live s1 */
+    call abort
+.L1:
+    ld s1, 0(sp)
+    ld ra, 8(sp)
+    addi sp, sp, 16
+    ret
+
+# case: and a callee may follow the frame pointer
+# vouch: convention
+    .ident "GCC: 12"
+    .globl f
+f:
+    addi sp, sp, -16
+    sd ra, 8(sp)
+    sd s0, 0(sp)
+    addi s0, sp, 16
+    ld a0, -8(s0)                       /* live s0 */
+    call g
+    ld s0, 0(sp)
+    ld ra, 8(sp)
+    addi sp, sp, 16
+    ret
