@@ -49,12 +49,9 @@ def _compiler(bench: Bench, name: str, flag: str) -> Compiler:
 
 
 def _solve(bench: Bench, program: Program) -> tuple[list[Run], list[Record]]:
-    """Builds anew each time, since the solver's times are among the results.
-
-    Each function gets the default budget, however many share its file.
-    """
+    """Builds anew each time, since the solver's times are among the results."""
     def flags_for(target: Path) -> list[str]:
-        return ["-fcaif-exact=hot", "-fcaif-set=file_budget=0", f"-fcaif-exact-json={target}.json"]
+        return ["-fcaif-exact=hot", f"-fcaif-exact-json={target}.json"]
 
     with tempfile.TemporaryDirectory(prefix="exact-") as scratch:
         objects = build_in(Path(scratch), bench, program, flags_for)

@@ -5,7 +5,6 @@
 #include "common/solving.h"
 
 #include <fnmatch.h>
-#include <inttypes.h>
 #include <llvm-c/Core.h>
 #include <string.h>
 
@@ -13,8 +12,7 @@
 #define VERBATIM_MARK '\1'
 
 enum {
-    BUDGETS_PER_FILE = 4, /* So that no file holds a build up, however many functions it has. */
-    GOAL_SIZE = 1,        /* Among the choices of the option. */
+    GOAL_SIZE = 1, /* Among the choices of the option. */
 };
 
 bool exact_apply_option(struct exact_build *build, const char *word)
@@ -51,7 +49,6 @@ bool exact_apply_option(struct exact_build *build, const char *word)
 void exact_note_assignment(struct exact_build *build, const char *assignment)
 {
     build->has_goal |= fnmatch("goal=*", assignment, FNM_CASEFOLD) == 0;
-    build->has_file_budget |= fnmatch("file?budget=*", assignment, FNM_CASEFOLD) == 0;
 }
 
 bool exact_is_on(const struct exact_build *build)
@@ -93,15 +90,8 @@ static uint64_t option_value(const struct pipeline *pipeline, const char *name)
 bool exact_adjust_options(const struct exact_build *build, struct pipeline *pipeline,
                           LLVMModuleRef module)
 {
-    if (!build->has_goal &&
-        !pipeline_set(pipeline, "goal", is_built_for_size(module) ? "size" : "speed")) {
-        return false;
-    }
-
-    char file_budget[32];
-    snprintf(file_budget, sizeof file_budget, "%" PRIu64,
-             BUDGETS_PER_FILE * option_value(pipeline, "budget"));
-    return build->has_file_budget || pipeline_set(pipeline, "file_budget", file_budget);
+    return build->has_goal ||
+           pipeline_set(pipeline, "goal", is_built_for_size(module) ? "size" : "speed");
 }
 
 /* By name, since only with a choice is a function that the solver skips still scheduled. */

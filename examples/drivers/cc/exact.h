@@ -22,8 +22,7 @@ enum exact_scope {
 struct exact_build {
     enum exact_scope scope;
     struct command functions; /* Those that are solved whatever the scope. */
-    bool has_goal;            /* The user has set that option... */
-    bool has_file_budget;     /* ...or this one. */
+    bool has_goal;            /* The user has set that option. */
     const char *json_path;    /* Borrowed; or NULL. */
     struct output json;
     json_t *solutions; /* Of all the jobs so far. */
