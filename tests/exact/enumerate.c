@@ -352,18 +352,36 @@ static set operations_left(const struct stage *stage, const struct partial *part
     return (only(stage->operation_count) - 1) & ~partial->done;
 }
 
-/* `is_open`: the last instruction may yet get a partner, which would change its timing. */
+/* The longest latency of the operations to come that nothing can fuse with. */
+static uint32_t least_cycles_left(const struct stage *stage, set left)
+{
+    uint64_t cycles = 0;
+    for (; left; left &= left - 1) {
+        const struct operation *operation = &stage->operations[__builtin_ctz(left)];
+        if (!operation->partners && !operation->suits_copies) {
+            cycles = max_u64(cycles, single_execution(operation->instruction).latency_cycles);
+        }
+    }
+    return (uint32_t)cycles;
+}
+
 static uint64_t least_total(const struct enumeration *search, const struct partial *partial,
-                            struct block_cost so_far, bool is_open)
+                            struct block_cost so_far, const struct issue *issues)
 {
     set left = operations_left(search->stage, partial);
     if (search->model->objective == OBJECTIVE_SIZE) {
         return so_far.bytes + 2 * ((uint64_t)__builtin_popcount(left) + partial->copies_left);
     }
 
+    /* An open instruction may yet get a partner, which would change its timing. */
+    bool is_open = !issues[partial->count - 1].is_second;
     const struct machine_instruction *open = is_open ? &search->written[partial->count - 1] : NULL;
     uint64_t slots = so_far.slots + least_slots_left(search, left, partial->copies_left, open);
-    return search->model->slot_weight * slots + (is_open ? partial->cycles : so_far.cycles);
+
+    uint32_t settled_issue = partial->count > 1 ? issues[partial->count - 2].cycle : 0;
+    uint64_t cycles = max_u64(is_open ? partial->cycles : so_far.cycles,
+                              settled_issue + least_cycles_left(search->stage, left));
+    return search->model->slot_weight * slots + cycles;
 }
 
 static void extend(struct enumeration *search, const struct partial *partial);
@@ -401,7 +419,7 @@ static void append(struct enumeration *search, struct partial partial,
         return;
     }
 
-    uint64_t least = least_total(search, &partial, cost, !issues[partial.count - 1].is_second);
+    uint64_t least = least_total(search, &partial, cost, issues);
     partial.cycles = cost.cycles;
     if (factor * least + (search->next ? search->next->least_cost : 0) < search->way->cost) {
         extend(search, &partial);
