@@ -11,7 +11,7 @@ from pathlib import Path
 
 from tools import (StudyError, add_campaign_options, find_command, map_in_parallel, run_tool,
                    write_atomically)
-from trial import HANGS, SUCCEEDS, VARIANTS, Trial
+from trial import SUCCEEDS, VARIANTS, Trial
 
 # Some programs loop for ever. CAIF's build gets far longer than the stock one.
 STOCK_CPU_SECONDS = 1
@@ -66,18 +66,21 @@ class Campaign:
                                           for path in (trial.source, *trial.objects)])
         return remember(self._options.cache, key, run_stock)
 
-    def _hangs_with_gcc(self, trial: Trial) -> bool:
-        """Clang deletes some endless loops that GCC keeps."""
+    def _expected_behind_gcc(self, trial: Trial, with_clang: str) -> str:
+        """GCC contracts other expressions than clang, and keeps some endless loops."""
         if not any(variant.is_behind_gcc for variant in self._variants.values()):
-            return False
+            return with_clang
         trial.with_stock_gcc()
-        return trial.behaviour(STOCK_CPU_SECONDS) == HANGS
+        return trial.behaviour(STOCK_CPU_SECONDS)
 
     def _compare(self, trial: Trial) -> Verdict:
-        expected = self._expected(trial)
-
         # Where clang deletes an endless loop, the program runs off its function's end instead.
-        if not expected.startswith(SUCCEEDS) or self._hangs_with_gcc(trial):
+        with_clang = self._expected(trial)
+        if not with_clang.startswith(SUCCEEDS):
+            return Verdict(trial.seed, skipped=True)
+
+        with_gcc = self._expected_behind_gcc(trial, with_clang)
+        if not with_gcc.startswith(SUCCEEDS):
             return Verdict(trial.seed, skipped=True)
 
         verdict = Verdict(trial.seed)
@@ -88,6 +91,7 @@ class Campaign:
             except StudyError as error:
                 verdict.failures.append(f"{label}: {error}")
                 continue
+            expected = with_gcc if variant.is_behind_gcc else with_clang
             if (actual := trial.behaviour(CAIF_CPU_SECONDS)) != expected:
                 verdict.failures.append(f"{label}: {actual}, not {expected}")
         return verdict
