@@ -48,6 +48,10 @@ class Campaign(CommandTest):
         report = self.output(*SPILLS, "--first-seed", 2, "--count", 1, *variants("gcc-exact"))
         self.assertRegex(report, r"gcc-exact: .* [1-9] Improved")
 
+    def test_gcc_may_round_differently_from_clang(self):
+        report = self.output(*KERNELS, "--first-seed", 3, "--count", 1, *variants("gcc"))
+        self.assertIn("seeds 3 to 3: 1 programs compared", report)
+
     def test_a_campaign_that_moves_no_load_fails(self):
         build = self.compiler_that_substitutes("*", "int main(void) {}")
         result = self.attempt(*CSMITH, *build, "--count", 1, *variants("speculate"))
