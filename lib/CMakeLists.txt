@@ -21,6 +21,7 @@ add_subdirectory(alias)
 add_subdirectory(fuse)
 add_subdirectory(speculate)
 add_subdirectory(profile)
+add_subdirectory(ise)
 
 add_subdirectory(api)
 
