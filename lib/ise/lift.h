@@ -16,4 +16,10 @@ bool lift_program(struct flow_program *program, struct arena *arena, LLVMModuleR
                   const struct settings *settings, const struct component_table *components,
                   unsigned unroll_factor);
 
+/*
+ * Which operand of an operation's LLVM instruction is the node's operand number `operand`. The rest
+ * are constants that its label stands for: flags, fixed indices, and amounts that decide its logic.
+ */
+unsigned lift_operand_index(const struct flow_node *node, uint32_t operand);
+
 #endif
