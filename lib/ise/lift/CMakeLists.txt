@@ -1,0 +1,15 @@
+caif_embed_text(${CMAKE_CURRENT_SOURCE_DIR}/default.components escaped)
+file(CONFIGURE OUTPUT default.c CONTENT "const char default_components_text[] = \"${escaped}\";\n")
+
+target_sources(caif_objects PRIVATE
+    ${CMAKE_CURRENT_BINARY_DIR}/default.c
+    ../components.c
+    addressing.c
+    block.c
+    cycles.c
+    labels.c
+    lift.c
+    operation.c
+    order.c
+    unroll.c
+    weights.c)

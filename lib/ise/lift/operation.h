@@ -1,0 +1,36 @@
+/* Which instructions may become part of a new one, and what logic each of them needs. */
+#ifndef ISE_LIFT_OPERATION_H
+#define ISE_LIFT_OPERATION_H
+
+#include "ir/module.h"
+#include "ise/graph.h"
+
+enum {
+    LABEL_BYTES = 128
+};
+
+/* Two instructions with the same text and types compute the same, once their flags are dropped. */
+struct operation {
+    char text[LABEL_BYTES];
+    bool is_commutative;
+    uint8_t parts[COMPONENT_COUNT]; /* How many of each component it takes, one after another. */
+    int64_t offset_bytes;           /* The constant part of a getelementptr. */
+};
+
+/* False if the instruction must stay as it is. */
+bool operation_describe(const struct ir_module *ir, LLVMValueRef instruction,
+                        struct operation *operation);
+
+/* Whether an operation's text stands for one of its operands, which is then no edge. */
+bool operation_absorbs(LLVMValueRef instruction, unsigned index);
+
+/* The sum of its parts. */
+struct component operation_cost(const struct operation *operation,
+                                const struct component_table *components);
+
+/* An integer of at most 64 bits, a pointer, a float or a double. */
+bool type_fits_register(LLVMTypeRef type);
+
+bool is_integer_division(LLVMValueRef instruction);
+
+#endif
