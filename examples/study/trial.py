@@ -1,6 +1,7 @@
 """The builds and runs of one random program, with and without CAIF."""
 import hashlib
 import json
+import random
 import re
 import signal
 import subprocess
@@ -21,6 +22,9 @@ SPECULATION_DISTANCES = (1, 2, 16, 1, 4)
 
 #: For each function. It is small, since many programs find more than a long search does.
 EXACT_BUDGET = 1_000_000
+
+#: For the enumeration of a program's custom instructions, and small for the same reason.
+DISCOVERY_BUDGET = 300_000
 
 #: The behaviour of a program that does not end, and how that of one that ends well starts.
 HANGS, SUCCEEDS = "hangs", "exit code 0 "
@@ -118,20 +122,38 @@ class Trial:
                     self.program)
         return _solver_changes(results)
 
+    def with_new_instructions(self, level: str, *flags: str) -> Counter[str]:
+        """Runs `caif ise --rewrite` on stock clang's IR, and compiles the result at `level`."""
+        plain, rewritten = map(self.source.with_suffix, (".bc", ".new.ll"))
+        clang = (str(find_command(self.build, "caif-cc")), "-fcaif=off")
+        self._compile(*clang, *["-g"] * (self.seed % 7 < 3), "-c", "-emit-llvm", output=plain)
+        run_quietly(f"rewrite program {self.seed}", find_command(self.build, "caif"), "ise", *flags,
+                    "--rewrite", rewritten, plain)
+        run_quietly(f"link program {self.seed}", *clang, level, "-w", "-fverify-intermediate-code",
+                    rewritten, *self.objects, "-o", self.program)
+
+        # The definitions come last, and those of SIMD instructions hold calls of their own.
+        code = re.split(r"define internal .*@caif\.ise\.", rewritten.read_text())[0]
+        return Counter("Grouped" if lanes else "Replaced"
+                       for lanes in re.findall(r"@caif\.ise\.\d+(\.x\d+)?", code))
+
 
 @dataclass(frozen=True)
 class Variant:
     """One way to build with CAIF."""
 
-    #: For a seed: the flags of caif-cc or of `caif exact`, or behind GCC the one rule set.
+    #: For a seed: the flags of caif-cc or of a subcommand, or behind GCC the one rule set.
     words: Callable[[int], list[str]]
     is_behind_gcc: bool = False
     runs_solver: bool = False
+    adds_instructions: bool = False
     #: A kind of change without which a campaign has tested nothing.
     needed_change: str | None = None
 
     def build(self, trial: Trial) -> Counter[str]:
         words = self.words(trial.seed)
+        if self.adds_instructions:
+            return trial.with_new_instructions(*words)
         if self.runs_solver:
             return trial.with_solver(self.is_behind_gcc, *words)
         return trial.with_gcc(*words) if self.is_behind_gcc else trial.with_caif(*words)
@@ -170,6 +192,15 @@ def _solving_flags(seed: int) -> list[str]:
             f"-fcaif-set=budget={EXACT_BUDGET}"]
 
 
+def _discovery_flags(seed: int) -> list[str]:
+    """First the level to compile at afterwards. Free transfers make SIMD groups abound."""
+    choose = random.Random(seed).choice
+    return [choose(("-O0", "-O2")), f"--ports={choose(('2,1', '3,2', '4,2', '6,3'))}",
+            f"--vector-width={choose((2, 3, 4, 8))}", f"--level={choose(('full', 'full', 'paper'))}",
+            f"--max-instructions={choose((3, 10, 40))}", f"--budget={DISCOVERY_BUDGET}",
+            f"--set=free_transfers={choose(('on', 'on', 'on', 'off'))}"]
+
+
 VARIANTS = {
     "default": Variant(lambda seed: []),
     "forced": Variant(_forcing_flags),
@@ -183,4 +214,5 @@ VARIANTS = {
     "gcc-exact": Variant(_solver_flags, is_behind_gcc=True, runs_solver=True,
                          needed_change="Improved"),
     "cc-exact": Variant(_solving_flags, needed_change="Improved"),
+    "ise": Variant(_discovery_flags, adds_instructions=True, needed_change="Grouped"),
 }

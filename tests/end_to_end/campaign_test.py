@@ -48,6 +48,16 @@ class Campaign(CommandTest):
         report = self.output(*SPILLS, "--first-seed", 2, "--count", 1, *variants("gcc-exact"))
         self.assertRegex(report, r"gcc-exact: .* [1-9] Improved")
 
+    def test_new_instructions_replace_operations_and_behave_the_same(self):
+        report = self.output(*SPILLS, "--count", 2, *variants("ise"))
+        self.assertRegex(report, r"ise: .* [1-9]\d* Grouped, [1-9]\d* Replaced")
+
+    def test_a_campaign_that_forms_no_simd_group_fails(self):
+        build = self.compiler_that_substitutes("*", "int main(void) {}")
+        result = self.attempt(*CSMITH, *build, "--count", 1, *variants("ise"))
+        self.assertEqual(result.returncode, 1)
+        self.assertIn("ise tested nothing", result.stderr)
+
     def test_gcc_may_round_differently_from_clang(self):
         report = self.output(*KERNELS, "--first-seed", 3, "--count", 1, *variants("gcc"))
         self.assertIn("seeds 3 to 3: 1 programs compared", report)

@@ -1,2 +1,5 @@
 add_library(ise_sketch STATIC sketch.c)
 target_link_libraries(ise_sketch PUBLIC test_harness caif_internal)
+caif_add_suites(check LINK ise_sketch)
+caif_add_suites(rewrite LINK ir_harness caif_internal)
+target_link_options(ise_rewrite_test PRIVATE LINKER:--wrap=calloc)

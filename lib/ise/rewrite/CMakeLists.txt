@@ -1,0 +1,1 @@
+target_sources(caif_objects PRIVATE check.c define.c order.c replace.c step.c)
