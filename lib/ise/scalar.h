@@ -17,7 +17,7 @@ struct scalar_limits {
     uint32_t write_ports;
     uint32_t instruction_count;
     uint64_t area_milliadders; /* Of all the instructions together. */
-    uint64_t budget;           /* For the module's enumeration, in subgraphs visited. */
+    uint64_t budget;           /* For the module's enumeration, in units of work. */
 };
 
 /* Where a step of an instruction takes an operand from. */
