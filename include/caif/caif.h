@@ -12,6 +12,7 @@
 #include <caif/facts.h>
 #include <caif/hints.h>
 #include <caif/hoist.h>
+#include <caif/ise.h>
 #include <caif/names.h>
 #include <caif/optimizer.h>
 #include <caif/options.h>

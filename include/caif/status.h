@@ -36,6 +36,8 @@ typedef enum caif_status {
     CAIF_ERROR_INVALID_PROFILE = 11,
     /** The text is not a model of name hints or a training file, or is a damaged one. */
     CAIF_ERROR_INVALID_HINTS = 12,
+    /** The text is not a table of components. */
+    CAIF_ERROR_INVALID_COMPONENTS = 13,
 } caif_status;
 
 /**

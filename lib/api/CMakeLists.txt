@@ -11,6 +11,7 @@ target_sources(caif_objects PRIVATE
     facts.c
     hints.c
     hoist.c
+    ise.c
     names.c
     optimizer.c
     oracle.c

@@ -25,6 +25,8 @@ const char *caif_status_text(caif_status status)
         return "invalid profile";
     case CAIF_ERROR_INVALID_HINTS:
         return "invalid model or training file";
+    case CAIF_ERROR_INVALID_COMPONENTS:
+        return "invalid component table";
     }
     return "unknown status";
 }

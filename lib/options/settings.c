@@ -1,5 +1,9 @@
 #include "options/settings.h"
 
+#include "ise/simd.h"
+
+#define MOST_MILLIADDERS UINT64_C(1000000000000)
+
 static const char *const levels[] = {"off", "paper", "full", NULL};
 static const char *const packings[] = {"off", "auto", "always", NULL};
 static const char *const speculations[] = {"off", "auto", "always", NULL};
@@ -82,6 +86,31 @@ static const struct parameter options[] = {
      "The work for a whole file; 0 is no limit. The default grows with a larger budget."},
     {FIELD(time_limit_ms), NUMBER(0, 0, UINT32_MAX),
      "When it stops searching a file; 0 is never. A limit makes the result depend on the host."},
+    {FIELD(ise_read_ports), NUMBER(4, 1, MOST_PORTS),
+     "How many registers a custom instruction may read."},
+    {FIELD(ise_write_ports), NUMBER(2, 1, MOST_PORTS),
+     "How many registers a custom instruction may write."},
+    {FIELD(ise_instructions), NUMBER(10, 0, 256), "How many custom instructions may be selected."},
+    {FIELD(ise_area_milliadders), NUMBER(MOST_MILLIADDERS, 0, MOST_MILLIADDERS),
+     "The area of all custom scalar instructions together, in thousandths of an adder."},
+    {FIELD(ise_unroll_factor), NUMBER(8, 1, 64),
+     "At level full, unroll hot loops up to this often before looking for custom instructions."},
+    {FIELD(ise_budget), NUMBER(20000000, 0, UINT64_C(1) << 50),
+     "How many subgraphs of a module the search for custom instructions may visit."},
+    {FIELD(vector_width), NUMBER(4, 1, MOST_LANES),
+     "The lanes of a custom SIMD instruction; 1 allows none."},
+    {FIELD(partial_vectors), CHOICE(parameter_switch, true),
+     "At level full, let a custom SIMD instruction run with idle lanes."},
+    {FIELD(shuffle_cycles), NUMBER(0, 0, 1000),
+     "What it costs to build a custom SIMD instruction's operand from other vectors."},
+    {FIELD(extract_cycles), NUMBER(0, 0, 1000),
+     "What it costs, beyond the write ports, to take scalars out of such an instruction's result."},
+    {FIELD(free_transfers), CHOICE(parameter_switch, false),
+     "Charge custom SIMD instructions nothing for packing and unpacking."},
+    {FIELD(circuit_penalty), NUMBER(2, 0, 1000),
+     "How much each dependence cycle counts against a SIMD candidate, when one must be removed."},
+    {FIELD(circuit_budget), NUMBER(1000000, 0, UINT64_C(1) << 50),
+     "How many edges the search for those cycles may follow in one block."},
 };
 
 const struct parameter_table settings_table = {"option", options, COUNT_OF(options)};

@@ -74,6 +74,19 @@ struct settings {
     uint64_t budget;
     uint64_t file_budget;
     uint64_t time_limit_ms;
+    uint64_t ise_read_ports;
+    uint64_t ise_write_ports;
+    uint64_t ise_instructions;
+    uint64_t ise_area_milliadders;
+    uint64_t ise_unroll_factor;
+    uint64_t ise_budget;
+    uint64_t vector_width;
+    uint64_t partial_vectors;
+    uint64_t shuffle_cycles;
+    uint64_t extract_cycles;
+    uint64_t free_transfers;
+    uint64_t circuit_penalty;
+    uint64_t circuit_budget;
 
     struct rule_set rule_set;
     struct hint_model hint_model;

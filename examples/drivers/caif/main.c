@@ -17,6 +17,7 @@ static const struct subcommand {
     {"opt", run_opt, "rearrange LLVM IR so that its loads and stores fuse"},
     {"sched", run_sched, "reorder RISC-V assembly so that more of it fuses"},
     {"exact", run_exact, "allocate registers and schedule assembly with a SAT solver"},
+    {"ise", run_ise, "discover custom scalar and SIMD instructions, or suggest fusion rules"},
     {"options", run_options, "list the options of libcaif"},
     {"rules", run_rules, "list, check, show and export sets of fusion rules"},
     {"hints", run_hints, "collect, train, measure and show models that guess branches from names"},

@@ -6,6 +6,7 @@
 
 bool run_exact(int count, char **arguments);
 bool run_hints(int count, char **arguments);
+bool run_ise(int count, char **arguments);
 bool run_opt(int count, char **arguments);
 bool run_options(int count, char **arguments);
 bool run_rules(int count, char **arguments);

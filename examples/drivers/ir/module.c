@@ -204,6 +204,15 @@ static void write_bitcode(LLVMModuleRef module, FILE *stream)
     LLVMDisposeMemoryBuffer(bytes);
 }
 
+void module_print(LLVMModuleRef module, enum module_format format, FILE *stream)
+{
+    if (format == MODULE_TEXT) {
+        write_text(module, stream);
+    } else {
+        write_bitcode(module, stream);
+    }
+}
+
 bool module_write(LLVMModuleRef module, enum module_format format, const char *path)
 {
     struct output output;
@@ -211,11 +220,7 @@ bool module_write(LLVMModuleRef module, enum module_format format, const char *p
         return false;
     }
 
-    if (format == MODULE_TEXT) {
-        write_text(module, output.stream);
-    } else {
-        write_bitcode(module, output.stream);
-    }
+    module_print(module, format, output.stream);
     return output_commit(&output);
 }
 

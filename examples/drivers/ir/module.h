@@ -4,6 +4,7 @@
 
 #include <llvm-c/Types.h>
 #include <stdbool.h>
+#include <stdio.h>
 
 enum module_format {
     MODULE_BITCODE,
@@ -12,6 +13,9 @@ enum module_format {
 
 /* Reads either format into a context of its own. "-" is stdin. The module is not verified. */
 LLVMModuleRef module_read(const char *path);
+
+/* Leaves a failed write for the stream to tell. */
+void module_print(LLVMModuleRef module, enum module_format format, FILE *stream);
 
 /* Writes all or nothing. "-" is stdout. */
 bool module_write(LLVMModuleRef module, enum module_format format, const char *path);

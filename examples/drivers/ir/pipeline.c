@@ -126,7 +126,7 @@ static bool report_invalid(const char *name, const char *report)
                          culprit_length ? " See: " : "", culprit_length, culprit);
 }
 
-static bool report_failure(caif_status status, const char *name, const char *message)
+bool pipeline_report_failure(caif_status status, const char *name, const char *message)
 {
     return status == CAIF_ERROR_INVALID_IR ? report_invalid(name, message)
                                            : message_error("%s: %s", name, message);
@@ -148,13 +148,17 @@ static caif_status instrument(const struct pipeline *pipeline, LLVMModuleRef mod
     return caif_profile_instrument_branches(pipeline->profile, module, path, program);
 }
 
-static bool run_profile(const struct pipeline *pipeline, LLVMModuleRef module, const char *name)
+bool pipeline_run_profile(const struct pipeline *pipeline, LLVMModuleRef module, const char *name)
 {
     caif_profile *profile = pipeline->profile;
+    if (!profile) {
+        return true;
+    }
+
     caif_status status =
         pipeline->is_guided ? caif_profile_apply(profile, module) : instrument(pipeline, module);
     if (status != CAIF_OK) {
-        return report_failure(status, name, caif_profile_error(profile));
+        return pipeline_report_failure(status, name, caif_profile_error(profile));
     }
 
     const char *warning;
@@ -169,13 +173,13 @@ bool pipeline_run(struct pipeline *pipeline, LLVMModuleRef module, const char *n
     if (pipeline->collects && !baseline_annotate(module)) {
         return false;
     }
-    if (pipeline->profile && !run_profile(pipeline, module, name)) {
+    if (!pipeline_run_profile(pipeline, module, name)) {
         return false;
     }
 
     caif_status status = caif_optimizer_run(pipeline->optimizer, module);
     if (status != CAIF_OK) {
-        return report_failure(status, name, caif_optimizer_error(pipeline->optimizer));
+        return pipeline_report_failure(status, name, caif_optimizer_error(pipeline->optimizer));
     }
 
     if (pipeline->remarks.stream) {

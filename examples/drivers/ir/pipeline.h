@@ -47,6 +47,12 @@ bool pipeline_use_profile(struct pipeline *pipeline, const char *path);
 /* Fixes the options and opens the file of remarks, unless that has been done. */
 bool pipeline_start(struct pipeline *pipeline);
 
+/* Prints what libcaif said of the module called `name`. Returns false. */
+bool pipeline_report_failure(caif_status status, const char *name, const char *message);
+
+/* The first step of pipeline_run: gives a module its profile or its counters, if it has any. */
+bool pipeline_run_profile(const struct pipeline *pipeline, LLVMModuleRef module, const char *name);
+
 /* Optimises a module. `name` is what messages call it. */
 bool pipeline_run(struct pipeline *pipeline, LLVMModuleRef module, const char *name);
 
