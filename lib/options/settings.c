@@ -102,15 +102,15 @@ static const struct parameter options[] = {
     {FIELD(partial_vectors), CHOICE(parameter_switch, true),
      "At level full, let a custom SIMD instruction run with idle lanes."},
     {FIELD(shuffle_cycles), NUMBER(0, 0, 1000),
-     "What it costs to build a custom SIMD instruction's operand from other vectors."},
+     "The cycles that shuffling adds to each transfer of scalars into a SIMD register."},
     {FIELD(extract_cycles), NUMBER(0, 0, 1000),
-     "What it costs, beyond the write ports, to take scalars out of such an instruction's result."},
+     "The cycles that extracting adds to each transfer out of one."},
     {FIELD(free_transfers), CHOICE(parameter_switch, false),
      "Charge custom SIMD instructions nothing for packing and unpacking."},
     {FIELD(circuit_penalty), NUMBER(2, 0, 1000),
      "How much each dependence cycle counts against a SIMD candidate, when one must be removed."},
-    {FIELD(circuit_budget), NUMBER(1000000, 0, UINT64_C(1) << 50),
-     "How many edges the search for those cycles may follow in one block."},
+    {FIELD(circuit_budget), NUMBER(100000, 0, UINT64_C(1) << 50),
+     "How many edges the search for those cycles may follow in one block, for each width."},
 };
 
 const struct parameter_table settings_table = {"option", options, COUNT_OF(options)};

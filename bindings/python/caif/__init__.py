@@ -2,7 +2,7 @@
 
 `optimize` does it all for IR. `Alias`, `Pairs`, `Hoist` and `Plan` are its steps, one by one.
 `schedule` does it for assembly, and `BlockScheduler` for encoded instructions. `solve` hands
-assembly to a SAT solver. All obey `Rules`.
+assembly to a SAT solver. All obey `Rules`. `discover` finds custom instructions for IR.
 """
 from caif._native import Error, explain, version
 from caif.alias import Alias
@@ -11,6 +11,7 @@ from caif.block import BlockScheduler, ScheduledBlock
 from caif.exact import Exact, Solved, mark_counts, solve
 from caif.hints import Hints
 from caif.hoist import Hoist, Verdict
+from caif.ise import Discovered, Ise, default_components, discover
 from caif.module import Module
 from caif.optimizer import Optimizer, optimize
 from caif.options import Options, describe_options
@@ -22,8 +23,9 @@ from caif.profile import Profile
 from caif.rules import Rules, shipped_rules
 from caif.values import Block, Function, Instruction, Value
 
-__all__ = ["Alias", "Assembly", "Block", "BlockScheduler", "Branch", "Error", "Exact", "Function",
-           "Hints", "Hoist", "Instruction", "Location", "Module", "Optimizer", "Options", "Oracle",
-           "Pair", "Pairs", "Plan", "Probability", "Profile", "Rules", "Scheduled",
-           "ScheduledBlock", "Solved", "Step", "Value", "Verdict", "describe_options", "explain",
-           "mark_counts", "optimize", "schedule", "shipped_rules", "solve", "version"]
+__all__ = ["Alias", "Assembly", "Block", "BlockScheduler", "Branch", "Discovered", "Error", "Exact",
+           "Function", "Hints", "Hoist", "Instruction", "Ise", "Location", "Module", "Optimizer",
+           "Options", "Oracle", "Pair", "Pairs", "Plan", "Probability", "Profile", "Rules",
+           "Scheduled", "ScheduledBlock", "Solved", "Step", "Value", "Verdict",
+           "default_components", "describe_options", "discover", "explain", "mark_counts",
+           "optimize", "schedule", "shipped_rules", "solve", "version"]
