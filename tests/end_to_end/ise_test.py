@@ -24,7 +24,7 @@ define void @f(i32 %a, i32 %b, i32 %c, i32 %d, i32 %e, i32 %f, i32 %g, i32 %h, p
   ret void
 }
 """
-FIGURE_1_COMPONENTS = "add 1 0.5 1\nmultiply 2 1.4 8\nstore 0\nbranch 0\n"
+FIGURE_1_COMPONENTS = "caif-components 1\nadd 1 0.5 1\nmultiply 2 1.4 8\nstore 0\nbranch 0\n"
 
 # The deeper loop never runs.
 PROGRAM = """

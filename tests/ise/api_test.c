@@ -99,15 +99,15 @@ END_TEST
 START_TEST(each_table_starts_from_the_default_and_a_bad_one_changes_nothing)
 {
     uint64_t usual_cycles = discover().base_cycles;
-    ck_assert_int_eq(set_components("load 100\n"), CAIF_OK);
+    ck_assert_int_eq(set_components("caif-components 1\nload 100\n"), CAIF_OK);
     uint64_t slow_cycles = discover().base_cycles;
     ck_assert_uint_gt(slow_cycles, usual_cycles);
 
-    ck_assert_int_eq(set_components("store 100\nlode 1\n"), CAIF_ERROR_INVALID_COMPONENTS);
-    ck_assert_ptr_nonnull(strstr(caif_ise_error(ise), "table:2:"));
+    ck_assert_int_eq(set_components("caif-components 1\nstore 100\nlode 1\n"), CAIF_ERROR_INVALID_COMPONENTS);
+    ck_assert_ptr_nonnull(strstr(caif_ise_error(ise), "table:3:"));
     ck_assert_uint_eq(discover().base_cycles, slow_cycles);
 
-    ck_assert_int_eq(set_components("call 100\n"), CAIF_OK);
+    ck_assert_int_eq(set_components("caif-components 1\ncall 100\n"), CAIF_OK);
     ck_assert_uint_eq(discover().base_cycles, usual_cycles);
 }
 END_TEST

@@ -17,7 +17,8 @@ class Discovery(unittest.TestCase):
         self.module = self.enterContext(caif.Module(MIX, trusted=True))
 
     def test_a_table_and_options_steer_it(self):
-        found = caif.discover(self.module, components="logic 3 0.25 0.5\nbranch 0\n")
+        table = "caif-components 1\nlogic 3 0.25 0.5\nbranch 0\n"
+        found = caif.discover(self.module, components=table)
         self.assertEqual((found.summary["base_cycles"], found.summary["scalar_cycles"]), (6, 1))
         self.assertEqual([(each["inputs"], each["area"]) for each in found.instructions], [(3, 1)])
         self.assertIn("@mix", found.report)

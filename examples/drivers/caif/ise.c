@@ -29,7 +29,7 @@ static const char help[] =
     "  --components FILE     the cycles, delays and areas of operations\n"
     "  --show-components     print the default table, in the form of that file\n"
     "  --profile-use FILE    weigh blocks by a profile, not by loop depth; several files add up\n"
-    "  --budget WORK         how many subgraphs to visit, such as 50M\n"
+    "  --budget WORK         for the enumeration of the whole module, such as 500M\n"
     "  --set NAME=VALUE      set any option that 'caif options' lists\n"
     "  --json FILE           write the estimates and the instructions\n"
     "  --rewrite OUT         write IR that calls a function for each instruction; bitcode for .bc\n"
