@@ -24,5 +24,6 @@
 #include <caif/reason.h>
 #include <caif/rules.h>
 #include <caif/status.h>
+#include <caif/suggest.h>
 
 #endif

@@ -46,6 +46,8 @@ typedef struct fusesim_profile_row {
      */
     const uint64_t *stretch_runs;
     size_t stretch_count; /**< Zero for an instruction, and for code without a symbol. */
+
+    uint32_t encoding; /**< As first fetched, a compressed one in the low half; 0 for a function. */
 } fusesim_profile_row;
 
 /**

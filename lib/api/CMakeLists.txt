@@ -3,7 +3,8 @@ target_sources(machine_objects PRIVATE
     block.c
     options.c
     rules.c
-    status.c)
+    status.c
+    suggest.c)
 
 target_sources(caif_objects PRIVATE
     alias.c

@@ -284,14 +284,14 @@ fusesim_status fusesim_profile_get_row(const fusesim_profile *profile, fusesim_p
                                        size_t index, fusesim_profile_row *row)
 {
     if (table == FUSESIM_PROFILE_MISSED_PAIRS || index >= fusesim_profile_count(profile, table) ||
-        !row || row->size < sizeof *row) {
+        !row || row->size < offsetof(fusesim_profile_row, encoding)) {
         return FUSESIM_ERROR_ARGUMENT;
     }
 
     const struct table *rows =
         table == FUSESIM_PROFILE_FUNCTIONS ? &profile->functions : &profile->instructions;
     size_t size = row->size;
-    *row = rows->entries[index].row;
+    memcpy(row, &rows->entries[index].row, min_u64(size, sizeof *row));
     row->size = size;
     return FUSESIM_OK;
 }

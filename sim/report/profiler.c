@@ -15,6 +15,7 @@ static struct site *find_site(struct profiler *profiler, struct arena *arena,
     site->instruction = record->instruction;
     site->index = profiler->sites.count;
     site->row.pc = record->pc;
+    site->row.encoding = record->instruction.encoding;
     bool is_kept = VECTOR_PUSH(arena, &profiler->sites, site) &&
                    map_put(arena, &profiler->site_at_pc, record->pc, site);
     return is_kept ? site : NULL;

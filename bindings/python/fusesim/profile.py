@@ -34,7 +34,8 @@ def _function(row: Row) -> Row:
 
 
 def _instruction(row: Row) -> Row:
-    return {**_function(row), "offset": row["function_offset"], "text": row["text"]}
+    return {**_function(row), "offset": row["function_offset"], "encoding": row["encoding"],
+            "text": row["text"]}
 
 
 def _stretches(row: Row) -> Row:

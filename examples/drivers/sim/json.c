@@ -126,6 +126,7 @@ static json_t *json_of_place(const fusesim_profile_row *row, fusesim_profile_tab
         return json_with(place, "stretches", json_of_stretches(row));
     }
     place = json_with_count(place, "offset", row->function_offset);
+    place = json_with_count(place, "encoding", row->encoding);
     return json_with(place, "text", json_string(row->text));
 }
 
