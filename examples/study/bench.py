@@ -26,6 +26,7 @@ from results import Entry, Results
 from scheduler_speed import run_scheduler_speed
 from speculation import run_speculation
 from speed import find_missed_targets, format_speed, load_or_measure_speed
+from suggested_rules import run_suggested_rules
 from tools import (CORES, StudyError, find_command, make_parser, positive, run_main, run_tool,
                    write_atomically)
 
@@ -38,6 +39,7 @@ MEASURES_OF_PART: dict[str, list[Callable[[Bench], Findings]]] = {
     catalog.COMPILE_COST: [run_cost_beside_clang, run_cost_growth],
     catalog.ALIAS_CHECK: [run_alias_check],
     catalog.SCHEDULER: [run_behind_gcc, run_scheduler_speed],
+    catalog.SUGGESTED_RULES: [run_suggested_rules],
     catalog.REAL_CORES: [run_real_cores],
     catalog.EXACT: [run_exact, run_long_functions]}
 

@@ -28,8 +28,9 @@ ALIAS_CHECK = "alias-check"
 SCHEDULER = "scheduler"
 REAL_CORES = "real-cores"
 EXACT = "exact"
+SUGGESTED_RULES = "suggested-rules"
 PARTS = (SPEED, ABLATION, SPECULATION, HINTS, LOAD_MOTION, COMPILE_COST, ALIAS_CHECK, SCHEDULER,
-         REAL_CORES, EXACT)
+         SUGGESTED_RULES, REAL_CORES, EXACT)
 
 
 def _c_layer(source: Path) -> Benchmark:

@@ -50,7 +50,9 @@ def _build(bench: Bench, program: Program, folder: Path, *flags: str) -> Program
 def _profile(bench: Bench, program: Program) -> Row:
     executable = Path(program.executable or "")
     report = executable.with_name("run.json")
-    emulate(program, executable, emulator=(find_command(bench.build, "fusesim"), "run",
+    region = [f"--{name.replace('_', '-')}" + ("" if name == "markers" else f"={value}")
+              for name, value in program.region.items()]
+    emulate(program, executable, emulator=(find_command(bench.build, "fusesim"), "run", *region,
                                            "--functional", "--profile", "--json", report))
     run: Row = json.loads(report.read_text())
     return run

@@ -21,11 +21,12 @@ from caif.plan import Plan, Step
 from caif.probability import Branch, Probability
 from caif.profile import Profile
 from caif.rules import Rules, shipped_rules
+from caif.suggest import Suggested, suggest_rules
 from caif.values import Block, Function, Instruction, Value
 
 __all__ = ["Alias", "Assembly", "Block", "BlockScheduler", "Branch", "Discovered", "Error", "Exact",
            "Function", "Hints", "Hoist", "Instruction", "Ise", "Location", "Module", "Optimizer",
            "Options", "Oracle", "Pair", "Pairs", "Plan", "Probability", "Profile", "Rules",
-           "Scheduled", "ScheduledBlock", "Solved", "Step", "Value", "Verdict",
+           "Scheduled", "ScheduledBlock", "Solved", "Step", "Suggested", "Value", "Verdict",
            "default_components", "describe_options", "discover", "explain", "mark_counts",
-           "optimize", "schedule", "shipped_rules", "solve", "version"]
+           "optimize", "schedule", "shipped_rules", "solve", "suggest_rules", "version"]

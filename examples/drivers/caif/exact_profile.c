@@ -1,19 +1,10 @@
 #include "caif/exact_profile.h"
 
-#include "common/input.h"
-#include "common/json.h"
+#include "caif/run_file.h"
 #include "common/message.h"
 #include "common/solving.h"
 
 #include <stdlib.h>
-#include <string.h>
-
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
-#define ADVICE "'fusesim run --profile --json FILE' writes one"
-
-enum {
-    SCHEMA = 1
-};
 
 static bool read_runs(json_t *stretches, uint64_t *runs)
 {
@@ -48,43 +39,16 @@ static bool pass_function(caif_exact *exact, const char *path, json_t *row, size
     return done;
 }
 
-static bool pass_functions(caif_exact *exact, const char *path, json_t *document)
+bool exact_read_profile(caif_exact *exact, const char *path)
 {
-    json_t *rows = json_object_get(json_object_get(document, "profile"), "functions");
-    if (!json_is_array(rows)) {
-        return message_error("%s has no profile; " ADVICE, path);
-    }
-    if (json_integer_value(json_object_get(document, "schema")) != SCHEMA) {
-        return message_error("%s does not have schema %d, which this version reads", path, SCHEMA);
-    }
-
-    bool done = true;
+    json_t *document = run_file_load(path, "functions",
+                                     "give it to caif-cc -S -fcaif-profile-use, which leaves the "
+                                     "counts in the assembly");
+    json_t *rows = run_file_table(document, "functions");
+    bool done = document != NULL;
     for (size_t index = 0; done && index < json_array_size(rows); index++) {
         done = pass_function(exact, path, json_array_get(rows, index), index);
     }
-    return done;
-}
-
-bool exact_read_profile(caif_exact *exact, const char *path)
-{
-    char *text;
-    size_t size_bytes;
-    if (!input_read(path, &text, &size_bytes)) {
-        return false;
-    }
-
-    size_t skipped =
-        strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0 ? strlen(BYTE_ORDER_MARK) : 0;
-    json_error_t error;
-    json_t *document = json_loadb(text + skipped, size_bytes - skipped, 0, &error);
-    bool done =
-        document ? pass_functions(exact, path, document)
-        : strstr(text, "caif-profile")
-            ? message_error("%s counts IR blocks: give it to caif-cc -S -fcaif-profile-use, "
-                            "which leaves the counts in the assembly",
-                            path)
-            : message_error("%s:%d: not a profile: %s; " ADVICE, path, error.line, error.text);
     json_decref(document);
-    free(text);
     return done;
 }

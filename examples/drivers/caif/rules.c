@@ -113,12 +113,7 @@ static bool write_text(const char *path, const char *text)
 static bool load_and_spare(const struct request *request)
 {
     const char *source = request->sources[0];
-    const char *colon = strrchr(source, ':');
-    char file[PATH_MAX];
-    snprintf(file, sizeof file, "%.*s", colon ? (int)(colon - source) : 0, source);
-
-    return output_spares(request->output_path, source) &&
-           output_spares(request->output_path, file) && load(request->rules, source);
+    return output_spares_rules(request->output_path, source) && load(request->rules, source);
 }
 
 static bool run_show(const struct request *request)

@@ -12,6 +12,9 @@ bool run_options(int count, char **arguments);
 bool run_rules(int count, char **arguments);
 bool run_sched(int count, char **arguments);
 
+/* Gets the arguments of "ise", among which is "--suggest-rules". */
+bool run_suggest_rules(int count, char **arguments);
+
 /* Gets the words after "hints collect", which end in NULL. */
 bool run_hints_collect(char **words);
 

@@ -192,6 +192,14 @@ static const char *file_name(const char *path)
     return slash ? slash + 1 : path;
 }
 
+bool output_spares_rules(const char *result_path, const char *source)
+{
+    const char *colon = strrchr(source, ':');
+    char file[PATH_MAX];
+    snprintf(file, sizeof file, "%.*s", colon ? (int)(colon - source) : 0, source);
+    return output_spares(result_path, source) && output_spares(result_path, file);
+}
+
 bool output_collides(const struct output *first, const struct output *second)
 {
     struct stat one;

@@ -23,6 +23,9 @@ struct output {
 /* False if writing the one file would replace the other. Either may be NULL or "-". */
 bool output_spares(const char *result_path, const char *input_path);
 
+/* The same for a source of rules, which may be FILE:SET. */
+bool output_spares_rules(const char *result_path, const char *source);
+
 /* Whether two open outputs would mix their bytes, or one would replace the other. */
 bool output_collides(const struct output *first, const struct output *second);
 
