@@ -4,7 +4,7 @@ if(CAIF_SANITIZE OR NOT TARGET python)
     return()
 endif()
 
-set(names caif docs exact fusesim hints ise machine probability sweep workers)
+set(names caif docs exact fusesim hints ise machine probability suggest sweep workers)
 caif_add_scripts(${names})
 foreach(name ${names})
     set_property(TEST python/${name} APPEND PROPERTY ENVIRONMENT
