@@ -16,7 +16,7 @@ from emulator import emulate
 from grid import Cell, Grid, Number, gain
 from guided import build_in
 from part import Bench, Findings
-from tools import find_command, write_atomically
+from tools import find_command
 
 Row = dict[str, Any]
 
@@ -30,10 +30,12 @@ class Trial:
     default: Row
     core_alone: Row
     recompiled: Row
+    #: The new build, on a core whose pairs are no quicker than their parts.
+    slots_only: Row
 
     @property
     def fault(self) -> str | None:
-        for row in (self.default, self.core_alone, self.recompiled):
+        for row in (self.default, self.core_alone, self.recompiled, self.slots_only):
             if row["status"] != "ok":
                 return str(row["error"])
             if any(row[key] != self.default[key] for key in ("exit_code", "output_sha256")):
@@ -70,7 +72,7 @@ def _saved(trials: list[Trial], setting: str) -> float:
 
 
 def _savings(trials: list[Trial]) -> list[Cell]:
-    return [gain(_saved(trials, setting)) for setting in ("core_alone", "recompiled")]
+    return [gain(_saved(trials, setting)) for setting in ("core_alone", "recompiled", "slots_only")]
 
 
 def _program_row(trial: Trial) -> list[Cell]:
@@ -89,7 +91,7 @@ def judge(trials: list[Trial]) -> Findings:
              for label, group in groups.items() if group]
     grid = Grid(f"Cycles that the suggested rules save on {catalog.CORES[0]}",
                 ["program", "set", "cycles by default", "idioms per 100 instructions",
-                 "core alone", "compiler and core"], rows)
+                 "core alone", "compiler and core", "with no latency saved"], rows)
 
     problems = [f"{trial.name}: {trial.fault}" for trial in trials if trial.fault]
     if groups["held out"] and _saved(groups["held out"], "recompiled") <= 0:
@@ -115,8 +117,9 @@ def run_suggested_rules(bench: Bench) -> Findings:
                     for number, program in enumerate(bench.programs)]
         suggested = caif.suggest_rules(_profile(bench, program) for program in defaults
                                        if program.name not in held_out)
-        rules = Path(scratch, "suggested.rules")
-        write_atomically(rules, suggested.text)
+        rules, slow_rules = Path(scratch, "suggested.rules"), Path(scratch, "slow.rules")
+        rules.write_text(suggested.text)
+        slow_rules.write_text(suggested.text.replace(", latency 1\n", "\n"))
 
         trials = []
         for number, (program, default) in enumerate(zip(bench.programs, defaults)):
@@ -124,7 +127,7 @@ def run_suggested_rules(bench: Bench) -> Findings:
                                 f"-fcaif-rules={rules}")
             trials.append(Trial(program.name, program.name in held_out,
                                 *_time(bench, default, "cons-sbr64", rules),
-                                *_time(bench, recompiled, rules)))
+                                *_time(bench, recompiled, rules, slow_rules)))
 
     grids, problems = judge(trials)
     return [*grids, _ranking(suggested)], problems

@@ -12,14 +12,15 @@ def trial(is_held_out, cycles, output="same"):
         return {"status": "ok", "exit_code": 0, "output_sha256": digest, "cycles": cycles,
                 "instructions": 2000, "pairs.idiom": 100}
 
-    return suggested_rules.Trial("p", is_held_out, row(1000), row(990), row(cycles, output))
+    return suggested_rules.Trial("p", is_held_out, row(1000), row(990), row(cycles, output),
+                                 row(950))
 
 
 class Verdicts(CommandTest):
     def test_a_gain_on_mined_programs_is_not_enough(self):
         (grid,), problems = suggested_rules.judge([trial(False, 800), trial(True, 1000)])
         self.assertEqual([str(cell) for cell in grid.rows[0]],
-                         ["p", "mined", "1,000", "5.0", "+1.0%", "+20.0%"])
+                         ["p", "mined", "1,000", "5.0", "+1.0%", "+20.0%", "+5.0%"])
         self.assertEqual(problems, ["suggested rules: the held-out programs save no cycles"])
 
     def test_a_miscompile_earns_nothing(self):

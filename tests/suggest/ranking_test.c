@@ -89,7 +89,7 @@ static const struct {
 
     /* The add cannot pass the write of its source, nor the load a store. */
     {"add a0, a1, a2; div a1, a5, a6; sd a5, 0(a6); ld a0, 0(a0)", NULL, 0, 0},
-    {"add a0, a1, a2; fence; ld a0, 0(a0)", NULL, 0, 0},
+    {"add a0, a1, a2; ecall; ld a0, 0(a0)", NULL, 0, 0},
     {"add a0, a1, a2; beq a3, a4, 64; ld a0, 0(a0)", NULL, 0, 0},
     {"add a0, a1, a2; xor a3, a4, a5", NULL, 0, 0},
 
@@ -126,7 +126,7 @@ START_TEST(a_long_run_counts_no_more_than_a_short_one)
 {
     struct rule_set set;
     caif_suggest *suggest = with_code(INDEXED_LOAD);
-    ck_assert_int_eq(add_code(suggest, "lui a0, 1; lw a0, 0(a0); fence; fence", UINT64_MAX),
+    ck_assert_int_eq(add_code(suggest, "lui a0, 1; lw a0, 0(a0); ecall; ecall", UINT64_MAX),
                      CAIF_OK);
 
     ck_assert_uint_eq(rank(suggest, &set), 2);
