@@ -79,7 +79,7 @@ CAIF_API caif_status caif_suggest_set_ports(caif_suggest *suggest, uint32_t read
  * @param text The text of a table, which need not be terminated.
  * @param text_bytes Its length.
  * @param file_name What messages call it, or NULL.
- * @return ::CAIF_OK, ::CAIF_ERROR_ARGUMENT or ::CAIF_ERROR_OPTION.
+ * @return ::CAIF_OK, ::CAIF_ERROR_ARGUMENT or ::CAIF_ERROR_INVALID_COMPONENTS.
  */
 CAIF_API caif_status caif_suggest_set_components(caif_suggest *suggest, const char *text,
                                                  size_t text_bytes, const char *file_name);

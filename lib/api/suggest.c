@@ -91,7 +91,7 @@ caif_status caif_suggest_set_components(caif_suggest *suggest, const char *text,
     bool is_read =
         components_parse(&suggest->request.components, file_name ? file_name : "<components>", text,
                          text_bytes, &suggest->error);
-    return is_read ? CAIF_OK : CAIF_ERROR_OPTION;
+    return is_read ? CAIF_OK : CAIF_ERROR_INVALID_COMPONENTS;
 }
 
 static struct riscv_instruction decode_or_barrier(uint32_t encoding)

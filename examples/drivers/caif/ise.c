@@ -250,6 +250,12 @@ static bool parse_and_run(struct request *request, int count, char **arguments)
 
 bool run_ise(int count, char **arguments)
 {
+    for (int index = 1; index < count && strcmp(arguments[index], "--") != 0; index++) {
+        if (strcmp(arguments[index], "--suggest-rules") == 0) {
+            return run_suggest_rules(count, arguments);
+        }
+    }
+
     struct request request = {.outputs.input_paths = &request.input_paths};
     bool done = parse_and_run(&request, count, arguments);
     ise_outputs_destroy(&request.outputs);
