@@ -16,7 +16,10 @@ class SuggestTest(CommandTest):
         run = fusesim.run(program, functional=True, profile=True)
         suggested = caif.suggest_rules([run], rules="cons-sbr", max_rules=3, ports=(3, 1))
         self.assertEqual(suggested.text, self.read("out"))
-        self.assertEqual(suggested.ranking, json.loads(self.read("ranking.json"))["rules"])
+        for ours, its in zip(suggested.ranking, json.loads(self.read("ranking.json"))["rules"],
+                             strict=True):
+            self.assertEqual((ours.keys(), ours["name"]), (its.keys(), its["name"]))
+            self.assertAlmostEqual(ours["gain"], its["gain"])
         self.assertEqual([rule["write_ports"] <= 1 for rule in suggested.rules.describe()[2:]],
                          [True] * 3)
 

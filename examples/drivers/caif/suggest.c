@@ -161,7 +161,8 @@ static bool suggest(const struct request *request, char **paths, size_t path_cou
     bool done = (!request->base || load_base(request)) &&
                 (!request->components_path || load_components(request));
     for (size_t index = 0; done && index < path_count; index++) {
-        done = spares(request, paths[index]) && suggest_read_profile(request->suggest, paths[index]);
+        done =
+            spares(request, paths[index]) && suggest_read_profile(request->suggest, paths[index]);
     }
     return done && succeeded(request, caif_suggest_rank(request->suggest, request->most_rules)) &&
            suggest_write_outputs(request->suggest, path_count, request->rules_path,
