@@ -14,13 +14,13 @@ enum {
 struct simd_machine {
     uint32_t width;       /* One allows no SIMD instruction. */
     bool allows_partial;  /* A vector may have idle lanes. A wider machine is then never worse. */
-    uint32_t read_ports;  /* N_RFI of equation 2. */
-    uint32_t write_ports; /* N_RFO of equation 3. */
+    uint32_t read_ports;  /* N_RFI of equation 2. At least one. */
+    uint32_t write_ports; /* N_RFO of equation 3. At least one. */
     uint32_t shuffle_cycles;
     uint32_t extract_cycles;
     bool has_free_transfers;  /* Packing and unpacking cost nothing, as in the paper's figure 1. */
     uint32_t circuit_penalty; /* Alpha of equation 4. */
-    uint64_t circuit_budget;  /* For a block's enumeration of circuits, in edges followed. */
+    uint64_t circuit_budget;  /* Edges followed in counting the circuits of one grouping. */
 };
 
 /* Instances of one instruction, in one block, that run as one. */
@@ -42,7 +42,7 @@ struct simd_selection {
     const struct block_groups *of_block; /* For each block of the program. */
     double saved_cycles; /* Beyond the scalar instructions', with the weights. Never negative. */
 
-    uint64_t candidates;
+    uint64_t candidates; /* Of each block's best grouping: those kept, and those removed. */
     uint64_t removed_for_cycles;
     uint64_t removed_for_loss;
     uint64_t blocks_cut_short; /* Where the budget ended the enumeration of circuits. */

@@ -109,9 +109,10 @@ bool candidates_rank(struct ranking_list *rankings, struct arena *arena,
         }
 
         struct ranking ranking;
-        if (!rank_instruction(&ranking, arena, dependences, vertex_of, &sorted[first],
-                              end - first) ||
-            !VECTOR_PUSH(arena, &rankings->of_instruction, ranking)) {
+        bool is_ranked = rank_instruction(&ranking, arena, dependences, vertex_of, &sorted[first],
+                                          end - first) &&
+                         VECTOR_PUSH(arena, &rankings->of_instruction, ranking);
+        if (!is_ranked) {
             return false;
         }
     }
@@ -161,7 +162,8 @@ bool candidates_form(struct candidate_list *candidates, struct arena *arena,
             vertex_set_remove(remaining, lanes.items[lane]);
             lanes.items[lane] = ranking->instances[lanes.items[lane]];
         }
-        if (!VECTOR_PUSH(arena, &candidates->lanes, lanes)) {
+        bool is_added = VECTOR_PUSH(arena, &candidates->lanes, lanes);
+        if (!is_added) {
             return false;
         }
         room += lanes.count;

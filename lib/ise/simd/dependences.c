@@ -70,7 +70,9 @@ static bool pass_edges(struct sort *sort, uint32_t from, struct node_set success
         if (to == from) {
             continue;
         }
-        if (!VECTOR_PUSH(sort->arena, &sort->dependences->edges, (struct unit_edge){from, to})) {
+        struct unit_edge edge = {from, to};
+        bool is_added = VECTOR_PUSH(sort->arena, &sort->dependences->edges, edge);
+        if (!is_added) {
             return false;
         }
         if (--sort->waiting_edges[to] == 0) {
