@@ -2,8 +2,6 @@
 import json
 import os
 import re
-import shutil
-import unittest
 
 from harness.commands import CAIF, CC, QEMU, ROOT, CommandTest
 from samples import CLANG
@@ -42,7 +40,7 @@ int main(void) {
 
 KERNEL = """
 void blend(unsigned *restrict out, const unsigned *a, const unsigned *b, long n) {
-    for (long i = 0; i < n; i++) out[i] = (((a[i] ^ b[i]) >> 1) + (a[i] & b[i])) ^ (a[i] >> 3);
+    for (long i = 0; i < n; i++) out[i] = (a[i] * b[i] + a[i]) * b[i] ^ a[i];
 }
 """
 
@@ -158,7 +156,6 @@ class Files(IseTest):
         self.assertEqual(len(re.findall(r"call .*@caif\.ise\.0\.x2\(", self.read("out.ll"))), 2)
         self.assertEqual(self.output(*self.figure("--rewrite=-")), self.read("out.ll"))
 
-    @unittest.skipUnless(shutil.which("dot"), "needs Graphviz")
     def test_names_stay_text_in_the_report_the_json_and_the_pictures(self):
         name = r"\22\5CN&lt;\1B[2J\FF\0A%s"
         self.write("in.ll", f"""%"{name}" = type {{i64, i64, i64}}

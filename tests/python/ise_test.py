@@ -17,9 +17,9 @@ class Discovery(unittest.TestCase):
         self.module = self.enterContext(caif.Module(MIX, trusted=True))
 
     def test_a_table_and_options_steer_it(self):
-        table = "caif-components 1\nlogic 3 0.25 0.5\nbranch 0\n"
+        table = "caif-components 1\nlogic 1 0.25 0.5\nbranch 7\n"
         found = caif.discover(self.module, components=table)
-        self.assertEqual((found.summary["base_cycles"], found.summary["scalar_cycles"]), (6, 1))
+        self.assertEqual((found.summary["base_cycles"], found.summary["scalar_cycles"]), (9, 8))
         self.assertEqual([(each["inputs"], each["area"]) for each in found.instructions], [(3, 1)])
         self.assertIn("@mix", found.report)
         self.assertIsNone(found.rewritten)

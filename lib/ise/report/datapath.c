@@ -2,13 +2,14 @@
 #include "ise/report/datapath.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 _Static_assert('a' + MOST_PORTS <= 't', "each input has a letter of its own");
 
 /* Graphviz gives a meaning to '&' and the backslash, even within quotes. */
-static void put_escaped(struct writer *writer, const char *text, bool is_for_graphviz)
+static void put_escaped(struct writer *writer, const char *text, size_t length, bool is_for_graphviz)
 {
-    for (; *text; text++) {
+    for (const char *end = text + length; text < end; text++) {
         unsigned char letter = (unsigned char)*text;
         if (letter < ' ' || letter > '~' || letter == '"' || letter == '\\') {
             put(writer, "%s%02X", is_for_graphviz ? "\\\\" : "\\", letter);
@@ -20,7 +21,12 @@ static void put_escaped(struct writer *writer, const char *text, bool is_for_gra
 
 void put_ir_text(struct writer *writer, const char *text)
 {
-    put_escaped(writer, text, false);
+    put_escaped(writer, text, strlen(text), false);
+}
+
+static void put_label(struct writer *writer, const char *text)
+{
+    put_escaped(writer, text, strlen(text), true);
 }
 
 void put_instruction_name(struct writer *writer, const struct custom_instruction *instruction)
@@ -48,11 +54,17 @@ static void put_step(struct writer *writer, const struct datapath_step *step, ui
     put(writer, "  ");
     put_ir_text(writer, step->model->label->type);
     put(writer, " t%" PRIu32 " = ", position);
-    put_ir_text(writer, step->model->label->text);
+
+    /* The operand of "shl by 3" goes in the middle. */
+    const char *text = step->model->label->text;
+    const char *amount = strstr(text, " by ");
+    size_t length = amount ? (size_t)(amount - text) : strlen(text);
+    put_escaped(writer, text, length, false);
     for (uint32_t index = 0; index < step->model->operands.count; index++) {
         put(writer, index ? ", " : " ");
         put_wire(writer, &step->operands[index]);
     }
+    put_ir_text(writer, text + length);
     put(writer, "\n");
 }
 
@@ -84,7 +96,7 @@ static void draw_operand(struct writer *writer, const struct datapath_step *step
     const struct wire *wire = &step->operands[operand];
     if (wire->kind == WIRE_CONSTANT) {
         put(writer, "  k%" PRIu32 "_%" PRIu32 " [shape=plain, label=\"", position, operand);
-        put_escaped(writer, wire->constant->label->text, true);
+        put_label(writer, wire->constant->label->text);
         put(writer, "\"];\n  k%" PRIu32 "_%" PRIu32, position, operand);
     } else {
         put(writer, "  ");
@@ -102,9 +114,9 @@ static void draw_operand(struct writer *writer, const struct datapath_step *step
 static void draw_step(struct writer *writer, const struct datapath_step *step, uint32_t position)
 {
     put(writer, "  t%" PRIu32 " [shape=box, style=rounded, label=\"", position);
-    put_escaped(writer, step->model->label->text, true);
+    put_label(writer, step->model->label->text);
     put(writer, "\\n");
-    put_escaped(writer, step->model->label->type, true);
+    put_label(writer, step->model->label->type);
     put(writer, "\"];\n");
     for (uint32_t index = 0; index < step->model->operands.count; index++) {
         draw_operand(writer, step, position, index);
@@ -116,7 +128,7 @@ static void draw_ports(struct writer *writer, const struct custom_instruction *i
     put(writer, "  {\n    rank=source; node [style=filled, fillcolor=lightblue];\n");
     for (uint32_t index = 0; index < instruction->input_count; index++) {
         put(writer, "    %c [label=\"", 'a' + (int)index);
-        put_escaped(writer, instruction->inputs[index]->type, true);
+        put_label(writer, instruction->inputs[index]->type);
         put(writer, " %c\"];\n", 'a' + (int)index);
     }
 

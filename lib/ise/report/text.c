@@ -119,6 +119,18 @@ static void rank_place(struct place hottest[PLACES_SHOWN], struct place place)
     }
 }
 
+/* It tells blocks apart where they have no names. */
+static void put_weight(struct writer *writer, double weight)
+{
+    put(writer, ", weight ");
+    if (weight < UINT32_MAX) {
+        put_decimal(writer, weight);
+    } else {
+        put(writer, "%.0f", weight);
+    }
+    put(writer, "\n");
+}
+
 static void put_places(struct writer *writer, const struct discovery *found, size_t number)
 {
     struct place hottest[PLACES_SHOWN] = {0};
@@ -136,7 +148,7 @@ static void put_places(struct writer *writer, const struct discovery *found, siz
         put_ir_text(writer, block->function_name);
         put(writer, *block->name ? ", block " : "");
         put_ir_text(writer, block->name);
-        put(writer, "\n");
+        put_weight(writer, block->weight);
     }
 }
 
@@ -144,8 +156,8 @@ static void put_saving(struct writer *writer, uint64_t count, const char *noun,
                        uint64_t saved_cycles, const caif_ise_summary *summary)
 {
     put_count(writer, count, noun);
-    put(writer, ", saving ");
-    put_count(writer, saved_cycles, "cycle");
+    put(writer, saved_cycles > 0 ? ", saving " : ", saving under ");
+    put_count(writer, max_u64(saved_cycles, 1), "cycle");
     put(writer, " (");
     put_percent(writer, saved_cycles, summary->base_cycles);
     put(writer, " of base)\n");
