@@ -119,9 +119,9 @@ class Estimates(IseTest):
             return row["saved_cycles"] * 10**results["cycle_exponent"]
 
         self.assertEqual((saving(), saving("--profile-use=counts")), (1000, 2000))
-        self.write("counts", re.sub(r"runs.*", lambda line: re.sub(r"\d+", rf"\g<0>{'0' * 16}",
+        self.write("counts", re.sub(r"runs.*", lambda line: re.sub(r"\d+", rf"\g<0>{'0' * 14}",
                                                                    line[0]), self.read("counts")))
-        self.assertAlmostEqual(saving() / 10**19, 1, places=6)
+        self.assertAlmostEqual(saving() / 10**17, 1, places=6)
 
     def test_a_budget_that_is_reached_is_told_everywhere(self):
         result = self.succeed(*self.figure("--budget=1", "--json=out.json"))

@@ -1,4 +1,5 @@
-/* The handle of caif/ise.h. The end-to-end tests check the estimates, the report and the pictures. */
+/* The handle of caif/ise.h. The end-to-end tests check the estimates, the report and the pictures.
+ */
 #include <string.h>
 
 #include "caif/ise.h"
@@ -103,7 +104,8 @@ START_TEST(each_table_starts_from_the_default_and_a_bad_one_changes_nothing)
     uint64_t slow_cycles = discover().base_cycles;
     ck_assert_uint_gt(slow_cycles, usual_cycles);
 
-    ck_assert_int_eq(set_components("caif-components 1\nstore 100\nlode 1\n"), CAIF_ERROR_INVALID_COMPONENTS);
+    ck_assert_int_eq(set_components("caif-components 1\nstore 100\nlode 1\n"),
+                     CAIF_ERROR_INVALID_COMPONENTS);
     ck_assert_ptr_nonnull(strstr(caif_ise_error(ise), "table:3:"));
     ck_assert_uint_eq(discover().base_cycles, slow_cycles);
 

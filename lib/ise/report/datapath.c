@@ -7,7 +7,8 @@
 _Static_assert('a' + MOST_PORTS <= 't', "each input has a letter of its own");
 
 /* Graphviz gives a meaning to '&' and the backslash, even within quotes. */
-static void put_escaped(struct writer *writer, const char *text, size_t length, bool is_for_graphviz)
+static void put_escaped(struct writer *writer, const char *text, size_t length,
+                        bool is_for_graphviz)
 {
     for (const char *end = text + length; text < end; text++) {
         unsigned char letter = (unsigned char)*text;
