@@ -181,10 +181,12 @@ class Files(IseTest):
     def test_a_failure_leaves_every_file_as_it_was(self):
         self.write("old/caif.ise.0.dot", FIGURE_1)
         self.write("out", "old")
+        self.write("own", "version 1\ninclude cons-sbr\n")
         os.symlink("in.ll", self.directory / "link")
         before = self.files()
         for pattern, flags in (("overwrite the input 'in.ll'", "--rewrite=link --dot=new"),
                                ("overwrite the input 'table'", "--json=table"),
+                               ("overwrite the input 'own'", "--set=rules=own --json=own"),
                                ("the JSON and the IR cannot both", "--json=out --rewrite=./out"),
                                ("cannot both go to '-'", "--json=- --rewrite=-"),
                                ("the JSON and a picture", "--dot=new --json=new/caif.ise.0.dot"),

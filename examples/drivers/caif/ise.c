@@ -10,6 +10,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 static const char help[] =
     "usage: caif ise [OPTION...] IN\n"
@@ -146,6 +147,9 @@ static bool apply_option(struct request *request, int option, const char *word)
     case OPTION_BUDGET:
         return pipeline_set(pipeline, "ise_budget", optarg);
     case OPTION_SET:
+        if (strncasecmp(optarg, "rules=", strlen("rules=")) == 0) {
+            request->outputs.rules_source = optarg + strlen("rules=");
+        }
         return pipeline_assign(pipeline, optarg);
     case OPTION_JSON:
         request->outputs.json_path = optarg;

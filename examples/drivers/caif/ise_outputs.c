@@ -36,7 +36,7 @@ static bool spares_inputs(const struct ise_outputs *outputs, const char *path)
             return false;
         }
     }
-    return true;
+    return !outputs->rules_source || output_spares_rules(path, outputs->rules_source);
 }
 
 static bool has_own_destination(const struct ise_file *file)

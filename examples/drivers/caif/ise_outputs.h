@@ -15,6 +15,7 @@ struct ise_outputs {
     const char *module_path;
     const char *picture_directory;
     const struct command *input_paths;
+    const char *rules_source; /* If an option named one. */
 
     struct ise_file *files; /* The last that was opened comes first. */
     bool has_made_directory;
