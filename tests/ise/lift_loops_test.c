@@ -72,6 +72,23 @@ START_TEST(a_profile_gives_counts_and_drops_what_never_ran)
 }
 END_TEST
 
+START_TEST(a_loop_that_a_callee_ends_weighs_its_own_counts)
+{
+    struct lifted lifted = lifted_make(ir_parse("declare i1 @step()\n"
+                                                "define void @f() !prof !0 {\n"
+                                                "  br label %loop\n"
+                                                "loop: %odd = call i1 @step()\n"
+                                                "  br i1 %odd, label %side, label %loop, !prof !1\n"
+                                                "side: br label %loop, !seldom !{}\n}\n"
+                                                "!0 = !{!\"function_entry_count\", i64 1}\n"
+                                                "!1 = !{!\"branch_weights\", i32 30, i32 70}\n"),
+                                       4);
+    ck_assert_double_eq(lifted_block(&lifted, "odd")->weight, 100);
+    ck_assert_double_eq(lifted_block(&lifted, "seldom")->weight, 30);
+    lifted_release(&lifted);
+}
+END_TEST
+
 static const struct {
     struct kernel kernel;
     unsigned most_factor;
@@ -161,6 +178,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, without_a_profile_each_loop_weighs_eight_times_more);
     tcase_add_test(tests, a_profile_gives_counts_and_drops_what_never_ran);
+    tcase_add_test(tests, a_loop_that_a_callee_ends_weighs_its_own_counts);
     add_table_test(tests, the_copies_of_a_loop_share_its_weight, unrollings);
     tcase_add_loop_test(tests, a_round_pays_once_for_its_addresses_and_its_counter, 0, 4);
     add_table_test(tests, iterations_over_separate_arrays_are_independent, pointer_attributes);

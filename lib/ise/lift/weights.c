@@ -9,6 +9,8 @@ enum {
 };
 
 static const double highest_count = 1e18;
+static const double endless_trips =
+    1e9; /* What ir/frequency.h says of a loop that is never left. */
 
 bool module_has_profile(const struct ir_module *ir)
 {
@@ -37,12 +39,52 @@ bool block_weight_set(struct block_weights *weights, LLVMBasicBlockRef block, do
     return map_put(weights->arena, &weights->by_block, pointer_key(block), kept);
 }
 
+/* The sum of the counts on a block's edges; zero if it has none. */
+static double count_edges(const struct block_weights *weights, LLVMBasicBlockRef block)
+{
+    LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
+    unsigned edge_count = LLVMGetNumSuccessors(terminator);
+    double *counts = ARENA_NEW(weights->arena, double, edge_count);
+    bool is_counted = counts && weights_read(weights->ir, terminator, counts);
+
+    double sum = 0;
+    for (unsigned edge = 0; is_counted && edge < edge_count; edge++) {
+        sum += counts[edge];
+    }
+    return sum;
+}
+
+/*
+ * What turns a block's frequency into its count. A loop that only exit() or longjmp() has left has
+ * no frequency to speak of, so it is scaled by the counts on one of its branches.
+ */
+static double count_per_frequency(const struct block_weights *weights, LLVMBasicBlockRef block)
+{
+    const struct frequencies *frequencies = &weights->frequencies;
+    const struct loop *loop = loops_around(&weights->loops, block);
+    while (loop && frequency_trips(frequencies, loop->header) < endless_trips) {
+        loop = loop->parent;
+    }
+    if (!loop || frequencies->entry_count == 0) {
+        return frequencies->entry_count;
+    }
+
+    for (size_t index = 0; index < loop->blocks.count; index++) {
+        double frequency = frequency_of(frequencies, loop->blocks.items[index]);
+        double count = count_edges(weights, loop->blocks.items[index]);
+        if (count > 0 && frequency > 0) {
+            return count / frequency;
+        }
+    }
+    return frequencies->entry_count / endless_trips;
+}
+
 static double weigh(const struct block_weights *weights, LLVMBasicBlockRef block)
 {
     if (weights->is_measured) {
         /* Counts are whole, but the flow that recovers them has rounding errors. */
         double count =
-            weights->frequencies.entry_count * frequency_of(&weights->frequencies, block);
+            count_per_frequency(weights, block) * frequency_of(&weights->frequencies, block);
         return count < highest_count ? (double)(uint64_t)(count + 0.5) : highest_count;
     }
     const struct loop *loop = loops_around(&weights->loops, block);
@@ -59,5 +101,5 @@ bool block_weights_survey(struct block_weights *weights)
         succeeded = map_find(&weights->by_block, pointer_key(block)) ||
                     block_weight_set(weights, block, weigh(weights, block));
     }
-    return succeeded;
+    return succeeded && !weights->arena->exhausted;
 }
