@@ -47,14 +47,13 @@ static bool unpack(struct rewriter *rewriter, const struct unit *unit, uint32_t 
                                   : lane_read(rewriter->builder, results[output], lane);
     }
 
-    for (uint32_t step = 0; step < instruction->step_count; step++) {
-        struct replacement next = {instance->block->nodes[instance->nodes[step]].value,
-                                   of_step[step]};
-        if (!VECTOR_PUSH(rewriter->arena, &rewriter->replacements, next)) {
-            return false;
-        }
+    bool succeeded = true;
+    for (uint32_t step = 0; succeeded && step < instruction->step_count; step++) {
+        LLVMValueRef old = instance->block->nodes[instance->nodes[step]].value;
+        succeeded = VECTOR_PUSH(rewriter->arena, &rewriter->replacements,
+                                (struct replacement){old, of_step[step]});
     }
-    return true;
+    return succeeded;
 }
 
 static bool build_unit(struct rewriter *rewriter, const struct unit *unit)
