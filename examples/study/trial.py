@@ -10,7 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from tools import find_command, run_quietly
+from tools import find_command, run_quietly, run_tool
 
 GCC = ("riscv64-linux-gnu-gcc", "-static")
 
@@ -24,7 +24,7 @@ SPECULATION_DISTANCES = (1, 2, 16, 1, 4)
 EXACT_BUDGET = 1_000_000
 
 #: For the enumeration of a program's custom instructions, and small for the same reason.
-DISCOVERY_BUDGET = 300_000
+DISCOVERY_BUDGET = 10_000_000
 
 #: The behaviour of a program that does not end, and how that of one that ends well starts.
 HANGS, SUCCEEDS = "hangs", "exit code 0 "
@@ -127,8 +127,10 @@ class Trial:
         plain, rewritten = map(self.source.with_suffix, (".bc", ".new.ll"))
         clang = (str(find_command(self.build, "caif-cc")), "-fcaif=off")
         self._compile(*clang, *["-g"] * (self.seed % 7 < 3), "-c", "-emit-llvm", output=plain)
-        run_quietly(f"rewrite program {self.seed}", find_command(self.build, "caif"), "ise", *flags,
-                    "--rewrite", rewritten, plain)
+
+        # It may warn that the budget ran out. What its checker refuses is an error.
+        run_tool(f"rewrite program {self.seed}", find_command(self.build, "caif"), "ise", *flags,
+                 "--rewrite", rewritten, plain)
         run_quietly(f"link program {self.seed}", *clang, level, "-w", "-fverify-intermediate-code",
                     rewritten, *self.objects, "-o", self.program)
 
@@ -196,7 +198,8 @@ def _discovery_flags(seed: int) -> list[str]:
     """First the level to compile at afterwards. Free transfers make SIMD groups abound."""
     choose = random.Random(seed).choice
     return [choose(("-O0", "-O2")), f"--ports={choose(('2,1', '3,2', '4,2', '6,3'))}",
-            f"--vector-width={choose((2, 3, 4, 8))}", f"--level={choose(('full', 'full', 'paper'))}",
+            f"--vector-width={choose((2, 3, 4, 8))}",
+            f"--level={choose(('full', 'full', 'paper'))}",
             f"--max-instructions={choose((3, 10, 40))}", f"--budget={DISCOVERY_BUDGET}",
             f"--set=free_transfers={choose(('on', 'on', 'on', 'off'))}"]
 

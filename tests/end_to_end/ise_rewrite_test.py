@@ -71,12 +71,12 @@ int main(int count, char **) {
 }
 """
 
-GROUPING = ("--set=free_transfers=on", "--max-instructions=40")
+GROUPING = ("--set=free_transfers=on", "--max-instructions=40", "--budget=10000000")
 
 
 class Rewriting(CommandTest):
     def rewrite(self, source, target, *options):
-        self.output(CAIF, "ise", *GROUPING, *options, "--rewrite", target, source)
+        self.succeed(CAIF, "ise", *GROUPING, *options, "--rewrite", target, source)
         self.output(LLVM / "opt", "-passes=verify", "-disable-output", target)
         self.assertRegex(self.read(target), r"call .*@caif\.ise\.\d+\.x\d")
 
