@@ -26,6 +26,11 @@ EXACT_BUDGET = 1_000_000
 #: For the enumeration of a program's custom instructions, and small for the same reason.
 DISCOVERY_BUDGET = 10_000_000
 
+#: A component table under which it pays to put even a division into an instruction.
+QUICK_COMPONENTS = "caif-components 1\n" + "".join(
+    f"{kind} 1 0.1 1\n" for kind in ("add", "multiply", "divide", "float_compare", "float_convert",
+                                     "float_add", "float_multiply", "float_fma", "float_divide"))
+
 #: The behaviour of a program that does not end, and how that of one that ends well starts.
 HANGS, SUCCEEDS = "hangs", "exit code 0 "
 
@@ -124,13 +129,14 @@ class Trial:
 
     def with_new_instructions(self, level: str, *flags: str) -> Counter[str]:
         """Runs `caif ise --rewrite` on stock clang's IR, and compiles the result at `level`."""
-        plain, rewritten = map(self.source.with_suffix, (".bc", ".new.ll"))
+        plain, rewritten, table = map(self.source.with_suffix, (".bc", ".new.ll", ".components"))
+        table.write_text(QUICK_COMPONENTS)
         clang = (str(find_command(self.build, "caif-cc")), "-fcaif=off")
         self._compile(*clang, *["-g"] * (self.seed % 7 < 3), "-c", "-emit-llvm", output=plain)
 
         # It may warn that the budget ran out. What its checker refuses is an error.
         run_tool(f"rewrite program {self.seed}", find_command(self.build, "caif"), "ise", *flags,
-                 "--rewrite", rewritten, plain)
+                 *[f"--components={table}"] * (self.seed % 5 < 2), "--rewrite", rewritten, plain)
         run_quietly(f"link program {self.seed}", *clang, level, "-w", "-fverify-intermediate-code",
                     rewritten, *self.objects, "-o", self.program)
 
@@ -197,10 +203,10 @@ def _solving_flags(seed: int) -> list[str]:
 def _discovery_flags(seed: int) -> list[str]:
     """First the level to compile at afterwards. Free transfers make SIMD groups abound."""
     choose = random.Random(seed).choice
-    return [choose(("-O0", "-O2")), f"--ports={choose(('2,1', '3,2', '4,2', '6,3'))}",
+    return [choose(("-O0", "-O2")), f"--ports={choose(('2,1', '3,1', '2,2', '4,2', '6,3'))}",
             f"--vector-width={choose((2, 3, 4, 8))}",
             f"--level={choose(('full', 'full', 'paper'))}",
-            f"--max-instructions={choose((3, 10, 40))}", f"--budget={DISCOVERY_BUDGET}",
+            f"--max-instructions={choose((10, 60, 256))}", f"--budget={DISCOVERY_BUDGET}",
             f"--set=free_transfers={choose(('on', 'on', 'on', 'off'))}"]
 
 

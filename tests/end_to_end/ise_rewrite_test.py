@@ -4,6 +4,7 @@ import re
 from harness.commands import CAIF, CC, CXX, LLVM, QEMU, CommandTest
 
 # Narrow, wide, pointer, Boolean and floating-point lanes. A division is safe only after `check`.
+# The floating-point arithmetic is exact, however it is associated.
 KERNELS = r"""
 #include <stdio.h>
 #include <stdlib.h>
@@ -36,9 +37,9 @@ KERNEL check(int divisor) {
 }
 KERNEL divide(int x, int y, int z) {
     check(y);
-    printf("%d\n", (x + 1) / y * 3);
+    printf("%d\n", ((x ^ 5) + 1 & 255) / y);
     check(z);
-    printf("%d\n", (x + 2) / z * 3);
+    printf("%d\n", ((x ^ 6) + 1 & 255) / z);
 }
 int main(int count, char **arguments) {
     for (int round = 0; round < 3; round++) {
@@ -93,14 +94,18 @@ class Rewriting(CommandTest):
             self.assertEqual(run("new.ll", level), expected, level)
 
     def test_lanes_of_every_type_keep_their_values_under_debug_information(self):
-        self.compare(self.write("kernels.c", KERNELS), "-g", options=["--vector-width=3"])
+        table = self.write("quick.components", "caif-components 1\ndivide 1 0.1 1\n")
+        self.compare(self.write("kernels.c", KERNELS), "-g",
+                     options=["--vector-width=3", "--components", table])
+        self.assertIn("sdiv", self.read("new.ll").partition("define internal")[2])
 
-    def test_native_code_works_with_exact_fast_math(self):
+    def test_native_code_keeps_its_output_under_fast_math(self):
         self.compare(self.write("kernels.c", KERNELS), "-ffast-math", compiler=[LLVM / "clang"],
                      runner=(), options=["--vector-width=8", "--ports=6,3"])
 
     def test_exceptions_unwind_through_rewritten_handlers(self):
-        self.compare(self.write("thrower.cpp", THROWER), "-g", compiler=(CXX, "-fcaif=off"))
+        self.compare(self.write("thrower.cpp", THROWER), "-g", compiler=(CXX, "-fcaif=off"),
+                     options=["--ports=2,1"])
 
     def test_a_module_can_be_rewritten_again(self):
         self.output(CC, "-fcaif=off", "-O2", "-S", "-emit-llvm", self.write("kernels.c", KERNELS))
