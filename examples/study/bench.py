@@ -18,6 +18,8 @@ from changes import describe_changes
 from compile_cost import run_cost_beside_clang, run_cost_growth
 from exact import run_exact, run_long_functions
 from hints import run_hints
+from ise import run_ise
+from ise_cost import run_ise_cost
 from load_motion import run_load_motion
 from part import Bench, Findings
 from real_cores import run_real_cores
@@ -41,7 +43,8 @@ MEASURES_OF_PART: dict[str, list[Callable[[Bench], Findings]]] = {
     catalog.SCHEDULER: [run_behind_gcc, run_scheduler_speed],
     catalog.SUGGESTED_RULES: [run_suggested_rules],
     catalog.REAL_CORES: [run_real_cores],
-    catalog.EXACT: [run_exact, run_long_functions]}
+    catalog.EXACT: [run_exact, run_long_functions],
+    catalog.ISE: [run_ise, run_ise_cost]}
 
 
 def parse_command_line() -> argparse.Namespace:
@@ -133,7 +136,7 @@ def run_speed(options: argparse.Namespace) -> list[str]:
 def run_part(name: str, benchmarks: list[Benchmark], options: argparse.Namespace) -> list[str]:
     """Prints the part's tables, writes them to NAME.md, and returns what went wrong."""
     chosen = [each for each in benchmarks
-              if each.group == Group.PROGRAM or name in (catalog.ABLATION, catalog.EXACT)]
+              if each.group == Group.PROGRAM or name in catalog.PARTS_WITH_LAYERS]
     has_own_program = name == catalog.LOAD_MOTION
     entries, programs = _prepare([] if has_own_program else chosen, options.cache, is_large=False)
     if not programs and not has_own_program:

@@ -28,9 +28,11 @@ ALIAS_CHECK = "alias-check"
 SCHEDULER = "scheduler"
 REAL_CORES = "real-cores"
 EXACT = "exact"
+ISE = "ise"
 SUGGESTED_RULES = "suggested-rules"
 PARTS = (SPEED, ABLATION, SPECULATION, HINTS, LOAD_MOTION, COMPILE_COST, ALIAS_CHECK, SCHEDULER,
-         SUGGESTED_RULES, REAL_CORES, EXACT)
+         REAL_CORES, EXACT, ISE, SUGGESTED_RULES)
+PARTS_WITH_LAYERS = (ABLATION, EXACT, ISE)
 
 
 def _c_layer(source: Path) -> Benchmark:

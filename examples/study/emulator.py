@@ -12,7 +12,10 @@ TIMEOUT_SECONDS = 3600
 
 def emulate(program: Program, executable: Path,
             emulator: Sequence[str | Path] = ("qemu-riscv64",)) -> Path:
-    """Gives the program its inputs in a new folder beside `executable`, and returns that folder."""
+    """Gives the program its inputs in a new folder beside `executable`, and returns that folder.
+
+    What the program prints is left beside it too, as `stdout`.
+    """
     folder = executable.with_name("files")
     folder.mkdir()
     for name, content in program.files.items():
@@ -30,4 +33,5 @@ def emulate(program: Program, executable: Path,
     if result.returncode != 0:
         complaint = result.stderr.decode(errors="replace").strip().rpartition("\n")[2]
         raise StudyError(f"it ended with code {result.returncode}: {complaint}")
+    executable.with_name("stdout").write_bytes(result.stdout)
     return folder

@@ -15,7 +15,7 @@ class Bench:
     cache: Path
     jobs: int
     dask: str | None
-    #: With their default inputs. Only the ablation and the exact solver are given layers too.
+    #: With their default inputs. Only catalog.PARTS_WITH_LAYERS are given layers too.
     programs: list[Program]
     entries: Sequence[Entry] = ()
 
