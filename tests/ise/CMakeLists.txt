@@ -6,7 +6,6 @@ target_link_options(ise_rewrite_test PRIVATE LINKER:--wrap=calloc)
 
 add_library(ise_scalar_oracle STATIC scalar_oracle.c)
 target_link_libraries(ise_scalar_oracle PUBLIC ise_sketch)
-caif_add_suites(scalar_search LINK ise_scalar_oracle)
 
 caif_add_suites(components LINK caif_internal)
 caif_add_suites(lift lift_loops lift_order LINK ir_harness caif_internal)
@@ -17,3 +16,5 @@ caif_add_suites(paper simd simd_circuits simd_random LINK ise_simd_setup)
 target_link_options(ise_simd_test PRIVATE LINKER:--wrap=calloc)
 caif_add_suites(api LINK ir_harness caif_internal)
 target_link_options(ise_api_test PRIVATE LINKER:--wrap=calloc)
+caif_add_suites(scalar_search scalar_select LINK ise_scalar_oracle)
+target_link_options(ise_scalar_select_test PRIVATE LINKER:--wrap=calloc)
