@@ -77,7 +77,7 @@ struct scalar_selection {
     uint64_t subgraphs;        /* Legal ones that were enumerated. */
     uint64_t patterns;         /* Those, when isomorphic ones are merged. */
     uint64_t work;             /* The part of the budget that was spent. */
-    uint64_t blocks_cut_short; /* Where the budget ended the enumeration. */
+    uint64_t blocks_cut_short; /* Where the budget, or a block's length, limited the enumeration. */
 };
 
 /* The selection lives in `arena`. False when memory runs out. */

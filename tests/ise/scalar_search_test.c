@@ -27,9 +27,10 @@ static struct findings survey(struct sketch *sketch, const struct scalar_limits 
     return findings;
 }
 
-#define FOR_EACH_OCCURRENCE(name, findings)                                   \
+#define FOR_EACH_OCCURRENCE(name, findings)                                      \
     for (size_t index = 0; index < (findings).catalogue.patterns.count; index++) \
-        for (const struct occurrence *name = (findings).catalogue.patterns.items[index]->occurrences; \
+        for (const struct occurrence *name =                                     \
+                 (findings).catalogue.patterns.items[index]->occurrences;        \
              name; (name) = (name)->next)
 
 static struct sketch_shape shape_for(uint64_t *state, uint32_t statements)
@@ -54,7 +55,8 @@ START_TEST(enumeration_equals_brute_force)
         struct sketch sketch = {0};
         struct sketch_shape shape = shape_for(&state, 2 + seed % 11);
         const struct flow_block *block = sketch_random_block(&sketch, 1, seed, &shape);
-        struct scalar_limits limits = {.read_ports = 1 + sketch_draw(&state, 6), .budget = UINT64_MAX};
+        struct scalar_limits limits = {.read_ports = 1 + sketch_draw(&state, 6),
+                                       .budget = UINT64_MAX};
         limits.write_ports = 1 + sketch_draw(&state, 4);
         struct findings findings = survey(&sketch, &limits);
 

@@ -36,9 +36,11 @@ static struct scalar_selection discover(struct sketch *sketch, const struct scal
     ck_assert_uint_le(selection.work, limits->budget);
 
     size_t block_count = sketch->program.blocks.count;
-    struct simd_selection none = {.of_block = ARENA_NEW(&sketch->arena, struct block_groups, block_count)};
+    struct simd_selection none = {.of_block =
+                                      ARENA_NEW(&sketch->arena, struct block_groups, block_count)};
     struct diagnostic error = {0};
-    bool is_legal = selection_check(&sketch->arena, &sketch->program, &selection, &none, limits, &error);
+    bool is_legal =
+        selection_check(&sketch->arena, &sketch->program, &selection, &none, limits, &error);
     ck_assert_msg(is_legal, "%s", error.message);
 
     double saved_cycles = 0;
@@ -84,25 +86,61 @@ static const struct {
     uint32_t first_input_count;
 } choices[] = {
     {"equal constants are wired in",
-     {"a = add x, 1; b = xor a, 2", "a = add 1, x; b = xor a, 2"}, 1, 9000, 4 + 3, 1},
+     {"a = add x, 1; b = xor a, 2", "a = add 1, x; b = xor a, 2"},
+     1,
+     9000,
+     4 + 3,
+     1},
     {"other constants become inputs",
-     {"a = add x, 1; b = xor a, 2", "a = add x, 3; b = xor a, 4"}, 1, 9000, 4 + 3, 3},
+     {"a = add x, 1; b = xor a, 2", "a = add x, 3; b = xor a, 4"},
+     1,
+     9000,
+     4 + 3,
+     3},
     {"constants without ports stay apart",
-     {"a = select x, 1, 2; b = select a, 3, 4", "a = select x, 5, 6; b = select a, 7, 8"}, 1, 9000, 4, 1},
+     {"a = select x, 1, 2; b = select a, 3, 4", "a = select x, 5, 6; b = select a, 7, 8"},
+     1,
+     9000,
+     4,
+     1},
     {"subtraction does not commute",
-     {"a = not x; b = sub a, y", "a = not x; b = sub y, a"}, 1, 9000, 4, 2},
+     {"a = not x; b = sub a, y", "a = not x; b = sub y, a"},
+     1,
+     9000,
+     4,
+     2},
     {"two small instructions beat one that fills the area",
-     {"a = add x, y; b = mul a, z", "a = not x; b = add a, y", "a = not x; b = sub a, y"}, 3, 9000, 3 + 2, 2},
+     {"a = add x, y; b = mul a, z", "a = not x; b = add a, y", "a = not x; b = sub a, y"},
+     3,
+     9000,
+     3 + 2,
+     2},
     {"one large instruction beats a small one",
-     {"a = add x, y; b = mul a, z", "a = not x; b = add a, y"}, 3, 9000, 4, 3},
+     {"a = add x, y; b = mul a, z", "a = not x; b = add a, y"},
+     3,
+     9000,
+     4,
+     3},
     {"a frequent pair yields to the longer chain around it",
-     {"a = not x; b = not a", "a = not x; b = not a", "a = not x; b = not a; c = xor b, y; d = xor c, y"},
-     2, 9000, 4 + 3 + 2 * 3, 1},
+     {"a = not x; b = not a", "a = not x; b = not a",
+      "a = not x; b = not a; c = xor b, y; d = xor c, y"},
+     2,
+     9000,
+     4 + 3 + 2 * 3,
+     1},
     {"two convex instances that feed each other are not both taken",
-     {"a = not x; b = not y; p = load a; q = load b; c = xor x, q; d = xor y, p"}, 2, 9000, 4, 2},
+     {"a = not x; b = not y; p = load a; q = load b; c = xor x, q; d = xor y, p"},
+     2,
+     9000,
+     4,
+     2},
     {"nor two that order each other",
-     {"a = not x; b = not y; p = call after a; q = call after b; c = not x after q; d = not y after p"},
-     2, 9000, 4, 1},
+     {"a = not x; b = not y; p = call after a; q = call after b; c = not x after q; d = not y "
+      "after p"},
+     2,
+     9000,
+     4,
+     1},
     {"nothing fits no area", {"a = add x, y; b = add a, z"}, 1, 1999, 0, 0},
     {"nothing fits no count", {"a = add x, y; b = add a, z"}, 0, 9000, 0, 0},
     {"what saves nothing is not built", {"a = mul x, y; b = store a; c = add b, b"}, 1, 9000, 0, 0},
@@ -121,7 +159,8 @@ START_TEST(the_choice_saves_what_arithmetic_says)
     struct scalar_selection selection = discover(&sketch, &limits);
 
     uint32_t inputs = selection.instruction_count > 0 ? selection.instructions[0].input_count : 0;
-    ck_assert_msg(selection.saved_cycles == choices[_i].saved_cycles && inputs == choices[_i].first_input_count,
+    ck_assert_msg(selection.saved_cycles == choices[_i].saved_cycles &&
+                      inputs == choices[_i].first_input_count,
                   "%s: %g cycles, %u inputs", choices[_i].name, selection.saved_cycles, inputs);
     sketch_release(&sketch);
 }
@@ -168,7 +207,7 @@ START_TEST(every_selection_is_legal)
         limits.write_ports = 1 + sketch_draw(&state, 3);
         limits.instruction_count = 1 + sketch_draw(&state, 16);
         limits.area_milliadders = sketch_draw(&state, 100000);
-        limits.budget = sketch_draw(&state, 30000);
+        limits.budget = sketch_draw(&state, 60000);
         struct scalar_selection selection = discover(&sketch, &limits);
 
         for (size_t block = 0; block < sketch.program.blocks.count; block++) {
@@ -205,11 +244,12 @@ END_TEST
 START_TEST(a_block_of_two_windows_is_searched_in_both_and_counts_as_cut_short)
 {
     struct sketch sketch = {0};
-    struct sketch_shape chain = {.statements = WINDOW_NODES + 1000, .inputs = 1, .kinds = 1, .reach = 1};
+    struct sketch_shape chain = {
+        .statements = WINDOW_NODES + 1000, .inputs = 1, .kinds = 1, .reach = 1};
     sketch_random_block(&sketch, 1, 1, &chain);
     struct scalar_limits limits = roomy;
     limits.area_milliadders = 2000;
-    limits.budget = 1000000;
+    limits.budget = 3000000;
     struct scalar_selection selection = discover(&sketch, &limits);
 
     ck_assert_uint_eq(selection.blocks_cut_short, 1);
@@ -223,7 +263,7 @@ START_TEST(any_allocation_may_fail)
     struct sketch sketch = {0};
     add_random_blocks(&sketch, 5);
     struct scalar_limits limits = roomy;
-    limits.budget = 3000;
+    limits.budget = 8000;
     double saved_cycles = discover(&sketch, &limits).saved_cycles;
 
     size_t number = 0;

@@ -5,7 +5,9 @@
 #include "ise/scalar/choose.h"
 
 enum {
-    MOST_REVISIONS = 32 /* Each may estimate every pattern once. */
+    /* A revision may estimate every pattern. None starts after either limit is reached. */
+    MOST_REVISIONS = 64,
+    MOST_EFFORT = 40000000,
 };
 
 struct plan {
@@ -88,7 +90,8 @@ static bool keep_if_better(struct chooser *chooser)
  * Finds the most cycles saved for a price, and drops the candidates that are of no more use. As the
  * cover fills, savings fall, so an old estimate that does not win needs no renewal.
  */
-static struct candidate *best_candidate(struct chooser *chooser, double price_per_milliadder)
+static struct candidate *best_candidate(struct chooser *chooser, double price_per_milliadder,
+                                        bool displaces)
 {
     uint64_t area_left = chooser->limits->area_milliadders - chooser->trial.area_milliadders;
     struct candidate *best = NULL;
@@ -104,7 +107,7 @@ static struct candidate *best_candidate(struct chooser *chooser, double price_pe
 
         double price = 1 + price_per_milliadder * (double)next.area_milliadders;
         if (next.bound_cycles / price >= best_score) {
-            next.bound_cycles = cover_estimate(chooser->cover, next.pattern);
+            next.bound_cycles = cover_estimate(chooser->cover, next.pattern, displaces);
         }
         double score = next.bound_cycles / price;
         if (score > best_score ||
@@ -118,8 +121,7 @@ static struct candidate *best_candidate(struct chooser *chooser, double price_pe
     return best;
 }
 
-/* Completes the trial, without `barred`. An instruction costs one, plus the price of its area. */
-static void fill(struct chooser *chooser, double price_per_milliadder, const struct pattern *barred)
+static void renew_candidates(struct chooser *chooser, const struct pattern *barred)
 {
     chooser->candidate_count = 0;
     for (size_t index = 0; index < chooser->ranking_count; index++) {
@@ -127,9 +129,14 @@ static void fill(struct chooser *chooser, double price_per_milliadder, const str
             chooser->candidates[chooser->candidate_count++] = chooser->ranking[index];
         }
     }
+}
 
+/* Completes the trial, without `barred`. An instruction costs one, plus the price of its area. */
+static void fill(struct chooser *chooser, double price_per_milliadder, const struct pattern *barred)
+{
+    renew_candidates(chooser, barred);
     while (chooser->trial.count < chooser->capacity) {
-        struct candidate *best = best_candidate(chooser, price_per_milliadder);
+        struct candidate *best = best_candidate(chooser, price_per_milliadder, false);
         if (!best) {
             return;
         }
@@ -162,13 +169,34 @@ static bool try_without(struct chooser *chooser, uint32_t index)
     return keep_if_better(chooser);
 }
 
+/* Replaces a pattern by one that goes first, and so takes nodes from the others. */
+static bool try_displacing(struct chooser *chooser, uint32_t index)
+{
+    start_trial(chooser);
+    replay(chooser, index);
+    renew_candidates(chooser, chooser->best.patterns[index]);
+    const struct candidate *newcomer = best_candidate(chooser, 0, true);
+    if (!newcomer) {
+        return false;
+    }
+
+    start_trial(chooser);
+    append(chooser, newcomer->pattern);
+    replay(chooser, index);
+    return keep_if_better(chooser);
+}
+
 static void revise(struct chooser *chooser)
 {
     uint32_t index = 0;
     uint32_t failures = 0;
     for (uint32_t round = 0; round < MOST_REVISIONS && failures < chooser->best.count; round++) {
+        if (chooser->cover->effort > MOST_EFFORT) {
+            return;
+        }
         index %= chooser->best.count;
-        bool is_improved = try_without(chooser, index) || try_last(chooser, index);
+        bool is_improved = try_last(chooser, index) || try_displacing(chooser, index) ||
+                           try_without(chooser, index);
         failures = is_improved ? 0 : failures + 1;
         index += !is_improved;
     }
@@ -180,7 +208,7 @@ static void rank(struct chooser *chooser, const struct catalogue *catalogue)
         const struct pattern *pattern = catalogue->patterns.items[index];
         if (pattern->occurrences) {
             chooser->ranking[chooser->ranking_count++] = (struct candidate){
-                pattern, pattern->area_milliadders, cover_estimate(chooser->cover, pattern)};
+                pattern, pattern->area_milliadders, cover_estimate(chooser->cover, pattern, false)};
         }
     }
 }

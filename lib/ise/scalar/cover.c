@@ -49,34 +49,46 @@ void cover_clear(struct cover *cover)
     cover->placement_count = 0;
 }
 
-/* Whether no node is owned, or has the current stamp. */
-static bool is_free(const struct cover *cover, const struct occurrence *occurrence)
+/* Whether no node has the current stamp, nor, unless it `displaces`, an owner. */
+static bool is_free(const struct cover *cover, const struct occurrence *occurrence, bool displaces)
 {
     const struct cell *cells = cover->cells[occurrence->block];
     for (uint32_t step = 0; step < occurrence->node_count; step++) {
         const struct cell *cell = &cells[occurrence->nodes[step]];
-        if (cell->owner || cell->stamp == cover->stamp) {
+        if ((cell->owner && !displaces) || cell->stamp == cover->stamp) {
             return false;
         }
     }
     return true;
 }
 
-static double saved_cycles(const struct cover *cover, const struct occurrence *occurrence)
+static double weight_of(const struct cover *cover, const struct occurrence *occurrence)
 {
-    return cover->program->blocks.items[occurrence->block].weight * occurrence->saved_cycles;
+    return cover->program->blocks.items[occurrence->block].weight;
 }
 
-double cover_estimate(struct cover *cover, const struct pattern *pattern)
+/* Stamps the nodes, and returns the cycles that their owners would lose. */
+static double reserve(struct cover *cover, const struct occurrence *occurrence)
+{
+    double lost_cycles = 0;
+    for (uint32_t step = 0; step < occurrence->node_count; step++) {
+        struct cell *cell = &cover->cells[occurrence->block][occurrence->nodes[step]];
+        cell->stamp = cover->stamp;
+        if (cell->owner) {
+            lost_cycles += (double)cell->owner->saved_cycles / cell->owner->node_count;
+        }
+    }
+    return lost_cycles;
+}
+
+double cover_estimate(struct cover *cover, const struct pattern *pattern, bool displaces)
 {
     double saved = 0;
     cover->stamp++;
     for (const struct occurrence *next = pattern->occurrences; next; next = next->next) {
-        if (is_free(cover, next)) {
-            saved += saved_cycles(cover, next);
-            for (uint32_t step = 0; step < next->node_count; step++) {
-                cover->cells[next->block][next->nodes[step]].stamp = cover->stamp;
-            }
+        cover->effort++;
+        if (is_free(cover, next, displaces)) {
+            saved += weight_of(cover, next) * (next->saved_cycles - reserve(cover, next));
         }
     }
     return saved;
@@ -126,6 +138,7 @@ static bool closes_cycle(struct cover *cover, const struct occurrence *occurrenc
     reach(&walk, occurrence->nodes[0]);
     while (walk.depth > 0) {
         uint32_t node = cover->stack[--walk.depth];
+        cover->effort++;
         if (follow(&walk, node, nodes[node].users) || follow(&walk, node, nodes[node].precedes)) {
             return true;
         }
@@ -144,7 +157,7 @@ static void set_owner(struct cover *cover, const struct occurrence *occurrence,
 static bool try_to_place(struct cover *cover, const struct occurrence *occurrence)
 {
     cover->stamp++;
-    if (!is_free(cover, occurrence)) {
+    if (!is_free(cover, occurrence, false)) {
         return false;
     }
     set_owner(cover, occurrence, occurrence);
@@ -164,9 +177,10 @@ double cover_place(struct cover *cover, const struct pattern *pattern)
 {
     double saved = 0;
     for (const struct occurrence *next = pattern->occurrences; next; next = next->next) {
+        cover->effort++;
         if (try_to_place(cover, next)) {
             cover->placements[cover->placement_count++] = (struct placement){pattern, next};
-            saved += saved_cycles(cover, next);
+            saved += weight_of(cover, next) * next->saved_cycles;
         }
     }
     return saved;

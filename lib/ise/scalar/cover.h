@@ -16,6 +16,7 @@ struct cover {
     size_t placement_count;
     uint32_t *stack;
     uint64_t stamp;
+    uint64_t effort; /* Occurrences and nodes visited so far. */
 };
 
 /* False when memory runs out. Nothing else allocates. */
@@ -26,7 +27,10 @@ void cover_clear(struct cover *cover);
 /* Places each occurrence that still fits, and returns the weighted cycles that they save. */
 double cover_place(struct cover *cover, const struct pattern *pattern);
 
-/* What that would return, if cycles were allowed. */
-double cover_estimate(struct cover *cover, const struct pattern *pattern);
+/*
+ * What that would return, if cycles were allowed. With `displaces` it may also take nodes that are
+ * owned, each at the loss of its part of the owner's saving.
+ */
+double cover_estimate(struct cover *cover, const struct pattern *pattern, bool displaces);
 
 #endif

@@ -197,6 +197,16 @@ static void report(struct enumerator *search, const struct branch *branch)
     }
 }
 
+/* Once the write ports are taken, a new member must lead to an old one. */
+static bool may_include(const struct enumerator *search, const struct branch *branch, uint32_t node)
+{
+    const struct window *window = search->window;
+    const uint64_t *ancestors = search->ancestors + (size_t)branch->level * window->word_count;
+    uint32_t bit = node - window->first;
+    return branch->tally.firm_outputs < search->limits->write_ports ||
+           (ancestors[bit / WORD_BITS] >> bit % WORD_BITS & 1);
+}
+
 static void grow(struct enumerator *search, struct branch *branch);
 
 static void grow_with(struct enumerator *search, const struct branch *smaller, uint32_t node)
@@ -218,7 +228,9 @@ static void grow(struct enumerator *search, struct branch *branch)
     while (search->outcome < (is_full ? OUTCOME_TOO_SMALL : OUTCOME_INTERRUPTED) &&
            may_fit(search, branch) && next_neighbour(search, branch, &node) && spend(search, 1)) {
         if (subgraph_allows(&search->subgraph, node) && !search->subgraph.marks[node].is_member) {
-            grow_with(search, branch, node);
+            if (may_include(search, branch, node)) {
+                grow_with(search, branch, node);
+            }
             subgraph_exclude(&search->subgraph, &branch->tally, node);
         }
     }

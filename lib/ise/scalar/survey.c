@@ -11,7 +11,10 @@
 #include <stdlib.h>
 
 enum {
-    WORK_PER_STEP_FILED = 8, /* This makes the budget a bound on memory too. */
+    /* Filing takes time and room, so these make the budget a bound on memory too. */
+    WORK_PER_SUBGRAPH = 64,
+    WORK_PER_STEP = 4,
+
     MOST_ROUNDS = 8,
 };
 
@@ -61,7 +64,7 @@ static bool on_subgraph(void *context, const struct members *members, bool has_s
         return true;
     }
 
-    uint64_t work = (uint64_t)WORK_PER_STEP_FILED * members->count;
+    uint64_t work = WORK_PER_SUBGRAPH + (uint64_t)WORK_PER_STEP * members->count;
     if (visit->work_left < work) {
         return false;
     }

@@ -8,9 +8,8 @@
 #include "ise/graph.h"
 
 enum {
-    WINDOW_NODES = 8192, /* The tables are quadratic, so a longer block has several windows. */
+    WINDOW_NODES = 16384, /* The tables are quadratic, so a longer block has several windows. */
     WORD_BITS = 64,
-    WINDOW_WORDS = WINDOW_NODES / WORD_BITS,
 };
 
 /* A row has a bit for each node, counted from `first`. Edges of both kinds make paths. */
