@@ -7,9 +7,9 @@
 #include <stdio.h>
 #include <string.h>
 
-/* A pair saves one slot. The rest is modelling: only some cycles of latency are critical... */
-static const double slots_per_cycle = 0.5;
-/* ...and a scheduler makes only some of the pairs that it legally could. */
+#include "ise/suggest/gain.h"
+
+/* A modelling choice: a scheduler makes only some of the pairs that it legally could. */
 static const double scheduled_weight = 0.5;
 /* Per instruction. Less is start-up code, or rounding. */
 static const double least_gain = 1e-4;
@@ -45,44 +45,6 @@ struct chooser {
     size_t condition_count;
 };
 
-static bool has_other_source(const struct opportunity *pair)
-{
-    const struct riscv_instruction *head = &pair->head->instruction;
-    const struct riscv_instruction *tail = &pair->tail->instruction;
-    const uint8_t sources[] = {tail->source1, tail->source2, tail->source3};
-    bool has_other = false;
-    for (size_t index = 0; index < COUNT_OF(sources); index++) {
-        has_other |= sources[index] != RISCV_ZERO && sources[index] != head->destination &&
-                     !instruction_reads(head, sources[index]);
-    }
-    return has_other;
-}
-
-/* A fused pair waits for the sources of both halves, and both results arrive together. */
-static double slots_saved(const struct candidate *candidate, const struct opportunity *pair)
-{
-    const struct rule *rule = &candidate->rule;
-    if (rule->is_memory_pair) {
-        return 1;
-    }
-
-    double head = candidate->shape.half_cycles[HALF_FIRST];
-    double tail = candidate->shape.half_cycles[HALF_SECOND];
-    double apart = rule->is_dependent ? head + tail : head > tail ? head : tail;
-    double fused = rule->latency_cycles ? rule->latency_cycles : apart;
-    bool waits = has_other_source(pair);
-
-    double cycles = apart - fused;
-    if (pair->is_result_needed) {
-        cycles -= fused - head + waits;
-    }
-    /* A store's address and data issue separately. */
-    if (!rule->is_dependent || (waits && pair->tail->instruction.unit != RISCV_UNIT_STORE)) {
-        cycles -= fused - tail;
-    }
-    return 1 + slots_per_cycle * cycles;
-}
-
 static struct worth decode_run(const struct chooser *chooser, size_t number)
 {
     const struct straight_run *run = &chooser->code->runs.items[number];
@@ -112,7 +74,8 @@ static void stake_claims(struct chooser *chooser, const struct candidate *candid
     for (size_t at = 0; at < candidate->opportunities.count; at++) {
         size_t index = candidate->opportunities.items[at];
         if (!chooser->claims[index].is_claimed) {
-            double slots = slots_saved(candidate, &chooser->code->opportunities.items[index]);
+            double slots = slots_saved(&candidate->shape, &candidate->rule,
+                                       &chooser->code->opportunities.items[index]);
             chooser->claims[index] = (struct claim){candidate, true, slots};
         }
     }
