@@ -27,11 +27,12 @@ static struct findings survey(struct sketch *sketch, const struct scalar_limits 
     return findings;
 }
 
-#define FOR_EACH_OCCURRENCE(name, findings)                                      \
+/* Declares `next`, and the `index` of its pattern. */
+#define FOR_EACH_OCCURRENCE(findings)                                            \
     for (size_t index = 0; index < (findings).catalogue.patterns.count; index++) \
-        for (const struct occurrence *name =                                     \
+        for (const struct occurrence *next =                                     \
                  (findings).catalogue.patterns.items[index]->occurrences;        \
-             name; (name) = (name)->next)
+             next; next = next->next)
 
 static struct sketch_shape shape_for(uint64_t *state, uint32_t statements)
 {
@@ -61,7 +62,7 @@ START_TEST(enumeration_equals_brute_force)
         struct findings findings = survey(&sketch, &limits);
 
         struct map found = {0};
-        FOR_EACH_OCCURRENCE(next, findings)
+        FOR_EACH_OCCURRENCE(findings)
         {
             if (!next->reads_constants) {
                 map_put(&sketch.arena, &found, set_of(next->nodes, next->node_count), &found);
@@ -137,7 +138,7 @@ START_TEST(subgraphs_merge_exactly_when_they_are_isomorphic)
         struct scalar_limits limits = {.read_ports = 4, .write_ports = 3, .budget = UINT64_MAX};
         struct findings findings = survey(&sketch, &limits);
 
-        FOR_EACH_OCCURRENCE(next, findings)
+        FOR_EACH_OCCURRENCE(findings)
         {
             struct oracle_subgraph subgraph = subgraph_of(&sketch, next);
             merged_count += next->next != NULL;
@@ -167,7 +168,7 @@ START_TEST(a_block_that_is_cut_short_is_covered_evenly)
     ck_assert_uint_eq(findings.counts.blocks_cut_short, 1);
 
     uint64_t in_tenth[10] = {0};
-    FOR_EACH_OCCURRENCE(next, findings)
+    FOR_EACH_OCCURRENCE(findings)
     {
         ck_assert_uint_eq(next->node_count, 2);
         in_tenth[next->nodes[0] * 10 / block->node_count]++;
@@ -188,7 +189,7 @@ START_TEST(the_hotter_of_two_equal_blocks_gets_more_work)
     struct findings findings = survey(&sketch, &limits);
 
     uint64_t in_block[2] = {0};
-    FOR_EACH_OCCURRENCE(next, findings)
+    FOR_EACH_OCCURRENCE(findings)
     {
         in_block[next->block]++;
     }

@@ -175,7 +175,7 @@ START_TEST(a_tie_goes_to_the_smaller_area)
     struct scalar_limits limits = roomy;
     limits.instruction_count = 1;
 
-    ck_assert_uint_eq(discover(&sketch, &limits).instructions[0].area_milliadders, 2 * 200);
+    ck_assert_uint_eq(discover(&sketch, &limits).instructions[0].area_milliadders, 200 + 200);
     sketch_release(&sketch);
 }
 END_TEST

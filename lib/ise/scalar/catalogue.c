@@ -60,7 +60,8 @@ static struct pattern *pattern_for(struct catalogue *catalogue, struct shape *sh
     }
 
     pattern = ARENA_NEW(catalogue->arena, struct pattern, 1);
-    if (!pattern || !VECTOR_PUSH(catalogue->arena, &catalogue->patterns, pattern)) {
+    bool is_listed = pattern && VECTOR_PUSH(catalogue->arena, &catalogue->patterns, pattern);
+    if (!is_listed) {
         return NULL;
     }
     *pattern = (struct pattern){.area_milliadders = shape->area_milliadders,

@@ -36,6 +36,7 @@ bool cover_start(struct cover *cover, struct arena *arena, const struct flow_pro
 
 static uint32_t last_node(const struct occurrence *occurrence)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): it has at least two nodes. */
     return occurrence->nodes[occurrence->node_count - 1];
 }
 

@@ -32,8 +32,9 @@ static bool find_runs(struct publisher *publisher, const struct cover *cover)
     for (size_t index = 0; index < cover->placement_count; index++) {
         const struct placement *next = &cover->placements[index];
         bool is_new = index == 0 || next[-1].pattern != next->pattern;
-        if (is_new &&
-            !VECTOR_PUSH(publisher->arena, &publisher->runs, (struct run){.placements = next})) {
+        bool has_run = !is_new || VECTOR_PUSH(publisher->arena, &publisher->runs,
+                                              (struct run){.placements = next});
+        if (!has_run) {
             return false;
         }
 

@@ -34,7 +34,8 @@ static uint32_t operand_vertex(struct shape *shape, const struct flow_block *blo
         return leaf_for(shape, block, operand, reads_constants ? WIRE_INPUT : WIRE_CONSTANT);
     }
 
-    for (uint32_t earlier = step; earlier-- > 0 && shape->vertices[earlier].node >= operand;) {
+    for (uint32_t earlier = 0; earlier < step && shape->vertices[earlier].node <= operand;
+         earlier++) {
         if (shape->vertices[earlier].node == operand) {
             return earlier;
         }
