@@ -62,6 +62,8 @@ typedef struct caif_ise_summary {
     uint64_t removed_for_cycles;    /**< Candidates that depended on one another. */
     uint64_t removed_for_loss;      /**< Candidates that gained nothing. */
     uint64_t simd_blocks_cut_short; /**< Where the option `circuit_budget` was reached. */
+
+    uint64_t nests_jammed; /**< Outer loops that were unrolled and jammed before the search. */
 } caif_ise_summary;
 
 /** One custom instruction. Its strings are ASCII. */

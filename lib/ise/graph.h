@@ -67,6 +67,7 @@ struct flow_program {
     VECTOR(struct flow_block) blocks; /* In the order of the module. */
     bool is_measured;                 /* The weights are a profile's, not those of loop depth. */
     uint64_t loops_unrolled;
+    uint64_t nests_jammed;
 };
 
 /* Fills each node's `users` and `precedes` from the other two sets. False when memory runs out. */

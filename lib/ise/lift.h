@@ -8,9 +8,9 @@
 #include <llvm-c/Types.h>
 
 /*
- * Describes every block that runs, in `arena`. It changes the module, so give it a copy: innermost
- * loops are unrolled up to `unroll_factor` times, unless that is one. The weights of a loop's
- * copies add up to its own. False when memory runs out.
+ * Describes every block that runs, in `arena`. It changes the module, so give it a copy: nests
+ * are jammed and innermost loops unrolled up to `unroll_factor` times, unless that is one. The
+ * weights of a loop's copies add up to its own. False when memory runs out.
  */
 bool lift_program(struct flow_program *program, struct arena *arena, LLVMModuleRef module,
                   const struct settings *settings, const struct component_table *components,

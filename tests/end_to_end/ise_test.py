@@ -44,6 +44,16 @@ void blend(unsigned *restrict out, const unsigned *a, const unsigned *b, long n)
 }
 """
 
+SUMS = """
+void layer(unsigned *restrict out, const unsigned *in, const unsigned *weights, long rows, long n) {
+    for (long row = 0; row < rows; row++) {
+        unsigned sum = 0;
+        for (long i = 0; i < n; i++) sum = (sum ^ in[i]) * weights[row * n + i] + in[i];
+        out[row] = sum;
+    }
+}
+"""
+
 
 class IseTest(CommandTest):
     def setUp(self):
@@ -102,6 +112,14 @@ class Estimates(IseTest):
         self.assertEqual({(run["cycles"]["scalar"], run["loops_unrolled"]) for run in runs},
                          {(cycles[0], 1)})
         self.assertEqual(self.results(*command, "--level=paper")["loops_unrolled"], 0)
+
+    def test_only_jamming_gives_simd_work_in_a_nest_of_chains(self):
+        command = (CAIF, "ise", self.emit_ir(SUMS))
+        for flag, nests in (("--level=full", 1), ("--set=jam=off", 0), ("--level=paper", 0)):
+            with self.subTest(flag):
+                run = self.results(*command, flag)
+                self.assertEqual(run["nests_jammed"], nests)
+                self.assertEqual(run["cycles"]["simd"] < run["cycles"]["scalar"], nests > 0)
 
     def test_a_profile_outweighs_loop_depth_however_large_it_is(self):
         command = (CAIF, "ise", self.emit_ir(PROGRAM), "--level=paper")

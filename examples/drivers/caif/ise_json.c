@@ -63,6 +63,7 @@ json_t *ise_document(const caif_ise *ise)
                   summary.is_profiled ? "profile" : "loop depth");
     document = json_with_count(document, "vector_width", summary.vector_width);
     document = json_with_count(document, "loops_unrolled", summary.loops_unrolled);
+    document = json_with_count(document, "nests_jammed", summary.nests_jammed);
     document = json_with(document, "cycles", cycles_of(&summary));
     document = json_with_count(document, "cycle_exponent", summary.cycle_exponent);
     document = json_with(document, "enumeration", enumeration_of(&summary));

@@ -1,7 +1,6 @@
 #include "fuse/loop/jam.h"
 
 #include "fuse/loop/growth.h"
-#include "fuse/loop/jam_rewrite.h"
 #include "fuse/loop/jam_walkers.h"
 
 enum {
@@ -11,6 +10,7 @@ enum {
 
 struct jammer {
     const struct job *job;
+    const struct jam_client *client; /* Or NULL. */
     struct arena arena;
     struct loops loops;
     struct frequencies frequencies;
@@ -37,11 +37,19 @@ static void report_loop(const struct job *job, const struct loop *loop, caif_rea
     remarks_add(&job->report->remarks, &remark);
 }
 
+static unsigned client_lanes(const struct jammer *jammer, const struct loop *loop)
+{
+    return jammer->client->lanes_for(jammer->client->context, loop);
+}
+
 /* What can be seen without analysing the body. Any jam adds a copy of the loop at least. */
 static caif_reason early_refusal(const struct jammer *jammer, const struct loop *loop)
 {
     if (jammer->job->target.prefers_small_code) {
         return CAIF_REASON_OPTSIZE;
+    }
+    if (jammer->client && client_lanes(jammer, loop) < 2) {
+        return CAIF_REASON_LOOP_NO_GAIN;
     }
     if (!loop->latch) {
         return CAIF_REASON_LOOP_NOT_COUNTED;
@@ -93,6 +101,18 @@ static bool outdate_parents(struct jammer *jammer, const struct loop *loop)
     return true;
 }
 
+static caif_reason choose(const struct jammer *jammer, struct jam_body *body, size_t test_count,
+                          struct jam_plan *plan)
+{
+    struct settings settings = *jammer->job->settings;
+    if (jammer->client) {
+        settings.jam_factor = client_lanes(jammer, body->root);
+    }
+    struct job job = *jammer->job;
+    job.settings = &settings;
+    return jam_choose(plan, &job, &jammer->frequencies, body, test_count);
+}
+
 static bool jam_body(struct jammer *jammer, struct jam_body *body)
 {
     const struct job *job = jammer->job;
@@ -100,8 +120,7 @@ static bool jam_body(struct jammer *jammer, struct jam_body *body)
     struct jam_plan plan;
     caif_reason reason = plan_check(job, body, body->most_lanes, &check);
     if (reason == CAIF_REASON_NONE) {
-        reason = jam_choose(&plan, job, &jammer->frequencies, body,
-                            check.tests.count + jam_narrow_index_count(body));
+        reason = choose(jammer, body, check.tests.count + jam_narrow_index_count(body), &plan);
     }
     if (reason == CAIF_REASON_NONE) {
         reason = plan_check(job, body, plan.stages[0]->lanes, &check);
@@ -116,8 +135,12 @@ static bool jam_body(struct jammer *jammer, struct jam_body *body)
 
     report_loop(job, body->root, reason, plan.stages[0]->lanes);
     growth_spend(job, plan.added_instructions);
-    bool succeeded = outdate_parents(jammer, body->root) && jam_rewrite(body, &plan, &check) &&
-                     !alias_exhausted(&jammer->alias);
+    const struct jam_client *client = jammer->client;
+    struct jam_layout layout;
+    bool succeeded = outdate_parents(jammer, body->root) &&
+                     jam_rewrite(body, &plan, &check, &layout) &&
+                     !alias_exhausted(&jammer->alias) &&
+                     (!client || client->after_jam(client->context, body, &plan, &layout));
     alias_forget(&jammer->alias);
     return succeeded;
 }
@@ -153,13 +176,9 @@ static void close_walkers(const struct jammer *jammer)
     }
 }
 
-bool jam_loops(const struct job *job)
+static bool jam_function(const struct job *job, const struct jam_client *client)
 {
-    if (job->settings->level != LEVEL_FULL || !job->settings->jam) {
-        return true;
-    }
-
-    struct jammer jammer = {.job = job};
+    struct jammer jammer = {.job = job, .client = client};
     alias_initialize(&jammer.alias, job->module);
     bool succeeded = loops_find(&jammer.loops, &jammer.arena, job->function) &&
                      (jammer.loops.all.count == 0 ||
@@ -181,4 +200,18 @@ bool jam_loops(const struct job *job)
     alias_forget(&jammer.alias);
     arena_release(&jammer.arena);
     return succeeded;
+}
+
+bool jam_loops(const struct job *job)
+{
+    return job->settings->level != LEVEL_FULL || !job->settings->jam || jam_function(job, NULL);
+}
+
+bool jam_loops_for(const struct job *job, const struct jam_client *client)
+{
+    struct settings settings = *job->settings;
+    settings.cost_model = false;
+    struct job forced = *job;
+    forced.settings = &settings;
+    return jam_function(&forced, client);
 }

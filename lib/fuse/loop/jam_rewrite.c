@@ -21,10 +21,7 @@ struct rewriter {
     struct expander expander;
     struct jam_lanes stages[JAM_MOST_STAGES];
 
-    LLVMBasicBlockRef gate;  /* It counts the iterations, and lets too few pass all else by. */
-    LLVMBasicBlockRef setup; /* It holds the check and the strides. */
-    LLVMBasicBlockRef rest;  /* The original's preheader. */
-    LLVMBasicBlockRef exit;
+    struct jam_layout *layout;
     VECTOR(struct handover) handovers;
     LLVMValueRef may_jam;   /* The check, an i1. */
     LLVMValueRef trips;     /* An i64. */
@@ -43,7 +40,7 @@ static bool is_constant(LLVMValueRef value, uint64_t number)
 
 static bool is_of_header(const struct rewriter *rewriter, const struct handover *handover)
 {
-    return LLVMGetInstructionParent(handover->phi) != rewriter->exit;
+    return LLVMGetInstructionParent(handover->phi) != rewriter->layout->exit;
 }
 
 static void locate_at_latch(const struct rewriter *rewriter)
@@ -67,7 +64,7 @@ static bool list_handovers(struct rewriter *rewriter)
         struct handover handover = {phi, loop_first_value(root, phi), NULL};
         succeeded = succeeded && VECTOR_PUSH(rewriter->arena, &rewriter->handovers, handover);
     }
-    FOR_EACH_PHI (phi, rewriter->exit) {
+    FOR_EACH_PHI (phi, rewriter->layout->exit) {
         struct handover handover = {phi, LLVMGetPoison(LLVMTypeOf(phi)), NULL};
         succeeded = succeeded && VECTOR_PUSH(rewriter->arena, &rewriter->handovers, handover);
     }
@@ -94,14 +91,14 @@ static LLVMValueRef build_trips(const struct rewriter *rewriter)
 static bool prepare(struct rewriter *rewriter, struct overlap_check *check)
 {
     const struct loop *root = rewriter->body->root;
-    rewriter->gate = isolate_entry(rewriter->builder, root, "jam.gate");
-    rewriter->setup = isolate_entry(rewriter->builder, root, "jam.setup");
-    rewriter->rest = isolate_entry(rewriter->builder, root, "jam.rest");
-    rewriter->exit = isolate_exit(rewriter->builder, root, "jam.exit");
+    rewriter->layout->gate = isolate_entry(rewriter->builder, root, "jam.gate");
+    rewriter->layout->setup = isolate_entry(rewriter->builder, root, "jam.setup");
+    rewriter->layout->rest = isolate_entry(rewriter->builder, root, "jam.rest");
+    rewriter->layout->exit = isolate_exit(rewriter->builder, root, "jam.exit");
 
-    position_at_end(rewriter, rewriter->gate);
+    position_at_end(rewriter, rewriter->layout->gate);
     rewriter->trips = rewriter->remaining = build_trips(rewriter);
-    position_at_end(rewriter, rewriter->setup);
+    position_at_end(rewriter, rewriter->layout->setup);
     rewriter->may_jam = check->tests.count + jam_narrow_index_count(rewriter->body) > 0
                             ? overlap_build_with(check, &rewriter->expander)
                             : LLVMConstAllOnes(LLVMInt1TypeInContext(rewriter->body->ir->context));
@@ -225,8 +222,10 @@ static void build_stage(struct rewriter *rewriter, const struct jam_lanes *lanes
     LLVMBuilderRef builder = rewriter->builder;
     LLVMContextRef context = rewriter->body->ir->context;
     LLVMBasicBlockRef before = LLVMGetInsertBlock(builder);
-    LLVMBasicBlockRef entering = LLVMInsertBasicBlockInContext(context, rewriter->rest, "jam.in");
-    LLVMBasicBlockRef after = LLVMInsertBasicBlockInContext(context, rewriter->rest, "jam.out");
+    LLVMBasicBlockRef entering =
+        LLVMInsertBasicBlockInContext(context, rewriter->layout->rest, "jam.in");
+    LLVMBasicBlockRef after =
+        LLVMInsertBasicBlockInContext(context, rewriter->layout->rest, "jam.out");
     LLVMValueRef groups = take_groups(rewriter, lanes->order->lanes);
     bool may_skip = build_guard(rewriter, groups, entering, after);
 
@@ -247,6 +246,8 @@ static void build_stage(struct rewriter *rewriter, const struct jam_lanes *lanes
     LLVMBuildBr(builder, header);
     LLVMPositionBuilderAtEnd(builder, after);
     hand_over(rewriter, may_skip ? before : NULL, latch);
+    rewriter->layout->stages[lanes - rewriter->stages] =
+        (struct jam_stage_layout){entering, lanes->blocks, after};
 }
 
 /* The original */
@@ -259,10 +260,10 @@ static bool build_gate(const struct rewriter *rewriter)
     }
     const struct jam_plan *plan = rewriter->plan;
     LLVMValueRef least = constant(rewriter, plan->stages[plan->stage_count - 1]->lanes);
-    LLVMValueRef jump = LLVMGetBasicBlockTerminator(rewriter->gate);
-    position_at_end(rewriter, rewriter->gate);
+    LLVMValueRef jump = LLVMGetBasicBlockTerminator(rewriter->layout->gate);
+    position_at_end(rewriter, rewriter->layout->gate);
     LLVMValueRef fills = LLVMBuildICmp(rewriter->builder, LLVMIntUGE, rewriter->trips, least, "");
-    LLVMBuildCondBr(rewriter->builder, fills, rewriter->setup, rewriter->rest);
+    LLVMBuildCondBr(rewriter->builder, fills, rewriter->layout->setup, rewriter->layout->rest);
     LLVMInstructionEraseFromParent(jump);
     return true;
 }
@@ -271,11 +272,12 @@ static void resume_phi(const struct rewriter *rewriter, const struct handover *h
                        LLVMBasicBlockRef last, bool has_gate)
 {
     unsigned entry = LLVMGetIncomingBlock(handover->phi, 0) == rewriter->body->root->latch;
-    position_at_end(rewriter, rewriter->rest);
+    position_at_end(rewriter, rewriter->layout->rest);
     LLVMValueRef start = LLVMBuildPhi(rewriter->builder, LLVMTypeOf(handover->phi), "");
     edit_add_incoming(start, handover->value, last);
     if (has_gate) {
-        edit_add_incoming(start, LLVMGetIncomingValue(handover->phi, entry), rewriter->gate);
+        edit_add_incoming(start, LLVMGetIncomingValue(handover->phi, entry),
+                          rewriter->layout->gate);
     }
     LLVMSetOperand(handover->phi, entry, start);
 }
@@ -284,7 +286,8 @@ static void keep_original(const struct rewriter *rewriter)
 {
     const struct loop *root = rewriter->body->root;
     LLVMBasicBlockRef last = LLVMGetInsertBlock(rewriter->builder);
-    bool may_skip = build_guard(rewriter, rewriter->remaining, rewriter->rest, rewriter->exit);
+    bool may_skip =
+        build_guard(rewriter, rewriter->remaining, rewriter->layout->rest, rewriter->layout->exit);
     bool has_gate = build_gate(rewriter);
     for (size_t index = 0; index < rewriter->handovers.count; index++) {
         const struct handover *handover = &rewriter->handovers.items[index];
@@ -311,7 +314,7 @@ static void empty_block(LLVMBasicBlockRef block)
 static void delete_original(const struct rewriter *rewriter)
 {
     const struct loop *root = rewriter->body->root;
-    LLVMBuildBr(rewriter->builder, rewriter->exit);
+    LLVMBuildBr(rewriter->builder, rewriter->layout->exit);
     for (size_t index = 0; index < rewriter->handovers.count; index++) {
         const struct handover *handover = &rewriter->handovers.items[index];
         if (!is_of_header(rewriter, handover)) {
@@ -319,20 +322,21 @@ static void delete_original(const struct rewriter *rewriter)
         }
     }
 
-    empty_block(rewriter->rest);
+    empty_block(rewriter->layout->rest);
     for (size_t index = 0; index < root->blocks.count; index++) {
         empty_block(root->blocks.items[index]);
     }
     for (size_t index = 0; index < root->blocks.count; index++) {
         LLVMDeleteBasicBlock(root->blocks.items[index]);
     }
-    LLVMDeleteBasicBlock(rewriter->rest);
+    LLVMDeleteBasicBlock(rewriter->layout->rest);
+    rewriter->layout->rest = NULL;
 }
 
 static void rewrite(struct rewriter *rewriter)
 {
-    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(rewriter->setup));
-    LLVMPositionBuilderAtEnd(rewriter->builder, rewriter->setup);
+    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(rewriter->layout->setup));
+    LLVMPositionBuilderAtEnd(rewriter->builder, rewriter->layout->setup);
     for (size_t index = 0; index < rewriter->plan->stage_count; index++) {
         const struct jam_lanes *lanes = &rewriter->stages[index];
         build_stage(rewriter, lanes, rewriter->plan->measured_trips / lanes->order->lanes);
@@ -345,12 +349,14 @@ static void rewrite(struct rewriter *rewriter)
     }
 }
 
-bool jam_rewrite(struct jam_body *body, const struct jam_plan *plan, struct overlap_check *check)
+bool jam_rewrite(struct jam_body *body, const struct jam_plan *plan, struct overlap_check *check,
+                 struct jam_layout *layout)
 {
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(body->ir->context);
     struct rewriter rewriter = {
         .body = body,
         .plan = plan,
+        .layout = layout,
         .arena = &body->dependences.arena,
         .builder = builder,
         .expander = {.nest = &body->dependences.nest, .builder = builder},

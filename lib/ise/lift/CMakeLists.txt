@@ -8,9 +8,11 @@ target_sources(caif_objects PRIVATE
     addressing.c
     block.c
     cycles.c
+    jam.c
     labels.c
     lift.c
     operation.c
     order.c
+    trips.c
     unroll.c
     weights.c)

@@ -1,7 +1,10 @@
-/* Takes each function in turn: weighs it, unrolls it, and describes the blocks that run. */
+/* Takes each function in turn: weighs it, jams and unrolls it, and describes the blocks that run.
+ */
 #include "ise/lift.h"
 
+#include "fuse/loop/overlap.h"
 #include "ir/walk.h"
+#include "ise/lift/jam.h"
 #include "ise/lift/lifter.h"
 #include "ise/lift/unroll.h"
 
@@ -10,6 +13,7 @@ struct module_lifter {
     const struct component_table *components;
     struct module_analysis analysis;
     struct labels labels;
+    struct jam_budget jams;
     struct unroll_budget budget;
     struct report report; /* The loop passes need one. */
 };
@@ -70,8 +74,10 @@ static bool lift_function(struct module_lifter *self, LLVMValueRef function)
     struct unrolling unrolling = {0};
 
     bool succeeded = block_weights_survey(&weights) &&
-                     unroll_for_search(&job, &weights, &self->budget, &unrolling) &&
-                     lift_blocks(self, &weights);
+                     jam_for_search(&job, &weights, &self->jams) &&
+                     unroll_for_search(&job, &weights, &self->budget, &unrolling);
+    overlap_remove_notes(job.ir, function);
+    succeeded = succeeded && lift_blocks(self, &weights);
 
     unroll_finish(&job, &unrolling);
     module_end_rewrite(&self->analysis, function);
@@ -95,6 +101,7 @@ bool lift_program(struct flow_program *program, struct arena *arena, LLVMModuleR
         .components = components,
         .analysis = module_analysis_of_all(module, settings),
         .labels.arena = arena,
+        .jams.factor = unroll_factor,
         .budget.factor = unroll_factor,
     };
     *program = (struct flow_program){.is_measured = module_has_profile(&self.analysis.ir)};
@@ -103,6 +110,7 @@ bool lift_program(struct flow_program *program, struct arena *arena, LLVMModuleR
     FOR_EACH_FUNCTION (function, module) {
         succeeded = succeeded && (!is_emitted(function) || lift_function(&self, function));
     }
+    program->nests_jammed = self.jams.nest_count;
     program->loops_unrolled = self.budget.loop_count;
 
     report_clear(&self.report);

@@ -5,7 +5,6 @@
 #include "ise/lift/unroll.h"
 
 #include "fuse/loop/growth.h"
-#include "fuse/loop/overlap.h"
 #include "fuse/loop/repeat.h"
 #include "fuse/loop/version.h"
 #include "fuse/tidy.h"
@@ -13,14 +12,13 @@
 #include "ir/effects.h"
 #include "ir/isolate.h"
 #include "ir/walk.h"
+#include "ise/lift/trips.h"
 
 /* In IR instructions. */
 enum {
     LARGEST_ROUND = 640,
     MOST_ADDED = 40000, /* To a module. */
 };
-
-static const double trips_tolerance = 1e-6;
 
 struct choice {
     LLVMBasicBlockRef header;
@@ -64,41 +62,21 @@ static bool calls_out(const struct ir_module *ir, LLVMBasicBlockRef block)
 static struct choice choose(const struct unroller *self, const struct loop *loop,
                             const struct counter *counter)
 {
-    const struct ir_module *ir = self->job->ir;
-    const struct frequencies *frequencies = &self->weights->frequencies;
-    uint64_t constant_trips = counter_constant_trips(ir, counter);
-    double most_trips = (double)counter_most_trips(ir, counter);
-    double trips =
-        constant_trips ? (double)constant_trips : frequency_trips(frequencies, loop->header);
-    struct choice choice = {loop->header, self->budget->factor,
-                            trips < most_trips ? trips : most_trips, 0};
-
+    struct trips trips = trips_of(self->weights, loop, counter);
     uint64_t size = growth_size(loop);
     uint64_t room = min_u64(LARGEST_ROUND, MOST_ADDED - self->budget->added_instructions);
-    double highest = choice.trips * (1 + trips_tolerance);
-    while (choice.factor > 1 && (choice.factor > highest || choice.factor * size > room)) {
-        choice.factor /= 2;
+    unsigned factor = self->budget->factor;
+    while (factor > 1 && (factor > trips.whole || factor * size > room)) {
+        factor /= 2;
     }
-
-    /* A whole mean suggests a loop that always runs equally long. Otherwise any rest is as likely.
-     */
-    uint64_t whole_trips = constant_trips ? constant_trips : (uint64_t)highest;
-    bool is_steady =
-        constant_trips ||
-        (frequencies->is_measured && (double)whole_trips >= choice.trips * (1 - trips_tolerance));
-    choice.rest_trips =
-        is_steady ? (double)(whole_trips % choice.factor) : (choice.factor - 1) / 2.0;
-    return choice;
+    return (struct choice){loop->header, factor, trips.mean, trips_left_over(trips, factor)};
 }
 
 static bool consider(struct unroller *self, const struct loop *loop)
 {
-    const struct frequencies *frequencies = &self->weights->frequencies;
-    bool is_hot =
-        !frequencies->is_measured || frequency_heat(frequencies, loop->header) != HEAT_COLD;
     struct counter counter;
-    if (!is_hot || block_weight(self->weights, loop->header) == 0 ||
-        !can_unroll(self->job->ir, loop, &counter) || calls_out(self->job->ir, loop->header)) {
+    if (!loop_is_warm(self->weights, loop) || !can_unroll(self->job->ir, loop, &counter) ||
+        calls_out(self->job->ir, loop->header)) {
         return true;
     }
 
@@ -222,6 +200,5 @@ bool unroll_for_search(const struct job *job, struct block_weights *weights,
 
     succeeded = module_begin_rewrite(job->module, job->function) && version_chosen(&self) &&
                 unroll_chosen(&self) && tidy_function(job);
-    overlap_remove_notes(job->ir, job->function);
     return succeeded && block_weights_survey(weights);
 }

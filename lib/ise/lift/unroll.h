@@ -14,8 +14,9 @@ struct unroll_budget {
 
 /*
  * Unrolls the suitable loops of a surveyed function, and shares each one's weight among its copies.
- * It begins a rewrite if it changes anything. Call module_end_rewrite and unroll_finish once the
- * function has been described, and also after a failure. False when memory runs out.
+ * It begins a rewrite if it changes anything. Call overlap_remove_notes next, and
+ * module_end_rewrite and unroll_finish once the function has been described; all three also after a
+ * failure. False when memory runs out.
  */
 bool unroll_for_search(const struct job *job, struct block_weights *weights,
                        struct unroll_budget *budget, struct unrolling *unrolling);

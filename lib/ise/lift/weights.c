@@ -39,6 +39,11 @@ bool block_weight_set(struct block_weights *weights, LLVMBasicBlockRef block, do
     return map_put(weights->arena, &weights->by_block, pointer_key(block), kept);
 }
 
+bool block_weight_forget(struct block_weights *weights, LLVMBasicBlockRef block)
+{
+    return map_put(weights->arena, &weights->by_block, pointer_key(block), NULL);
+}
+
 /* The sum of the counts on a block's edges; zero if it has none. */
 static double count_edges(const struct block_weights *weights, LLVMBasicBlockRef block)
 {
@@ -91,15 +96,23 @@ static double weigh(const struct block_weights *weights, LLVMBasicBlockRef block
     return 1 << BITS_PER_LEVEL * min_u64(loop ? loop->depth : 0, DEEPEST_LEVEL);
 }
 
+/* A new block in a copy of a loop gets the same share of its weight as its dominator has. */
+static double weigh_like_dominator(const struct block_weights *weights, const struct cfg_node *node)
+{
+    LLVMBasicBlockRef dominator = node->dominator->block;
+    double whole = dominator == node->block ? 0 : weigh(weights, dominator);
+    return weigh(weights, node->block) * (whole > 0 ? block_weight(weights, dominator) / whole : 1);
+}
+
 bool block_weights_survey(struct block_weights *weights)
 {
     bool succeeded =
         loops_find(&weights->loops, weights->arena, weights->function) &&
         frequencies_find(&weights->frequencies, weights->arena, weights->ir, weights->function);
     for (size_t index = 0; succeeded && index < weights->loops.cfg.count; index++) {
-        LLVMBasicBlockRef block = weights->loops.cfg.nodes[index]->block;
-        succeeded = map_find(&weights->by_block, pointer_key(block)) ||
-                    block_weight_set(weights, block, weigh(weights, block));
+        const struct cfg_node *node = weights->loops.cfg.nodes[index];
+        succeeded = map_find(&weights->by_block, pointer_key(node->block)) ||
+                    block_weight_set(weights, node->block, weigh_like_dominator(weights, node));
     }
     return succeeded && !weights->arena->exhausted;
 }

@@ -27,4 +27,7 @@ double block_weight(const struct block_weights *weights, LLVMBasicBlockRef block
 
 bool block_weight_set(struct block_weights *weights, LLVMBasicBlockRef block, double weight);
 
+/* For a deleted block, whose address a new one may get. */
+bool block_weight_forget(struct block_weights *weights, LLVMBasicBlockRef block);
+
 #endif

@@ -44,6 +44,7 @@ static caif_ise_summary summary_of(const struct discovery *found)
     caif_ise_summary summary = {
         .is_profiled = found->program.is_measured,
         .vector_width = found->machine.width,
+        .nests_jammed = found->program.nests_jammed,
         .loops_unrolled = found->program.loops_unrolled,
         .instruction_count = found->scalars.instruction_count,
         .subgraphs = found->scalars.subgraphs,

@@ -56,6 +56,8 @@ static void put_cycles(struct writer *writer, const caif_ise_summary *summary)
 static void put_search(struct writer *writer, const caif_ise_summary *summary)
 {
     put(writer, "\nSearch: ");
+    put_count(writer, summary->nests_jammed, "nest");
+    put(writer, " jammed, ");
     put_count(writer, summary->loops_unrolled, "loop");
     put(writer, " unrolled, ");
     put_count(writer, summary->subgraphs, "subgraph");
