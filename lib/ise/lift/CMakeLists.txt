@@ -8,6 +8,7 @@ target_sources(caif_objects PRIVATE
     addressing.c
     block.c
     cycles.c
+    form.c
     jam.c
     labels.c
     lift.c

@@ -1,9 +1,8 @@
-/* Which instructions may become part of a new one, and what logic each of them needs. */
+/* The label of an instruction that may become part of a new one, and the logic that it needs. */
 #ifndef ISE_LIFT_OPERATION_H
 #define ISE_LIFT_OPERATION_H
 
-#include "ir/module.h"
-#include "ise/graph.h"
+#include "ise/lift/form.h"
 
 enum {
     LABEL_BYTES = 128
@@ -27,10 +26,5 @@ bool operation_absorbs(LLVMValueRef instruction, unsigned index);
 /* The sum of its parts. */
 struct component operation_cost(const struct operation *operation,
                                 const struct component_table *components);
-
-/* An integer of at most 64 bits, a pointer, a float or a double. */
-bool type_fits_register(LLVMTypeRef type);
-
-bool is_integer_division(LLVMValueRef instruction);
 
 #endif
