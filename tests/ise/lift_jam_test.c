@@ -147,6 +147,37 @@ START_TEST(what_lanes_run_in_turn_keeps_its_weight)
 }
 END_TEST
 
+/* For each i of 18 and j of 20, `to[j] += from[i][j] * k`. Four lanes store each sum once. */
+START_TEST(lanes_that_update_one_array_keep_their_products_and_share_a_store)
+{
+    struct lifted lifted = lifted_make(
+        ir_parse("define void @f(ptr noalias %to, ptr %from, i64 %k) {\n"
+                 "entry: br label %outer\n"
+                 "outer: %i = phi i64 [0, %entry], [%next_i, %latch]\n"
+                 "  br label %inner\n"
+                 "inner: %j = phi i64 [0, %outer], [%next_j, %inner]\n"
+                 "  %source = getelementptr inbounds [20 x i64], ptr %from, i64 %i, i64 %j\n"
+                 "  %value = load i64, ptr %source\n"
+                 "  %product = mul i64 %value, %k\n"
+                 "  %target = getelementptr inbounds i64, ptr %to, i64 %j\n"
+                 "  %old = load i64, ptr %target\n"
+                 "  %new = add i64 %old, %product\n"
+                 "  store i64 %new, ptr %target\n"
+                 "  %next_j = add nuw nsw i64 %j, 1\n"
+                 "  %updated = icmp eq i64 %next_j, 20\n"
+                 "  br i1 %updated, label %latch, label %inner\n"
+                 "latch: %next_i = add nuw nsw i64 %i, 1\n"
+                 "  %done = icmp eq i64 %next_i, 18\n"
+                 "  br i1 %done, label %exit, label %outer\n"
+                 "exit: ret void\n}"),
+        4);
+    ck_assert_uint_eq(lifted.program.nests_jammed, 1);
+    ck_assert_double_eq_tol(total_weight(&lifted, is_product, 1), 64, 1e-6);
+    ck_assert_double_eq_tol(total_weight(&lifted, is_store, 1), 64 * (4 + 1) / 18.0, 1e-6);
+    lifted_release(&lifted);
+}
+END_TEST
+
 static const struct nest left_alone[] = {
     {"noalias", "%n", 0, "1", ""},
     {"noalias", "%n", 15, "%sum", ""},
@@ -183,5 +214,6 @@ void add_tests(TCase *tests)
     add_table_test(tests, what_lanes_run_in_turn_keeps_its_weight, measured_runs);
     add_table_test(tests, a_nest_without_a_sum_or_two_trips_or_with_a_fence_is_not_jammed,
                    left_alone);
+    tcase_add_test(tests, lanes_that_update_one_array_keep_their_products_and_share_a_store);
     tcase_add_test(tests, any_failed_allocation_is_reported_and_leaves_valid_ir);
 }

@@ -36,7 +36,20 @@ static bool is_reduction(const struct loop *loop, LLVMValueRef phi)
     return !takes_phi || loop_defines(loop, step);
 }
 
-/* Whether an innermost loop of the nest does. */
+/* As in `out[k] += ...`, whose chain runs through memory and along the loop around it. */
+static bool is_update(const struct loop *loop, LLVMValueRef store)
+{
+    LLVMValueRef value = LLVMGetOperand(store, 0);
+    for (int index = 0; loop_defines(loop, value) && index < LLVMGetNumOperands(value); index++) {
+        LLVMValueRef operand = LLVMGetOperand(value, (unsigned)index);
+        if (LLVMIsALoadInst(operand) && LLVMGetOperand(operand, 0) == LLVMGetOperand(store, 1)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Whether an innermost loop of the nest has either kind of chain. */
 static bool reduces(const struct loop *loop)
 {
     for (size_t index = 0; index < loop->children.count; index++) {
@@ -44,8 +57,12 @@ static bool reduces(const struct loop *loop)
             return true;
         }
     }
-    FOR_EACH_PHI (phi, loop->header) {
-        if (loop->children.count == 0 && loop->latch && is_reduction(loop, phi)) {
+    if (loop->children.count > 0 || !loop->latch) {
+        return false;
+    }
+    FOR_EACH_INSTRUCTION (instruction, loop->header) {
+        if ((LLVMIsAPHINode(instruction) && is_reduction(loop, instruction)) ||
+            (LLVMIsAStoreInst(instruction) && is_update(loop, instruction))) {
             return true;
         }
     }
