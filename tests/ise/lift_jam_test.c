@@ -1,6 +1,5 @@
 /* Jamming before the search, and the weights that it leaves. */
-#include "harness/allocation.h"
-#include "lifted.h"
+#include "lifted_allocation.h"
 
 enum {
     CALLS = 10,
@@ -192,19 +191,14 @@ START_TEST(a_nest_without_a_sum_or_two_trips_or_with_a_fence_is_not_jammed)
 }
 END_TEST
 
+static LLVMModuleRef parse_with_check(void)
+{
+    return parse_nest((struct nest){"", "%n", 230, "%sum", ""});
+}
+
 START_TEST(any_failed_allocation_is_reported_and_leaves_valid_ir)
 {
-    size_t number = 0;
-    for (bool has_failed = true; has_failed;) {
-        struct lifted lifted = {.module = parse_nest((struct nest){"", "%n", 230, "%sum", ""})};
-        allocation_fail_at(++number);
-        bool succeeded = lifted_try(&lifted, 2);
-        has_failed = allocation_stop_failing();
-        ck_assert_msg(succeeded != has_failed, "allocation %zu", number);
-        ir_verify(lifted.module);
-        lifted_release(&lifted);
-    }
-    ck_assert_uint_gt(number, 10);
+    lifted_fail_each_allocation(parse_with_check);
 }
 END_TEST
 

@@ -1,6 +1,5 @@
 /* The weights of blocks, and unrolling before the search. */
-#include "harness/allocation.h"
-#include "lifted.h"
+#include "lifted_allocation.h"
 
 /* `to[i] = from[i] * k`, entered ten times if it has a profile. */
 struct kernel {
@@ -158,19 +157,14 @@ START_TEST(iterations_over_separate_arrays_are_independent)
 }
 END_TEST
 
+static LLVMModuleRef parse_with_check(void)
+{
+    return parse_kernel((struct kernel){"", "%n", 1230});
+}
+
 START_TEST(any_failed_allocation_is_reported_and_leaves_valid_ir)
 {
-    size_t number = 0;
-    for (bool has_failed = true; has_failed;) {
-        struct lifted lifted = {.module = parse_kernel((struct kernel){"", "%n", 1230})};
-        allocation_fail_at(++number);
-        bool succeeded = lifted_try(&lifted, 2);
-        has_failed = allocation_stop_failing();
-        ck_assert_msg(succeeded != has_failed, "allocation %zu", number);
-        ir_verify(lifted.module);
-        lifted_release(&lifted);
-    }
-    ck_assert_uint_gt(number, 10);
+    lifted_fail_each_allocation(parse_with_check);
 }
 END_TEST
 
