@@ -10,6 +10,7 @@ target_sources(caif_objects PRIVATE
     cycles.c
     form.c
     jam.c
+    folding.c
     labels.c
     lift.c
     operation.c

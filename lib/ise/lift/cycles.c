@@ -4,6 +4,7 @@
  */
 #include "ir/effects.h"
 #include "ir/walk.h"
+#include "ise/lift/folding.h"
 #include "ise/lift/lifter.h"
 
 enum {
@@ -43,7 +44,7 @@ static bool only_decides_branches(const struct ir_module *ir, LLVMValueRef compa
 {
     FOR_EACH_USE (use, comparison) {
         LLVMValueRef user = LLVMGetUser(use);
-        if (!LLVMIsABranchInst(user) && !lift_is_marker(ir, user)) {
+        if (!LLVMIsABranchInst(user) && !becomes_branches(user) && !lift_is_marker(ir, user)) {
             return false;
         }
     }
@@ -74,6 +75,12 @@ static bool has_factor_beside_power(LLVMValueRef product)
     return false;
 }
 
+static uint32_t cycles_beyond_product(const struct component *of)
+{
+    uint32_t fused_cycles = of[COMPONENT_FLOAT_FMA].software_cycles;
+    return fused_cycles - min_u64(fused_cycles, of[COMPONENT_FLOAT_MULTIPLY].software_cycles);
+}
+
 static uint32_t operation_cycles(const struct lifter *lifter, LLVMValueRef instruction,
                                  const struct operation *operation)
 {
@@ -82,7 +89,17 @@ static uint32_t operation_cycles(const struct lifter *lifter, LLVMValueRef instr
     uint32_t add_cycles = of[COMPONENT_ADD].software_cycles;
     uint32_t shift_cycles = of[COMPONENT_SHIFT_CONSTANT].software_cycles;
 
+    if (folds_into_users(instruction)) {
+        return 0;
+    }
+    if (becomes_branches(instruction)) {
+        return of[COMPONENT_BRANCH].software_cycles;
+    }
+
     switch (LLVMGetInstructionOpcode(instruction)) {
+    case LLVMFAdd:
+    case LLVMFSub:
+        return absorbs_product(instruction) ? min_u64(cycles, cycles_beyond_product(of)) : cycles;
     case LLVMICmp:
         return only_decides_branches(lifter->ir, instruction) ? 0 : cycles;
     case LLVMZExt:
