@@ -57,7 +57,8 @@ static bool is_free_extension(LLVMValueRef extension)
     LLVMValueRef source = LLVMGetOperand(extension, 0);
     bool is_signed = LLVMIsASExtInst(extension) != NULL;
     bool is_word = LLVMGetIntTypeWidth(LLVMTypeOf(source)) == WORD_BITS;
-    return LLVMIsALoadInst(source) || (!is_signed && LLVMIsACmpInst(source)) ||
+    return LLVMIsALoadInst(source) ||
+           (!is_signed && (LLVMIsACmpInst(source) || clears_upper_bits(source))) ||
            (is_word && (is_signed || LLVMGetNNeg(extension)));
 }
 

@@ -89,6 +89,31 @@ bool folds_into_users(LLVMValueRef operation)
     return LLVMGetFirstUse(operation) != NULL;
 }
 
+static bool is_zero_extended(LLVMValueRef value)
+{
+    return LLVMIsALoadInst(value) || LLVMIsAConstantInt(value);
+}
+
+bool clears_upper_bits(LLVMValueRef value)
+{
+    if (!LLVMIsABinaryOperator(value)) {
+        return false;
+    }
+    bool is_left_clear = is_zero_extended(LLVMGetOperand(value, 0));
+    bool is_right_clear = is_zero_extended(LLVMGetOperand(value, 1));
+    switch (LLVMGetInstructionOpcode(value)) {
+    case LLVMAnd:
+        return is_left_clear || is_right_clear;
+    case LLVMOr:
+    case LLVMXor:
+        return is_left_clear && is_right_clear;
+    case LLVMLShr:
+        return is_left_clear;
+    default:
+        return false;
+    }
+}
+
 static bool may_contract(LLVMValueRef instruction)
 {
     return (LLVMGetFastMathFlags(instruction) & LLVMFastMathAllowContract) != 0;

@@ -7,6 +7,9 @@
 /* The mask of a shift's amount, the first half of `sext.w`, or the sign of a fused operand. */
 bool folds_into_users(LLVMValueRef operation);
 
+/* A mask, or logic on loads, which leaves zeros in the rest of its register. */
+bool clears_upper_bits(LLVMValueRef value);
+
 /* A floating-point sum or difference that becomes one instruction with a product. */
 bool absorbs_product(LLVMValueRef sum);
 
