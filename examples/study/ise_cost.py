@@ -12,23 +12,23 @@ from usage import measure_once
 MOST_SECONDS = 60
 MOST_MEGABYTES = 2000
 BLOCK_INSTRUCTIONS = 5000
-LIVE_VALUES = 16
+INPUTS = 4
+LIVE_VALUES = 8
+OPERATIONS = ("add", "sub", "xor", "and", "or", "mul")
 
 
 def dense_block(instructions: int) -> str:
-    """IR whose operations all read recent values, so that its subgraphs are beyond counting."""
+    """IR whose operations share a few inputs, so that its subgraphs are beyond counting."""
     choose = random.Random(0).choice
-    recent = [f"%in{number}" for number in range(LIVE_VALUES)]
-    lines = [f"define void @block(ptr %out, {', '.join(f'i64 {value}' for value in recent)}) {{"]
-    unread: dict[str, None] = {}
+    inputs = [f"%in{number}" for number in range(INPUTS)]
+    lines = [f"define i64 @block({', '.join(f'i64 {value}' for value in inputs)}) {{"]
+    unread: list[str] = []
     for number in range(instructions):
-        operation = choose(("add", "sub", "xor", "and", "or", "mul"))
-        first, second = next(iter(unread), recent[0]), choose(recent)
-        lines.append(f"%v{number} = {operation} i64 {first}, {second}")
-        recent = [*recent[1:], f"%v{number}"]
-        unread = {value: None for value in (*unread, recent[-1]) if value not in (first, second)}
-    return "\n".join([*lines, *(f"store volatile i64 {value}, ptr %out" for value in recent),
-                      "ret void", "}\n"])
+        first = unread.pop() if unread and choose((True, False)) else choose(inputs)
+        second = unread.pop() if len(unread) > LIVE_VALUES else choose([*inputs, str(number)])
+        lines.append(f"%v{number} = {choose(OPERATIONS)} i64 {first}, {second}")
+        unread.insert(0, f"%v{number}")
+    return "\n".join([*lines, f"ret i64 {unread[0]}", "}\n"])
 
 
 def _measure(bench: Bench, name: str, module: Path) -> tuple[list[Cell], list[str]]:
