@@ -19,14 +19,16 @@ OPERATIONS = ("add", "sub", "xor", "and", "or", "mul")
 
 def dense_block(instructions: int) -> str:
     """IR whose operations share a few inputs, so that its subgraphs are beyond counting."""
-    choose = random.Random(0).choice
+    chance = random.Random(0)
     inputs = [f"%in{number}" for number in range(INPUTS)]
     lines = [f"define i64 @block({', '.join(f'i64 {value}' for value in inputs)}) {{"]
     unread: list[str] = []
     for number in range(instructions):
-        first = unread.pop() if unread and choose((True, False)) else choose(inputs)
-        second = unread.pop() if len(unread) > LIVE_VALUES else choose([*inputs, str(number)])
-        lines.append(f"%v{number} = {choose(OPERATIONS)} i64 {first}, {second}")
+        continues = bool(unread) and chance.choice((True, False))
+        first = unread.pop() if continues else chance.choice(inputs)
+        is_crowded = len(unread) > LIVE_VALUES
+        second = unread.pop() if is_crowded else chance.choice([*inputs, str(number)])
+        lines.append(f"%v{number} = {chance.choice(OPERATIONS)} i64 {first}, {second}")
         unread.insert(0, f"%v{number}")
     return "\n".join([*lines, f"ret i64 {unread[0]}", "}\n"])
 
