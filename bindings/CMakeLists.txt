@@ -1,1 +1,3 @@
-add_subdirectory(python)
+if(CAIF_BUILD_PYTHON)
+    add_subdirectory(python)
+endif()

@@ -1,11 +1,13 @@
-# caif_add_library(NAME OBJECTS target... [LINK library...] VERSION_SCRIPT file)
+# caif_add_library(NAME ALIAS alias OBJECTS target... [LINK library...] [PRIVATE_LINK library...]
+#                  VERSION_SCRIPT file)
 #
 # Makes three targets from one set of object libraries:
 #   NAME           the shared library
 #   NAME_static    the static library, in which only the public symbols are global
 #   NAME_internal  every symbol, for the tests of private parts
+# Hosts know the first two as `alias` and `alias_static`.
 function(caif_add_library name)
-    cmake_parse_arguments(PARSE_ARGV 1 library "" "VERSION_SCRIPT" "OBJECTS;LINK")
+    cmake_parse_arguments(PARSE_ARGV 1 library "" "ALIAS;VERSION_SCRIPT" "OBJECTS;LINK;PRIVATE_LINK")
     list(TRANSFORM library_OBJECTS REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
 
     add_library(${name} SHARED ${objects})
@@ -32,8 +34,16 @@ function(caif_add_library name)
         PUBLIC ${PROJECT_SOURCE_DIR}/lib ${CMAKE_CURRENT_SOURCE_DIR})
 
     foreach(target ${name} ${name}_static ${name}_internal)
-        target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR}/include)
-        target_link_libraries(${target} PUBLIC ${library_LINK})
+        target_include_directories(${target}
+            PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+        target_link_libraries(${target} PUBLIC ${library_LINK} PRIVATE ${library_PRIVATE_LINK})
+    endforeach()
+    target_link_libraries(${name}_internal PUBLIC ${library_PRIVATE_LINK})
+
+    string(REGEX REPLACE ".*::" "" export_name ${library_ALIAS})
+    foreach(form "" _static)
+        add_library(${library_ALIAS}${form} ALIAS ${name}${form})
+        set_target_properties(${name}${form} PROPERTIES EXPORT_NAME ${export_name}${form})
     endforeach()
 endfunction()
 

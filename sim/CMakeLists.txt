@@ -1,13 +1,15 @@
 include_directories(${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/lib
                     ${CMAKE_CURRENT_SOURCE_DIR})
 
-pkg_check_modules(INIH REQUIRED IMPORTED_TARGET GLOBAL inih)
+pkg_check_modules(CAIF_INIH REQUIRED IMPORTED_TARGET GLOBAL inih)
 
 add_library(fusesim_objects OBJECT)
-target_link_libraries(fusesim_objects PRIVATE PkgConfig::INIH)
+target_link_libraries(fusesim_objects PRIVATE PkgConfig::CAIF_INIH)
 foreach(folder api cache config core fusion guest measure predict report trace)
     add_subdirectory(${folder})
 endforeach()
 
-caif_add_library(fusesim OBJECTS shared_objects fusesim_objects stage_objects LINK m PkgConfig::INIH
+caif_add_library(fusesim ALIAS fusesim::fusesim
+                 OBJECTS caif_shared_objects fusesim_objects fusesim_stage_objects
+                 LINK m PRIVATE_LINK PkgConfig::CAIF_INIH
                  VERSION_SCRIPT ${CMAKE_CURRENT_SOURCE_DIR}/fusesim.map)

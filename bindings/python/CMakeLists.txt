@@ -35,5 +35,7 @@ function(add_package library)
 endfunction()
 
 add_package(fusesim fusesim/fusesim.h)
-add_package(caif -I ${CAIF_LLVM_INCLUDEDIR} caif/caif.h
-            llvm-c/Analysis.h llvm-c/BitWriter.h llvm-c/Core.h llvm-c/IRReader.h)
+if(CAIF_HAS_LIBCAIF)
+    add_package(caif -I ${CAIF_LLVM_INCLUDEDIR} caif/caif.h
+                llvm-c/Analysis.h llvm-c/BitWriter.h llvm-c/Core.h llvm-c/IRReader.h)
+endif()

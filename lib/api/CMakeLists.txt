@@ -1,4 +1,4 @@
-target_sources(machine_objects PRIVATE
+target_sources(caif_machine_objects PRIVATE
     assembly.c
     block.c
     options.c

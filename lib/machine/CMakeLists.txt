@@ -1,4 +1,4 @@
-target_sources(machine_objects PRIVATE routine.c)
+target_sources(caif_machine_objects PRIVATE routine.c)
 
 file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(list_file ${folders})

@@ -1,1 +1,1 @@
-target_sources(machine_objects PRIVATE settings.c)
+target_sources(caif_machine_objects PRIVATE settings.c)

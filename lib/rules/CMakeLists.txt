@@ -27,7 +27,7 @@ ${texts}};
 _Static_assert(COUNT_OF(shipped_set_texts) == SHIPPED_SET_COUNT, "update SHIPPED_SET_COUNT");
 ]])
 
-target_sources(shared_objects PRIVATE
+target_sources(caif_shared_objects PRIVATE
     ${CMAKE_CURRENT_BINARY_DIR}/shipped.c
     legality.c
     lexer.c
@@ -42,7 +42,7 @@ target_sources(shared_objects PRIVATE
     summary.c
     vocabulary.c)
 
-target_sources(machine_objects PRIVATE
+target_sources(caif_machine_objects PRIVATE
     export.c
     export_code.c
     export_predicate.c)

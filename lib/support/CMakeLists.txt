@@ -1,4 +1,4 @@
-target_sources(shared_objects PRIVATE
+target_sources(caif_shared_objects PRIVATE
     arena.c
     diagnostic.c
     map.c

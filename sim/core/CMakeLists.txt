@@ -1,5 +1,5 @@
 # The stages are compiled as one unit, so that a cycle makes no calls between them.
-add_library(stage_objects OBJECT
+add_library(fusesim_stage_objects OBJECT
     commit.c
     decode.c
     dispatch.c
@@ -11,7 +11,7 @@ add_library(stage_objects OBJECT
     store.c
     store_queue.c
     warm.c)
-set_target_properties(stage_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+set_target_properties(fusesim_stage_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
 target_sources(fusesim_objects PRIVATE
     events.c

@@ -3,5 +3,6 @@ add_executable(caif_command
     ise_outputs.c main.c opt.c options.c rules.c sched.c scores.c
     run_file.c suggest.c suggest_outputs.c suggest_profile.c)
 set_target_properties(caif_command PROPERTIES OUTPUT_NAME caif)
-target_link_libraries(caif_command PRIVATE driver_jobs driver_scheduling driver_ir driver_solving)
-add_dependencies(commands caif_command)
+target_link_libraries(caif_command
+    PRIVATE caif_driver_jobs caif_driver_scheduling caif_driver_ir caif_driver_solving)
+add_dependencies(caif_commands caif_command)

@@ -1,12 +1,16 @@
 # What it takes to run another compiler's jobs. It needs no LLVM.
-add_library(driver_jobs STATIC command.c job.c process.c response.c)
-target_link_libraries(driver_jobs PUBLIC driver_common)
-set_target_properties(driver_jobs PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_library(caif_driver_jobs STATIC command.c job.c process.c response.c)
+target_link_libraries(caif_driver_jobs PUBLIC caif_driver_common)
 
-add_library(compiler_driver OBJECT
+if(NOT CAIF_HAS_LIBCAIF)
+    return()
+endif()
+
+add_library(caif_compiler_driver OBJECT
     archive.c assembler.c build.c compile.c dependencies.c driver.c exact.c facts.c front_end.c
     fusion.c link.c merged.c plan.c relink.c request.c startup.c)
-target_link_libraries(compiler_driver PUBLIC driver_jobs driver_scheduling driver_solving driver_ir)
+target_link_libraries(caif_compiler_driver
+    PUBLIC caif_driver_jobs caif_driver_scheduling caif_driver_solving caif_driver_ir)
 
 # Each version of LLVM has its own fusion features, and warns of any other.
 execute_process(
@@ -20,14 +24,14 @@ set_source_files_properties(fusion.c PROPERTIES
     COMPILE_DEFINITIONS "LLVM_FUSION_FEATURES=${features}")
 
 # The driver's two forms, which launch.h explains. A sanitized library cannot live in a plain clang.
-add_executable(driver_program main.c)
-set(drivers driver_program)
+add_executable(caif_driver_program main.c)
+set(drivers caif_driver_program)
 if(NOT CAIF_SANITIZE)
-    add_library(driver_resident MODULE inside.c resident.c)
-    list(APPEND drivers driver_resident)
+    add_library(caif_driver_resident MODULE inside.c resident.c)
+    list(APPEND drivers caif_driver_resident)
 endif()
 foreach(driver ${drivers})
-    target_link_libraries(${driver} PRIVATE compiler_driver ${CMAKE_DL_LIBS})
+    target_link_libraries(${driver} PRIVATE caif_compiler_driver ${CMAKE_DL_LIBS})
     set_target_properties(${driver} PROPERTIES PREFIX "" OUTPUT_NAME caif-driver
         RUNTIME_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
 endforeach()
@@ -36,18 +40,18 @@ file(REAL_PATH ${CAIF_LLVM_LIBRARY} llvm_file)
 cmake_path(GET llvm_file FILENAME llvm_soname)
 
 # The clang of the LLVM that libcaif was built against: no other is sure to share its IR.
-function(add_compiler name clang)
+function(caif_add_compiler name clang)
     add_executable(${name} launcher.c)
     target_compile_definitions(${name} PRIVATE
         COMMAND_NAME="${name}" CLANG_PATH="${CAIF_LLVM_BINDIR}/${clang}"
         LLVM_SONAME="${llvm_soname}")
-    target_link_libraries(${name} PRIVATE driver_common)
+    target_link_libraries(${name} PRIVATE caif_driver_common)
     add_dependencies(${name} ${drivers})
-    add_dependencies(commands ${name})
+    add_dependencies(caif_commands ${name})
 endfunction()
 
-add_compiler(caif-cc clang)
-add_compiler(caif-c++ clang++)
+caif_add_compiler(caif-cc clang)
+caif_add_compiler(caif-c++ clang++)
 
 # CMake takes "caif-" for a cross compiler's prefix, and wants these to archive bitcode.
 file(MAKE_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})

@@ -1,1 +1,2 @@
-target_sources(exact_objects PRIVATE arithmetic.c copies.c long_block.c matching.c proof.c relaxation.c)
+target_sources(caif_exact_objects PRIVATE
+    arithmetic.c copies.c long_block.c matching.c proof.c relaxation.c)

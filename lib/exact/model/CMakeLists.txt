@@ -1,4 +1,4 @@
-target_sources(exact_objects PRIVATE
+target_sources(caif_exact_objects PRIVATE
     allocation.c
     congruences.c
     forms.c

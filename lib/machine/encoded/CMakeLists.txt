@@ -1,3 +1,3 @@
-target_sources(machine_objects PRIVATE
+target_sources(caif_machine_objects PRIVATE
     listing.c
     rearrange.c)

@@ -2,7 +2,7 @@ caif_embed_text(${CMAKE_CURRENT_SOURCE_DIR}/default.model escaped)
 file(CONFIGURE OUTPUT default.c CONTENT "const char hint_default_text[] = \"${escaped}\";\n")
 
 # The options hold a model, so reading one needs no LLVM.
-target_sources(machine_objects PRIVATE
+target_sources(caif_machine_objects PRIVATE
     ${CMAKE_CURRENT_BINARY_DIR}/default.c
     bag.c
     model.c)

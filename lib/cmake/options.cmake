@@ -1,0 +1,101 @@
+# Decides which parts are built. Afterwards CAIF_HAS_LIBCAIF says whether libcaif is among them.
+set(CAIF_BUILD_LIBCAIF AUTO CACHE STRING
+    "Build libcaif and all that needs LLVM: ON, OFF, or AUTO for where it can be built")
+set_property(CACHE CAIF_BUILD_LIBCAIF PROPERTY STRINGS AUTO ON OFF)
+option(CAIF_BUILD_COMMANDS "Build the commands" ${PROJECT_IS_TOP_LEVEL})
+option(CAIF_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
+option(CAIF_BUILD_PYTHON "Lay out the Python packages in the build folder" ${PROJECT_IS_TOP_LEVEL})
+option(CAIF_INSTALL "Make the rules that install and package" ${PROJECT_IS_TOP_LEVEL})
+option(CAIF_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+set(CAIF_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+# Appends what is missing of CaDiCaL, and of the C++ library that it needs, to the list `lacks`.
+function(caif_find_solver)
+    find_path(CAIF_CADICAL_INCLUDE_DIR ccadical.h)
+    find_library(CAIF_CADICAL_ARCHIVE libcadical.a)
+    if(NOT CAIF_CADICAL_INCLUDE_DIR OR NOT CAIF_CADICAL_ARCHIVE)
+        list(APPEND lacks "CaDiCaL (ccadical.h and libcadical.a)")
+    endif()
+
+    execute_process(COMMAND ${CMAKE_C_COMPILER} -print-file-name=libstdc++.so
+                    OUTPUT_VARIABLE library OUTPUT_STRIP_TRAILING_WHITESPACE)
+    if(NOT IS_ABSOLUTE "${library}")
+        list(APPEND lacks "libstdc++.so")
+    endif()
+    set(lacks "${lacks}" PARENT_SCOPE)
+endfunction()
+
+function(caif_decide_on_libcaif)
+    set(CAIF_HAS_LIBCAIF OFF PARENT_SCOPE)
+    if(NOT CAIF_BUILD_LIBCAIF)
+        return()
+    endif()
+
+    # To name an LLVM is to ask for libcaif.
+    string(TOUPPER "${CAIF_BUILD_LIBCAIF}" choice)
+    if(CAIF_LLVM_CONFIG)
+        set(choice ON)
+    endif()
+
+    set(lacks "")
+    caif_find_llvm()
+    caif_find_solver()
+    if(NOT lacks)
+        set(CAIF_HAS_LIBCAIF ON PARENT_SCOPE)
+        return()
+    endif()
+
+    list(JOIN lacks "; " lacks)
+    if(NOT choice STREQUAL AUTO)
+        message(FATAL_ERROR "libcaif cannot be built without: ${lacks}. "
+                            "-DCAIF_BUILD_LIBCAIF=OFF builds only libfusesim and libcaif-machine.")
+    endif()
+    unset(CAIF_LLVM_CONFIG CACHE) # The next run searches again.
+    message(NOTICE "CAIF: building only libfusesim and libcaif-machine. libcaif needs: ${lacks}")
+endfunction()
+
+# Sets a variable to the list of what the tests need to be built, and lack.
+function(caif_find_test_needs variable)
+    set(lacks "")
+    foreach(part CAIF_HAS_LIBCAIF CAIF_BUILD_COMMANDS CAIF_BUILD_EXAMPLES CAIF_BUILD_PYTHON)
+        if(NOT ${part})
+            string(REGEX REPLACE "CAIF_HAS" "CAIF_BUILD" option ${part})
+            list(APPEND lacks ${option})
+        endif()
+    endforeach()
+
+    foreach(program python3 riscv64-linux-gnu-gcc riscv64-linux-gnu-g++)
+        find_program(path_of_${program} ${program} NO_CACHE)
+        if(NOT path_of_${program})
+            list(APPEND lacks ${program})
+        endif()
+    endforeach()
+
+    pkg_check_modules(CAIF_CHECK QUIET check)
+    if(NOT CAIF_CHECK_FOUND)
+        list(APPEND lacks "the Check library")
+    endif()
+    set(${variable} "${lacks}" PARENT_SCOPE)
+endfunction()
+
+function(caif_decide_on_tests)
+    set(by_default OFF)
+    if(CAIF_BUILD_TESTS OR (PROJECT_IS_TOP_LEVEL AND NOT DEFINED CAIF_BUILD_TESTS))
+        caif_find_test_needs(lacks)
+        list(JOIN lacks ", " lacks)
+        if(NOT lacks)
+            set(by_default ON)
+        elseif(CAIF_BUILD_TESTS)
+            message(FATAL_ERROR "The tests need: ${lacks}. -DCAIF_BUILD_TESTS=OFF leaves them out.")
+        else()
+            message(STATUS "CAIF: not building the tests, which need: ${lacks}")
+        endif()
+    endif()
+    option(CAIF_BUILD_TESTS "Build the test suites" ${by_default})
+endfunction()
+
+caif_decide_on_libcaif()
+if(CAIF_HAS_LIBCAIF)
+    caif_import_llvm()
+endif()
+caif_decide_on_tests()
