@@ -17,6 +17,7 @@ add_subdirectory(ir)
 add_subdirectory(alias)
 add_subdirectory(fuse)
 add_subdirectory(speculate)
+add_subdirectory(optimizer)
 add_subdirectory(profile)
 add_subdirectory(ise)
 

@@ -1,7 +1,6 @@
 target_sources(caif_objects PRIVATE
     alias.c
     capture.c
-    linkage.c
     module.c
     oracle.c
     origins.c

@@ -1,8 +1,8 @@
 #include "alias/origins.h"
 
 #include "alias/capture.h"
-#include "alias/linkage.h"
 #include "ir/effects.h"
+#include "ir/linkage.h"
 
 enum {
     TRACE_LONGEST = 32

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 
 #include "api/verify.h"
-#include "fuse/pipeline.h"
 #include "ir/version.h"
 #include "ir/walk.h"
+#include "optimizer/pipeline.h"
 
 struct caif_optimizer {
     struct settings settings;

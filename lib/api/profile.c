@@ -8,7 +8,7 @@
 #include "profile/annotate.h"
 #include "profile/instrument.h"
 #include "profile/reader.h"
-#include "speculate/hints/collect.h"
+#include "speculate/collect.h"
 
 struct caif_profile {
     struct records records;

@@ -41,7 +41,6 @@ target_sources(caif_objects PRIVATE
     matching.c
     pack.c
     pairs.c
-    pipeline.c
     plan.c
     prune.c
     pseudo.c

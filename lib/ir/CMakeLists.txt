@@ -15,6 +15,7 @@ target_sources(caif_objects PRIVATE
     hot.c
     integer.c
     isolate.c
+    linkage.c
     loops.c
     metadata.c
     module.c

@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 #include "ir/target.h"
-#include "machine/text/weights.h"
+#include "support/counted_block.h"
 
 static bool starts_cycle(const struct cfg_node *node)
 {

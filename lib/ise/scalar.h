@@ -6,9 +6,9 @@
 #define ISE_SCALAR_H
 
 #include "ise/graph.h"
+#include "options/limits.h"
 
 enum {
-    MOST_PORTS = 16,
     MOST_STEPS = 32,
 };
 

@@ -7,10 +7,6 @@
 
 #include "ise/scalar.h"
 
-enum {
-    MOST_LANES = 64
-};
-
 struct simd_machine {
     uint32_t width;       /* One allows no SIMD instruction. */
     bool allows_partial;  /* A vector may have idle lanes. A wider machine is then never worse. */

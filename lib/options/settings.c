@@ -1,6 +1,6 @@
 #include "options/settings.h"
 
-#include "ise/simd.h"
+#include "options/limits.h"
 
 #define MOST_MILLIADDERS UINT64_C(1000000000000)
 

@@ -1,4 +1,6 @@
 target_sources(caif_objects PRIVATE
+    collect.c
+    explain.c
     finish.c
     legality.c
     misses.c

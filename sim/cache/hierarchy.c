@@ -1,6 +1,6 @@
 #include "cache/hierarchy.h"
 
-#include "report/counters.h"
+#include "config/counters.h"
 
 static struct cache make_level(struct arena *arena, const struct cache_settings *level,
                                uint64_t lines, struct cache *below)

@@ -3,13 +3,13 @@
 #define CORE_STATE_H
 
 #include "cache/hierarchy.h"
+#include "config/counters.h"
 #include "core/ports.h"
 #include "core/scheduler.h"
 #include "core/store_queue.h"
 #include "fusion/pair_predictor.h"
 #include "predict/branch_predictor.h"
 #include "predict/dependence.h"
-#include "report/counters.h"
 
 struct front_end {
     uint64_t resume_cycle;              /* NEVER while a mispredicted branch is unresolved. */

@@ -2,8 +2,8 @@
 #ifndef FUSION_PAIR_H
 #define FUSION_PAIR_H
 
+#include "config/counters.h"
 #include "config/settings.h"
-#include "report/counters.h"
 #include "rules/rules.h"
 
 /* A kind of pair is named by the counter that tallies it. */

@@ -2,8 +2,8 @@
 #ifndef REPORT_STATISTICS_H
 #define REPORT_STATISTICS_H
 
+#include "config/counters.h"
 #include "config/settings.h"
-#include "report/counters.h"
 
 /* What every statistic is computed from. Counters add up, so any stretch of a run will do. */
 struct measurement {

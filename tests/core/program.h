@@ -7,8 +7,8 @@
 #ifndef CORE_PROGRAM_H
 #define CORE_PROGRAM_H
 
+#include "config/counters.h"
 #include "config/settings.h"
-#include "report/counters.h"
 #include "riscv/opcodes.h"
 #include "support/vector.h"
 #include "trace/record.h"

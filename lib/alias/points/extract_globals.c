@@ -6,9 +6,9 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "alias/linkage.h"
 #include "alias/points/extract.h"
 #include "alias/points/library.h"
+#include "ir/linkage.h"
 #include "ir/target.h"
 #include "ir/walk.h"
 

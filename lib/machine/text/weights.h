@@ -9,12 +9,7 @@
 #define MACHINE_TEXT_WEIGHTS_H
 
 #include "machine/text/listing.h"
-
-/* A counted block is named with this, its count and a dot. LLVM may append a number. */
-#define COUNTED_BLOCK_PREFIX "caif.runs."
-
-/* Higher counts are taken for this, so that no sum of costs overflows. */
-#define MOST_WEIGHT (UINT64_C(1) << 40)
+#include "support/counted_block.h"
 
 /* The counts of one function, as caif_exact_count() takes them. */
 struct stretch_counts {

@@ -8,7 +8,6 @@ target_sources(caif_machine_objects PRIVATE
     model.c)
 
 target_sources(caif_objects PRIVATE
-    collect.c
     condition.c
     debug.c
     label.c

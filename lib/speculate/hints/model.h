@@ -10,7 +10,7 @@
 #include <caif/status.h>
 
 #include "speculate/hints/bag.h"
-#include "speculate/odds/combine.h"
+#include "speculate/hints/combine.h"
 #include "support/diagnostic.h"
 #include "support/vector.h"
 #include "support/writer.h"

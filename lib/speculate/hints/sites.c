@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "speculate/odds/combine.h"
+#include "speculate/hints/combine.h"
 #include "support/scanner.h"
 
 enum {

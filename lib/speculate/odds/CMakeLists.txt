@@ -1,6 +1,5 @@
 target_sources(caif_objects PRIVATE
     expect.c
-    explain.c
     heuristics.c
     need.c
     odds.c

@@ -7,7 +7,7 @@
 
 #include "ir/effects.h"
 #include "ir/walk.h"
-#include "speculate/odds/combine.h"
+#include "speculate/hints/combine.h"
 
 /* How often each heuristic is taken to be right. */
 static const double avoids_dead_end = 2000.0 / 2001;

@@ -11,7 +11,7 @@
 #include "caif/probability.h"
 #include "ir/frequency.h"
 #include "speculate/hints/bag.h"
-#include "speculate/odds/combine.h"
+#include "speculate/hints/combine.h"
 
 struct hint_model;
 

@@ -1,8 +1,8 @@
 #include "speculate/safety/objects.h"
 
 #include "alias/capture.h"
-#include "alias/linkage.h"
 #include "ir/effects.h"
+#include "ir/linkage.h"
 #include "ir/metadata.h"
 #include "ir/target.h"
 #include "speculate/safety/indices.h"

@@ -1,6 +1,6 @@
 /* What the linker and the loader may still do to a global. */
-#ifndef ALIAS_LINKAGE_H
-#define ALIAS_LINKAGE_H
+#ifndef IR_LINKAGE_H
+#define IR_LINKAGE_H
 
 #include "ir/module.h"
 

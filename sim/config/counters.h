@@ -2,8 +2,8 @@
  * Every event that the model counts, declared once: identifier, public name, unit and meaning.
  * A dot in a name nests it in JSON.
  */
-#ifndef REPORT_COUNTERS_H
-#define REPORT_COUNTERS_H
+#ifndef CONFIG_COUNTERS_H
+#define CONFIG_COUNTERS_H
 
 #include "rules/rules.h"
 

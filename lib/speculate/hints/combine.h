@@ -1,6 +1,6 @@
 /* How two opinions on a two-way branch become one. Nothing here knows of LLVM. */
-#ifndef SPECULATE_ODDS_COMBINE_H
-#define SPECULATE_ODDS_COMBINE_H
+#ifndef SPECULATE_HINTS_COMBINE_H
+#define SPECULATE_HINTS_COMBINE_H
 
 /* An opinion is the chance of one way. Any negative number stands for none. */
 #define NO_OPINION (-1.0)

@@ -1,4 +1,4 @@
-#include "fuse/pipeline.h"
+#include "optimizer/pipeline.h"
 
 #include "fuse/copies.h"
 #include "fuse/loop/jam.h"
@@ -11,8 +11,8 @@
 #include "fuse/plan.h"
 #include "fuse/prune.h"
 #include "fuse/tidy.h"
+#include "speculate/explain.h"
 #include "speculate/motion.h"
-#include "speculate/odds/explain.h"
 
 static bool skips(const struct job *job)
 {

@@ -2,7 +2,7 @@
  * All but the counts is known now: each branch's words, and what the other predictors say of it.
  * So the program carries the file's text, and fills in two counters for each branch.
  */
-#include "speculate/hints/collect.h"
+#include "speculate/collect.h"
 
 #include "ir/walk.h"
 #include "ir/weights.h"

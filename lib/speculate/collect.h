@@ -1,7 +1,7 @@
 /* Makes a module count the ways of its branches, and write a training file when its program ends.
  */
-#ifndef HINTS_COLLECT_H
-#define HINTS_COLLECT_H
+#ifndef SPECULATE_COLLECT_H
+#define SPECULATE_COLLECT_H
 
 #include "caif/status.h"
 #include "ir/module.h"

@@ -1,6 +1,6 @@
 /* All the passes, in order. */
-#ifndef FUSE_PIPELINE_H
-#define FUSE_PIPELINE_H
+#ifndef OPTIMIZER_PIPELINE_H
+#define OPTIMIZER_PIPELINE_H
 
 #include "fuse/job.h"
 

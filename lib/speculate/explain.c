@@ -1,4 +1,4 @@
-#include "speculate/odds/explain.h"
+#include "speculate/explain.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "alias/linkage.h"
+#include "ir/linkage.h"
 
 #include <string.h>
 

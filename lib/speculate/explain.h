@@ -1,6 +1,6 @@
 /* Shows a function's probabilities to its user. */
-#ifndef SPECULATE_ODDS_EXPLAIN_H
-#define SPECULATE_ODDS_EXPLAIN_H
+#ifndef SPECULATE_EXPLAIN_H
+#define SPECULATE_EXPLAIN_H
 
 #include "fuse/job.h"
 

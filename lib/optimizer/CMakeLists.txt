@@ -1,0 +1,1 @@
+target_sources(caif_objects PRIVATE pipeline.c)
