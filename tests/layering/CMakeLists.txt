@@ -1,0 +1,1 @@
+caif_add_scripts(includes)
