@@ -11,6 +11,7 @@ target_sources(caif_objects PRIVATE
     expander.c
     facts.c
     frequency.c
+    gep.c
     hold.c
     hot.c
     integer.c

@@ -1,5 +1,6 @@
 #include "ir/address.h"
 
+#include "ir/gep.h"
 #include "ir/integer.h"
 #include "ir/recurrence.h"
 
@@ -21,24 +22,17 @@ static void add_elements(struct addresses *addresses, struct address *address, L
 /* Adds the offset of a getelementptr that yields one pointer. False if it is not a polynomial. */
 static bool add_indices(struct addresses *addresses, struct address *address, LLVMValueRef gep)
 {
-    LLVMTypeRef type = LLVMGetGEPSourceElementType(gep);
-    if (!ir_has_fixed_size(type)) {
+    if (!ir_has_fixed_size(LLVMGetGEPSourceElementType(gep))) {
         return false;
     }
 
-    for (int position = 1; position < LLVMGetNumOperands(gep); position++) {
-        LLVMValueRef index = LLVMGetOperand(gep, position);
-        if (position == 1) {
-            add_elements(addresses, address, type, index);
-        } else if (LLVMGetTypeKind(type) == LLVMArrayTypeKind) {
-            type = LLVMGetElementType(type);
-            add_elements(addresses, address, type, index);
-        } else if (LLVMGetTypeKind(type) == LLVMStructTypeKind) {
-            unsigned field = LLVMConstIntGetZExtValue(index);
-            address->offset.constant += LLVMOffsetOfElement(addresses->ir->layout, type, field);
-            type = LLVMStructGetTypeAtIndex(type, field);
+    for (struct gep_index index = {0}; gep_next_index(addresses->ir, gep, &index);) {
+        if (index.kind == GEP_ELEMENTS) {
+            add_elements(addresses, address, index.type, index.value);
+        } else if (index.kind == GEP_FIELD) {
+            address->offset.constant += index.field_offset_bytes;
         } else {
-            return false; /* The lanes of a vector need not lie on bytes. */
+            return false;
         }
     }
     return true;

@@ -50,6 +50,7 @@ static void build_prefetch(const struct ir_module *ir, LLVMBuilderRef builder,
 
 static void move_up(struct mover *mover, LLVMBuilderRef builder, const struct proposal *proposal)
 {
+    /* A ticket has its own chain stripped too, but a prefetch has no ticket. */
     for (size_t index = 0; index < proposal->chain.count; index++) {
         raise_to(builder, proposal->chain.members[index], proposal->place);
         safety_strip(&mover->alias, proposal->chain.members[index]);

@@ -5,6 +5,8 @@
  */
 #include "alias/points/offsets.h"
 
+#include "ir/gep.h"
+
 enum {
     STEPS_FOLLOWED = 8,
     NARROWEST_POINTER_BYTES = 4, /* Arithmetic on a narrower one may wrap within SPAN_FAR. */
@@ -87,16 +89,11 @@ struct span offsets_of_step(const struct ir_module *ir, LLVMValueRef step)
     }
 
     struct span sum = span_at(0);
-    LLVMTypeRef type = LLVMGetGEPSourceElementType(step);
-    for (int position = 1; position < LLVMGetNumOperands(step); position++) {
-        LLVMValueRef index = LLVMGetOperand(step, position);
-        if (position == 1 || LLVMGetTypeKind(type) == LLVMArrayTypeKind) {
-            type = position == 1 ? type : LLVMGetElementType(type);
-            sum = span_add(sum, offsets_of_index(ir, step, index, type));
-        } else if (LLVMGetTypeKind(type) == LLVMStructTypeKind && ir_has_fixed_size(type)) {
-            unsigned field = LLVMConstIntGetZExtValue(index);
-            sum = span_add(sum, span_at((int64_t)LLVMOffsetOfElement(ir->layout, type, field)));
-            type = LLVMStructGetTypeAtIndex(type, field);
+    for (struct gep_index index = {0}; gep_next_index(ir, step, &index);) {
+        if (index.kind == GEP_ELEMENTS) {
+            sum = span_add(sum, offsets_of_index(ir, step, index.value, index.type));
+        } else if (index.kind == GEP_FIELD) {
+            sum = span_add(sum, span_at((int64_t)index.field_offset_bytes));
         } else {
             return SPAN_WHOLE;
         }

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "ir/gep.h"
 #include "support/writer.h"
 
 static bool is_constant_power(LLVMValueRef value)
@@ -47,29 +48,23 @@ static void add_scaled_index(struct operation *operation, struct writer *text, u
 static bool describe_address(const struct ir_module *ir, LLVMValueRef address,
                              struct operation *operation, struct writer *text)
 {
-    LLVMTypeRef type = LLVMGetGEPSourceElementType(address);
-    if (!ir_has_fixed_size(type)) {
+    if (!ir_has_fixed_size(LLVMGetGEPSourceElementType(address))) {
         return false;
     }
 
     uint64_t offset_bytes = 0;
-    for (unsigned position = 1; position < form_argument_count(address); position++) {
-        LLVMValueRef index = LLVMGetOperand(address, position);
-        if (position > 1 && LLVMGetTypeKind(type) == LLVMStructTypeKind) {
-            unsigned field = (unsigned)LLVMConstIntGetZExtValue(index);
-            offset_bytes += LLVMOffsetOfElement(ir->layout, type, field);
-            type = LLVMStructGetTypeAtIndex(type, field);
-            continue;
-        }
-        if (position > 1 && LLVMGetTypeKind(type) != LLVMArrayTypeKind) {
+    for (struct gep_index index = {0}; gep_next_index(ir, address, &index);) {
+        if (index.kind == GEP_OPAQUE) {
             return false;
         }
 
-        type = position > 1 ? LLVMGetElementType(type) : type;
-        if (LLVMIsAConstantInt(index)) {
-            offset_bytes += (uint64_t)LLVMConstIntGetSExtValue(index) * ir_size_bytes(ir, type);
+        uint64_t stride = ir_size_bytes(ir, index.type);
+        if (index.kind == GEP_FIELD) {
+            offset_bytes += index.field_offset_bytes;
+        } else if (LLVMIsAConstantInt(index.value)) {
+            offset_bytes += (uint64_t)LLVMConstIntGetSExtValue(index.value) * stride;
         } else if (operation->parts[COMPONENT_ADD] + 1 < MOST_OPERANDS) {
-            add_scaled_index(operation, text, ir_size_bytes(ir, type));
+            add_scaled_index(operation, text, stride);
         } else {
             return false;
         }

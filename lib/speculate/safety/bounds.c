@@ -1,5 +1,6 @@
 /* Proof by arithmetic: whatever its indices are, the address stays inside an object that is there.
  */
+#include "ir/gep.h"
 #include "speculate/safety/indices.h"
 #include "speculate/safety/objects.h"
 
@@ -86,18 +87,13 @@ static bool add_elements(struct argument *argument, struct reach *reach, LLVMVal
 /* Types give only the strides: an index is never taken to stay inside its array. */
 static bool add_indices(struct argument *argument, struct reach *reach, LLVMValueRef gep)
 {
-    LLVMTypeRef type = LLVMGetGEPSourceElementType(gep);
-    bool is_known = ir_has_fixed_size(type);
-    for (int position = 1; is_known && position < LLVMGetNumOperands(gep); position++) {
-        if (position > 1 && LLVMGetTypeKind(type) == LLVMStructTypeKind) {
-            unsigned field = LLVMConstIntGetZExtValue(LLVMGetOperand(gep, position));
-            reach->constant += LLVMOffsetOfElement(argument->ir->layout, type, field);
-            type = LLVMStructGetTypeAtIndex(type, field);
-        } else if (position == 1 || LLVMGetTypeKind(type) == LLVMArrayTypeKind) {
-            type = position == 1 ? type : LLVMGetElementType(type);
-            is_known = add_elements(argument, reach, gep, position, type);
+    bool is_known = ir_has_fixed_size(LLVMGetGEPSourceElementType(gep));
+    for (struct gep_index index = {0}; is_known && gep_next_index(argument->ir, gep, &index);) {
+        if (index.kind == GEP_FIELD) {
+            reach->constant += index.field_offset_bytes;
         } else {
-            is_known = false;
+            is_known = index.kind == GEP_ELEMENTS &&
+                       add_elements(argument, reach, gep, index.position, index.type);
         }
     }
     return is_known;
