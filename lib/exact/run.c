@@ -21,7 +21,7 @@ struct run {
     struct exact_report *report;
     struct cost_model model;
     struct version start;
-    struct writer writer;
+    struct listing_writer writer;
 
     size_t solvable_count;  /* Of the functions that are still to come... */
     uint64_t solvable_cost; /* ...and what they cost together. */
@@ -88,7 +88,7 @@ static uint64_t next_budget(const struct run *run, uint64_t cost)
 static bool commit(struct run *run, const struct text_routine *start,
                    const struct routine *rewriting, struct arena *arena, struct routine *written)
 {
-    struct writer *writer = &run->writer;
+    struct listing_writer *writer = &run->writer;
     size_t length = writer->length;
     const char *copied = writer->copied;
     struct diagnostic reason;

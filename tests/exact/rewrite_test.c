@@ -122,7 +122,7 @@ static const char *follow(const struct example *example, struct sample *sample,
     struct routine rewriting = *routine;
     rewriting.blocks = blocks;
 
-    struct writer writer;
+    struct listing_writer writer;
     struct routine read_back;
     writer_start(&writer, &sample->listing);
     if (write_routine(&writer, &sample->lifted, &rewriting, &scratch, &read_back, reason)) {

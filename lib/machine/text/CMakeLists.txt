@@ -4,8 +4,11 @@ target_sources(caif_machine_objects PRIVATE
     copies.c
     directives.c
     edges.c
+    extensions.c
     flow.c
     frame.c
+    guarded.c
+    instructions.c
     labels.c
     lexer.c
     lift.c
@@ -16,11 +19,15 @@ target_sources(caif_machine_objects PRIVATE
     operands.c
     reach.c
     read.c
+    reread.c
     rewrite.c
     run.c
+    sections.c
     slots.c
     span.c
+    spell.c
+    survey.c
     symbols.c
-    weights.c
     unwinding.c
+    weights.c
     write.c)

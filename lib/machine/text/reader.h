@@ -1,4 +1,4 @@
-/* What read.c and directives.c share while they read a file. */
+/* What the readers of statements share while they read a file. */
 #ifndef MACHINE_TEXT_READER_H
 #define MACHINE_TEXT_READER_H
 
@@ -38,7 +38,10 @@ struct reader {
 /* Adds a statement for the current piece. There is always room. */
 struct statement *reader_add(struct reader *reader, enum statement_kind kind);
 
-/* Adds one that is not understood, and notes the symbols and registers that it names. */
+/* Adds an unknown one, or extends the last if that is one, as most of a file may be data. */
+struct statement *reader_add_barrier(struct reader *reader);
+
+/* The same, and notes the symbols and registers that it names. */
 struct statement *reader_add_unknown(struct reader *reader, struct span operands);
 
 void reader_note_foreign(struct reader *reader);
@@ -47,6 +50,8 @@ void reader_note_obstacle(struct reader *reader, const char *obstacle);
 /* Enters the directives into the table of mnemonics, and starts in .text. */
 void directives_start(struct reader *reader);
 
+void read_instruction(struct reader *reader, const struct mnemonic *mnemonic, struct span word,
+                      struct span operands);
 void read_directive(struct reader *reader, unsigned directive, struct span operands);
 void read_assignment(struct reader *reader, struct span name, struct span value);
 

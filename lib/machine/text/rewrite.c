@@ -144,7 +144,7 @@ static bool set_barrier_aside(struct text_block *block, struct arrangement *arra
     return arrangement->instructions[arrangement->count].origin == block->machine.count;
 }
 
-static bool write_changed_block(struct writer *writer, const struct routine_block *old,
+static bool write_changed_block(struct listing_writer *writer, const struct routine_block *old,
                                 struct text_block block, struct arrangement arrangement,
                                 struct arena *arena, struct diagnostic *reason)
 {
@@ -198,7 +198,7 @@ static void describe_written(const struct routine *routine, const struct routine
     }
 }
 
-static bool write_blocks(struct writer *writer, const struct text_routine *original,
+static bool write_blocks(struct listing_writer *writer, const struct text_routine *original,
                          const struct arrangement *arrangements, struct arena *arena,
                          struct diagnostic *reason)
 {
@@ -213,7 +213,7 @@ static bool write_blocks(struct writer *writer, const struct text_routine *origi
     return true;
 }
 
-bool write_routine(struct writer *writer, const struct text_routine *original,
+bool write_routine(struct listing_writer *writer, const struct text_routine *original,
                    const struct routine *rewriting, struct arena *arena, struct routine *written,
                    struct diagnostic *reason)
 {

@@ -31,7 +31,7 @@ struct text_routine {
  * written, or would falsify unwinding information, or if memory ran out.
  * The writer is then as it was. To take back a success, restore `length` and `copied`.
  */
-bool write_routine(struct writer *writer, const struct text_routine *original,
+bool write_routine(struct listing_writer *writer, const struct text_routine *original,
                    const struct routine *rewriting, struct arena *arena, struct routine *written,
                    struct diagnostic *reason);
 

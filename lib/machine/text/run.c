@@ -10,7 +10,7 @@ struct run {
     const struct text_request *request;
     struct text_report *report;
     struct listing listing;
-    struct writer writer;
+    struct listing_writer writer;
 
     struct scheduler *scheduler;
     struct checker checker;
@@ -70,7 +70,7 @@ static bool check_written(struct run *run, const struct arrangement *arrangement
 /* Writes the block as scheduled, and takes that back if it fails the check. */
 static bool commit(struct run *run)
 {
-    struct writer *writer = &run->writer;
+    struct listing_writer *writer = &run->writer;
     const char *begin = statement_text(&run->listing, run->block.begin).begin;
     write_until(writer, begin);
     size_t start = writer->length;

@@ -1,14 +1,12 @@
 #include "machine/text/write.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "machine/routine.h"
-#include "machine/text/lexer.h"
-#include "machine/text/operands.h"
+#include "machine/text/spell.h"
 #include "machine/text/symbols.h"
 
-static void put(struct writer *writer, struct span text)
+void write_text(struct listing_writer *writer, struct span text)
 {
     size_t length = span_length(text);
     if (writer->length + length > writer->capacity) {
@@ -27,152 +25,39 @@ static void put(struct writer *writer, struct span text)
     }
 }
 
-static void put_newline(struct writer *writer)
+static void put_newline(struct listing_writer *writer)
 {
-    put(writer, span_of(writer->newline));
+    write_text(writer, span_of(writer->newline));
 }
 
-void writer_start(struct writer *writer, const struct listing *listing)
+void writer_start(struct listing_writer *writer, const struct listing *listing)
 {
     struct span text = listing->text;
     const char *newline = memchr(text.begin, '\n', span_length(text));
     bool is_crlf = newline && newline > text.begin && newline[-1] == '\r';
-    *writer = (struct writer){listing, .copied = text.begin, .newline = is_crlf ? "\r\n" : "\n"};
+    *writer =
+        (struct listing_writer){listing, .copied = text.begin, .newline = is_crlf ? "\r\n" : "\n"};
 }
 
-void write_until(struct writer *writer, const char *position)
+void write_until(struct listing_writer *writer, const char *position)
 {
     if (position > writer->copied) {
-        put(writer, (struct span){writer->copied, position});
+        write_text(writer, (struct span){writer->copied, position});
         writer->copied = position;
     }
 }
 
-void writer_finish(struct writer *writer)
+void writer_finish(struct listing_writer *writer)
 {
     static const char terminator[1];
     write_until(writer, writer->listing->text.end);
-    put(writer, (struct span){terminator, terminator + 1});
+    write_text(writer, (struct span){terminator, terminator + 1});
     writer->length -= !writer->is_out_of_memory;
-}
-
-/* The first operation in some text, which may start with a label or a marker. */
-static bool take_operation(struct lexer *lexer, struct piece *piece)
-{
-    while (lexer_next(lexer, piece)) {
-        if (piece->kind == PIECE_OPERATION) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static struct span body_of(const struct listing *listing, const struct statement *statement)
-{
-    struct span text = statement_text(listing, statement);
-    struct piece piece;
-    return take_operation(&(struct lexer){text, true}, &piece) ? piece.body : text;
-}
-
-static bool parse(const struct listing *listing, struct span body,
-                  struct parsed_instruction *parsed)
-{
-    const struct mnemonic *mnemonic = mnemonic_find(listing, take_word(&body));
-    return parse_instruction(listing, mnemonic, body, parsed);
-}
-
-static int32_t operand_value(const struct riscv_instruction *decoded, enum role role)
-{
-    const int32_t values[ROLE_COUNT] = {decoded->destination, decoded->source1, decoded->source2,
-                                        decoded->source3, decoded->immediate};
-    return values[role];
-}
-
-/* Follows the old spelling: `x10` or `a0`, hexadecimal or decimal. */
-static void put_operand(struct writer *writer, enum role role, int32_t value, struct span old)
-{
-    char text[sizeof "-0x80000000"];
-    if (role == ROLE_OFFSET) {
-        old.begin += span_starts_with(old, "-");
-        (void)snprintf(text, sizeof text, span_starts_with(old, "0x") ? "%s0x%x" : "%s%u",
-                       value < 0 ? "-" : "", (unsigned)magnitude(value));
-    } else if (old.begin[0] == 'x' || (old.begin[0] == 'f' && is_digit(old.begin[1]))) {
-        (void)snprintf(text, sizeof text, "%c%d", old.begin[0], value % RISCV_FIRST_FLOAT);
-    } else {
-        (void)snprintf(text, sizeof text, "%s", riscv_register_name((unsigned)value));
-    }
-    put(writer, span_of(text));
-}
-
-/* The changed operand that is spelled first among those not yet done, or ROLE_COUNT. */
-static enum role next_change(const struct parsed_instruction *parsed,
-                             const struct riscv_instruction *wanted, unsigned done_roles)
-{
-    enum role next = ROLE_COUNT;
-    for (enum role role = 0; role < ROLE_COUNT; role++) {
-        const char *position = parsed->spellings[role].begin;
-        if (position && !(done_roles >> role & 1) &&
-            operand_value(&parsed->decoded, role) != operand_value(wanted, role) &&
-            (next == ROLE_COUNT || position < parsed->spellings[next].begin)) {
-            next = role;
-        }
-    }
-    return next;
-}
-
-static void put_instruction(struct writer *writer, const struct statement *statement,
-                            const struct riscv_instruction *wanted, struct span text)
-{
-    struct parsed_instruction parsed;
-    if (memcmp(wanted, &statement->decoded, sizeof *wanted) != 0 &&
-        parse(writer->listing, body_of(writer->listing, statement), &parsed)) {
-        unsigned done_roles = 0;
-        for (enum role role; (role = next_change(&parsed, wanted, done_roles)) != ROLE_COUNT;) {
-            put(writer, (struct span){text.begin, parsed.spellings[role].begin});
-            put_operand(writer, role, operand_value(wanted, role), parsed.spellings[role]);
-            text.begin = parsed.spellings[role].end;
-            done_roles |= 1U << role;
-        }
-    }
-    put(writer, text);
-}
-
-static const char *move_mnemonic(const struct riscv_instruction *move)
-{
-    switch (move->opcode) {
-    case RISCV_OP_ADD:
-    case RISCV_OP_ADDI:
-        return "mv";
-    case RISCV_OP_FSGNJ_S:
-        return "fmv.s";
-    case RISCV_OP_FSGNJ_D:
-        return "fmv.d";
-    default:
-        return riscv_mnemonic(move);
-    }
-}
-
-/* Spelled as clang does, which is how a later run knows a spill. */
-static void put_copy(struct writer *writer, const struct riscv_instruction *copy)
-{
-    char text[sizeof "\tfsd\tfs11, -2147483648(zero) # 255-byte Folded Reload"];
-    bool is_spill = copy->unit == RISCV_UNIT_STORE;
-    if (copy->access_bytes > 0) {
-        (void)snprintf(
-            text, sizeof text, "%s\t%s, %d(%s) # %d-byte Folded %s", riscv_mnemonic(copy),
-            riscv_register_name(is_spill ? copy->source2 : copy->destination), copy->immediate,
-            riscv_register_name(copy->source1), copy->access_bytes, is_spill ? "Spill" : "Reload");
-    } else {
-        (void)snprintf(text, sizeof text, "%s\t%s, %s", move_mnemonic(copy),
-                       riscv_register_name(copy->destination),
-                       riscv_register_name(copy->source1 ? copy->source1 : copy->source2));
-    }
-    put(writer, span_of(text));
 }
 
 /* The state of writing one block. */
 struct layout {
-    struct writer *writer;
+    struct listing_writer *writer;
     const struct text_block *block;
     const struct arrangement *arrangement;
     size_t written_count;
@@ -193,7 +78,7 @@ static struct span start_item(struct layout *layout, const struct statement *sta
     if (!starts_line) {
         peek(&text);
     } else if (!(statement->flags & STARTS_LINE) && statement->kind != STATEMENT_PASSIVE_LABEL) {
-        put(layout->writer, span_of("\t"));
+        write_text(layout->writer, span_of("\t"));
     }
     layout->is_place_used = true;
     layout->must_end_line = statement->flags & ENDS_LINE;
@@ -203,7 +88,7 @@ static struct span start_item(struct layout *layout, const struct statement *sta
 static void put_riders(struct layout *layout, struct riders riders, const struct statement *place)
 {
     for (const struct rider *rider = riders.first; rider; rider = rider->next) {
-        put(layout->writer, start_item(layout, rider->statement, place));
+        write_text(layout->writer, start_item(layout, rider->statement, place));
     }
 }
 
@@ -222,11 +107,11 @@ static void restore_location(struct layout *layout, const struct statement *loca
     while (is_digit(peek(&rest))) {
         text.end = take_word(&rest).end;
     }
-    put(layout->writer, text);
+    write_text(layout->writer, text);
 
     for (struct span word; !span_is_empty(word = take_word(&rest));) {
         if (span_is(word, "discriminator")) {
-            put(layout->writer, (struct span){word.begin - 1, take_word(&rest).end});
+            write_text(layout->writer, (struct span){word.begin - 1, take_word(&rest).end});
         }
     }
 }
@@ -259,7 +144,7 @@ static void put_member(struct layout *layout, const struct machine_instruction *
     const struct statement *label = separate_label(member->statement);
     restore_location(layout, member->location, place);
     if (label) {
-        put(layout->writer, start_item(layout, label, place));
+        write_text(layout->writer, start_item(layout, label, place));
     }
     if (member->statement->flags & IS_GLUED && !layout->is_place_used &&
         !(place->flags & STARTS_LINE)) {
@@ -271,7 +156,7 @@ static void put_member(struct layout *layout, const struct machine_instruction *
         is_packed(layout->writer->listing, member->statement)) {
         text = unpacked(text);
     }
-    put_instruction(layout->writer, member->statement, &scheduled->decoded, text);
+    write_instruction(layout->writer, member->statement, &scheduled->decoded, text);
     put_riders(layout, member->riders, place);
 }
 
@@ -302,9 +187,9 @@ static void put_next(struct layout *layout, const struct statement *place)
         put_newline(layout->writer);
     }
     if (layout->is_place_used || place->flags & STARTS_LINE) {
-        put(layout->writer, span_of("\t"));
+        write_text(layout->writer, span_of("\t"));
     }
-    put_copy(layout->writer, &instruction->decoded);
+    write_copy(layout->writer, &instruction->decoded);
     layout->is_place_used = true;
     layout->must_end_line = true;
 }
@@ -319,7 +204,7 @@ static bool is_followed_by_location(const struct listing *listing, const struct 
 }
 
 /* Passes over the rest of the line of a statement that was left out, if it had that to itself. */
-static void close_gap(struct writer *writer, const struct statement *statement)
+static void close_gap(struct listing_writer *writer, const struct statement *statement)
 {
     struct span rest = {writer->copied, writer->listing->text.end};
     if (statement->flags & STARTS_LINE && statement->flags & ENDS_LINE) {
@@ -328,7 +213,7 @@ static void close_gap(struct writer *writer, const struct statement *statement)
     writer->copied = rest.begin;
 }
 
-static void leave_out(struct writer *writer, const struct statement *statement)
+static void leave_out(struct listing_writer *writer, const struct statement *statement)
 {
     struct span text = statement_text(writer->listing, statement);
     write_until(writer, text.begin);
@@ -337,7 +222,7 @@ static void leave_out(struct writer *writer, const struct statement *statement)
 
 static void fill_place(struct layout *layout, size_t index)
 {
-    struct writer *writer = layout->writer;
+    struct listing_writer *writer = layout->writer;
     const struct text_block *block = layout->block;
     const uint32_t *ends = layout->arrangement->ends;
     const struct statement *place = block->members[index].statement;
@@ -371,7 +256,7 @@ static bool leaves_its_place(const struct statement *statement, const struct mem
            (next < end && statement == separate_label(next->statement));
 }
 
-void write_block(struct writer *writer, const struct text_block *block,
+void write_block(struct listing_writer *writer, const struct text_block *block,
                  const struct arrangement *arrangement)
 {
     struct layout layout = {writer, block, arrangement, .location = block->members[0].location};
@@ -389,61 +274,4 @@ void write_block(struct writer *writer, const struct text_block *block,
             close_gap(writer, at);
         }
     }
-}
-
-static bool take_instruction(struct lexer *lexer, struct span *body)
-{
-    for (struct piece piece; take_operation(lexer, &piece);) {
-        if (*piece.body.begin != '.') {
-            *body = piece.body;
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool reread(const struct listing *listing, struct span body,
-                   struct machine_instruction *instruction)
-{
-    struct parsed_instruction parsed;
-    if (!parse(listing, body, &parsed) || parsed.is_macro || parsed.is_verbatim) {
-        return false;
-    }
-    instruction->decoded = parsed.decoded;
-    return (parsed.modifier != 0) == (instruction->relocation != 0);
-}
-
-/* A macro that is defined later does not shadow an old instruction, but a new one is unsure. */
-static bool is_shadowed(const struct listing *listing, struct span body)
-{
-    return mnemonic_find(listing, take_word(&body))->is_macro;
-}
-
-static bool reread_one(const struct listing *listing, const struct text_block *block,
-                       struct span body, struct machine_instruction *instruction)
-{
-    if (instruction->origin == NO_ORIGIN) {
-        return !is_shadowed(listing, body) && reread(listing, body, instruction);
-    }
-
-    const struct statement *original = block->members[instruction->origin].statement;
-    if (spans_are_equal(body, body_of(listing, original))) {
-        instruction->decoded = original->decoded;
-        return true;
-    }
-    return reread(listing, body, instruction);
-}
-
-bool reread_block(const struct listing *listing, const struct text_block *block,
-                  struct span written, const struct arrangement *arrangement)
-{
-    struct lexer lexer = {written, true};
-    struct span body;
-    for (size_t index = 0; index < arrangement->count; index++) {
-        if (!take_instruction(&lexer, &body) ||
-            !reread_one(listing, block, body, &arrangement->instructions[index])) {
-            return false;
-        }
-    }
-    return !take_instruction(&lexer, &body);
 }

@@ -10,7 +10,7 @@
 
 #include "machine/text/blocks.h"
 
-struct writer {
+struct listing_writer {
     const struct listing *listing;
     char *text; /* From malloc. */
     size_t length;
@@ -31,17 +31,19 @@ struct arrangement {
     bool unpacks_pairs; /* The halves of a packed pair lose their markers. */
 };
 
-void writer_start(struct writer *writer, const struct listing *listing);
+void writer_start(struct listing_writer *writer, const struct listing *listing);
+
+void write_text(struct listing_writer *writer, struct span text);
 
 /* Copies the input up to `position`. */
-void write_until(struct writer *writer, const char *position);
+void write_until(struct listing_writer *writer, const char *position);
 
 /* The input must be copied up to the block's start, and no further. */
-void write_block(struct writer *writer, const struct text_block *block,
+void write_block(struct listing_writer *writer, const struct text_block *block,
                  const struct arrangement *arrangement);
 
 /* Copies the rest, and adds a terminator that `length` does not count. */
-void writer_finish(struct writer *writer);
+void writer_finish(struct listing_writer *writer);
 
 /*
  * Replaces what an arrangement says of its instructions with what `written`, the text of the
