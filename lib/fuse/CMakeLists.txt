@@ -20,14 +20,17 @@ target_sources(caif_objects PRIVATE
     loop/jam_cost.c
     loop/jam_estimate.c
     loop/jam_lanes.c
+    loop/jam_needs.c
     loop/jam_order.c
     loop/jam_rewrite.c
+    loop/jam_shape.c
     loop/jam_walkers.c
     loop/lift.c
     loop/overlap.c
     loop/overlap_build.c
     loop/overlap_scopes.c
     loop/proposal.c
+    loop/references.c
     loop/repeat.c
     loop/separate.c
     loop/slots.c

@@ -5,11 +5,13 @@ target_sources(caif_objects PRIVATE
     convention.c
     copy.c
     counter.c
+    counter_trips.c
     edit.c
     effects.c
     evolution.c
     expander.c
     facts.c
+    flow_graph.c
     frequency.c
     gep.c
     hold.c

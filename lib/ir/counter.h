@@ -18,6 +18,14 @@ struct counter {
     bool may_wrap;              /* It may go round its type before it equals the bound. */
 };
 
+/* Whether a value is one constant integer of at most 64 bits. False for NULL too. */
+static inline bool is_word_constant(LLVMValueRef value)
+{
+    return value && LLVMIsAConstantInt(value) &&
+           LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMIntegerTypeKind &&
+           LLVMGetIntTypeWidth(LLVMTypeOf(value)) <= 64;
+}
+
 struct comparison {
     LLVMValueRef left;
     LLVMIntPredicate predicate;
@@ -45,6 +53,9 @@ bool counter_must_end_loop(const struct ir_module *ir, const struct loop *loop);
 
 /* Whether an even step may take the counter past its bound, and round its type, for ever. */
 bool counter_may_miss(const struct counter *counter);
+
+/* The integer type in which a counter or a bound is reckoned. */
+LLVMTypeRef counter_arithmetic_type(const struct ir_module *ir, LLVMValueRef value);
 
 /* Whether the test is `<` or `>`. */
 bool counter_is_strict(const struct counter *counter);

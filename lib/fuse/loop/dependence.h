@@ -5,6 +5,11 @@
 #include "alias/alias.h"
 #include "ir/evolution.h"
 
+enum {
+    /* Of sizes, strides, trips and distances, so that no sum overflows. */
+    DEPENDENCE_LARGEST_CONSTANT = 1 << 28
+};
+
 /* A load or store of the nest. */
 struct reference {
     struct access access;
@@ -36,6 +41,11 @@ enum dependence {
     DEPENDENCE_CHECKABLE,
     DEPENDENCE_POSSIBLE,
 };
+
+static inline const struct ir_module *dependences_ir(const struct dependences *dependences)
+{
+    return dependences->nest.addresses.ir;
+}
 
 static inline bool reference_writes(const struct reference *reference)
 {
@@ -74,10 +84,6 @@ bool dependences_exhausted(const struct dependences *dependences);
 /* Whether an access of the root's own blocks runs in every iteration that reaches the latch. */
 bool dependence_always_runs(const struct dependences *dependences,
                             const struct reference *reference);
-
-/* Whether two accesses never touch one byte while the nest runs, within an iteration or across. */
-bool dependence_never_meet(struct dependences *dependences, const struct reference *first,
-                           const struct reference *second);
 
 /*
  * Whether two accesses keep loads from rising and stores from sinking, within an iteration or

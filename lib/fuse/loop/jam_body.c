@@ -1,8 +1,8 @@
 #include "fuse/loop/jam_body.h"
 
-#include "ir/copy.h"
+#include "fuse/loop/jam_needs.h"
+#include "fuse/loop/jam_shape.h"
 #include "ir/effects.h"
-#include "ir/isolate.h"
 #include "ir/walk.h"
 
 static struct arena *arena_of(struct jam_body *body)
@@ -28,56 +28,6 @@ struct jam_block *jam_block_of(const struct jam_body *body, LLVMBasicBlockRef bl
 static struct jam_operation *terminator_of(const struct jam_body *body, LLVMBasicBlockRef block)
 {
     return jam_operation_of(body, LLVMGetBasicBlockTerminator(block));
-}
-
-/* The shape of the nest */
-
-/*
- * The root is run for a computed number of iterations, and later lanes start before the first has
- * finished its inner loops. Either is wrong for a loop that never ends.
- */
-static bool is_sure_to_end(const struct ir_module *ir, const struct loop *loop)
-{
-    struct counter counter;
-    bool ends = loop->latch && (loop_has_hint(loop, "llvm.loop.mustprogress") ||
-                                (counter_find(ir, loop, &counter) && !counter_may_miss(&counter)));
-    for (size_t index = 0; ends && index < loop->children.count; index++) {
-        ends = is_sure_to_end(ir, loop->children.items[index]);
-    }
-    return ends;
-}
-
-static bool is_counted(struct jam_body *body)
-{
-    const struct loop *root = body->root;
-    if (!isolate_is_possible(root) || !counter_find(body->ir, root, &body->counter)) {
-        return false;
-    }
-    LLVMValueRef bound = body->counter.bound;
-    return (ir_is_pointer(bound) || integer_width(bound) <= 64) && !root->has_inner_cycle &&
-           is_sure_to_end(body->ir, root);
-}
-
-/* Only unreachable code can enter a natural loop from the side. */
-static bool has_one_entrance(const struct loop *root)
-{
-    size_t entrances = 0;
-    for (size_t index = 0; index < root->blocks.count; index++) {
-        FOR_EACH_USE (use, LLVMBasicBlockAsValue(root->blocks.items[index])) {
-            entrances += !loop_defines(root, LLVMGetUser(use));
-        }
-    }
-    return entrances == 1;
-}
-
-static caif_reason shape_refusal(struct jam_body *body)
-{
-    const struct loop *root = body->root;
-    if (!has_one_entrance(root) || !is_counted(body)) {
-        return CAIF_REASON_LOOP_NOT_COUNTED;
-    }
-    return copy_is_possible(root->blocks.items, root->blocks.count) ? CAIF_REASON_NONE
-                                                                    : CAIF_REASON_LOOP_NOT_COPYABLE;
 }
 
 /* The list of operations */
@@ -284,7 +234,7 @@ static bool may_be_errno(const struct access *access)
     return !ir_is_float_or_double(access->type);
 }
 
-static bool has_no_effect(const struct ir_module *ir, LLVMValueRef instruction)
+bool jam_has_no_effect(const struct ir_module *ir, LLVMValueRef instruction)
 {
     return LLVMIsAPHINode(instruction) || LLVMIsATerminatorInst(instruction) ||
            effects_is_computation(ir, instruction);
@@ -297,7 +247,7 @@ static bool respect_calls(struct jam_body *body)
         const struct jam_operation *operation = body->operations.items[index];
         LLVMValueRef instruction = operation->instruction;
         bool is_harmless = operation->reference ? !may_be_errno(&operation->reference->access)
-                                                : has_no_effect(body->ir, instruction);
+                                                : jam_has_no_effect(body->ir, instruction);
         if (is_harmless) {
             continue;
         }
@@ -369,82 +319,13 @@ static bool respect_dependences(struct jam_body *body)
     return true;
 }
 
-/* What each lane needs */
+/* The verdict */
 
-static void find_leader(const struct jam_body *body, struct jam_operation *access)
-{
-    const struct evolution *own = &access->reference->evolution;
-    access->stride = &own->strides[0];
-    access->leader = access;
-    for (size_t index = access->block->first; index < access->index; index++) {
-        const struct jam_operation *earlier = body->operations.items[index];
-        if (earlier->leader != earlier) {
-            continue;
-        }
-        const struct evolution *other = &earlier->reference->evolution;
-        if (other->base == own->base && evolution_same_strides(other, own) &&
-            polynomial_same_terms(&other->start, &own->start)) {
-            access->leader = earlier;
-            access->distance_bytes = (int64_t)(own->start.constant - other->start.constant);
-            return;
-        }
-    }
-}
-
-static void mark_data(const struct jam_body *body, struct jam_operation *operation)
-{
-    if (!operation || operation->is_data) {
-        return;
-    }
-    operation->is_data = true;
-
-    LLVMValueRef instruction = operation->instruction;
-    bool is_shared_test = LLVMIsAICmpInst(instruction) && !jam_is_replicated(operation);
-    if (is_shared_test || (jam_is_root_phi(body, operation) && operation->stride)) {
-        return;
-    }
-    for (int index = 0; index < LLVMGetNumOperands(instruction); index++) {
-        if (!operation->leader || (unsigned)index != access_pointer_index(instruction)) {
-            mark_data(body, jam_operation_of(body, LLVMGetOperand(instruction, index)));
-        }
-    }
-}
-
-static bool is_used_outside(const struct jam_body *body, LLVMValueRef value)
-{
-    FOR_EACH_USE (use, value) {
-        if (!loop_defines(body->root, LLVMGetUser(use))) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* The latch's branch is not copied, so a test and a step that only it needs are not wanted. */
-static bool is_wanted(const struct jam_body *body, const struct jam_operation *operation)
-{
-    LLVMValueRef instruction = operation->instruction;
-    if (LLVMIsATerminatorInst(instruction)) {
-        return operation->block->original != body->root->latch;
-    }
-    bool has_effect = !LLVMIsALoadInst(instruction) && !has_no_effect(body->ir, instruction);
-    return has_effect || is_used_outside(body, instruction) ||
-           (jam_is_root_phi(body, operation) && !operation->stride);
-}
-
-static void find_needs(const struct jam_body *body)
+static void mark_serial_part(const struct jam_body *body)
 {
     for (size_t index = 0; index < body->operations.count; index++) {
         struct jam_operation *operation = body->operations.items[index];
         operation->is_serial = is_after_split(body, operation);
-        if (!operation->is_serial && operation->reference && operation->reference->is_affine) {
-            find_leader(body, operation);
-        }
-    }
-    for (size_t index = 0; index < body->operations.count; index++) {
-        if (is_wanted(body, body->operations.items[index])) {
-            mark_data(body, body->operations.items[index]);
-        }
     }
 }
 
@@ -468,7 +349,7 @@ caif_reason jam_body_open(struct jam_body *body, struct alias_analysis *alias,
                           const struct loops *loops, const struct loop *root)
 {
     *body = (struct jam_body){.ir = &alias->ir, .root = root, .most_lanes = JAM_MOST_LANES};
-    caif_reason reason = shape_refusal(body);
+    caif_reason reason = jam_shape_refusal(body);
     if (reason != CAIF_REASON_NONE) {
         return reason;
     }
@@ -486,7 +367,8 @@ caif_reason jam_body_open(struct jam_body *body, struct alias_analysis *alias,
     if (!respect_dependences(body) || !has_lockstep_work(body)) {
         return CAIF_REASON_LOOP_DEPENDENCE;
     }
-    find_needs(body);
+    mark_serial_part(body);
+    jam_find_needs(body);
     return jam_body_exhausted(body) ? CAIF_REASON_LOOP_TOO_LARGE : CAIF_REASON_NONE;
 }
 

@@ -89,6 +89,9 @@ struct jam_operation *jam_operation_of(const struct jam_body *body, LLVMValueRef
 
 struct jam_block *jam_block_of(const struct jam_body *body, LLVMBasicBlockRef block);
 
+/* Whether an instruction only computes or branches. */
+bool jam_has_no_effect(const struct ir_module *ir, LLVMValueRef instruction);
+
 /* Whether it is a phi of the root's header. Without a stride, it is *carried* from lane to lane. */
 static inline bool jam_is_root_phi(const struct jam_body *body,
                                    const struct jam_operation *operation)
