@@ -15,11 +15,18 @@ include(lib/llvm.cmake)
 include(lib/cmake/options.cmake)
 include(lib/cmake/flags.cmake)
 include(lib/library.cmake)
+if(CAIF_INSTALL)
+    include(GNUInstallDirs)
+endif()
 
 add_subdirectory(lib)
 add_subdirectory(sim)
 add_subdirectory(bindings)
 add_subdirectory(examples)
+
+if(CAIF_INSTALL)
+    include(lib/cmake/install.cmake)
+endif()
 
 if(CAIF_BUILD_TESTS)
     enable_testing()

@@ -11,5 +11,6 @@ endforeach()
 
 caif_add_library(fusesim ALIAS fusesim::fusesim
                  OBJECTS caif_shared_objects fusesim_objects fusesim_stage_objects
-                 LINK m PRIVATE_LINK PkgConfig::CAIF_INIH
+                 LINK m
+                 PRIVATE_LINK $<BUILD_INTERFACE:PkgConfig::CAIF_INIH> $<INSTALL_INTERFACE:inih>
                  VERSION_SCRIPT ${CMAKE_CURRENT_SOURCE_DIR}/fusesim.map)

@@ -150,7 +150,7 @@ class CacheTest(SweepTest):
 
     def test_a_changed_library_of_the_compiler_builds_again(self):
         """A trailing byte changes libcaif's content and not its behaviour."""
-        library = self.write("lib/libcaif.so.0", (CC.parents[1] / "lib/libcaif.so").read_bytes())
+        library = self.write("lib/libcaif.so.1", (CC.parents[1] / "lib/libcaif.so").read_bytes())
         with mock.patch.dict("os.environ", LD_LIBRARY_PATH=str(library.parent)):
             program = self.program("p")
             counts = []
@@ -163,7 +163,8 @@ class CacheTest(SweepTest):
     def test_a_changed_driver_behind_caif_cc_builds_again(self):
         launcher = self.write("bin/caif-cc", CC.read_bytes())
         launcher.chmod(0o755)
-        name = "lib/caif-driver.so"
+        self.write("lib/libcaif.so.1", (CC.parents[1] / "lib/libcaif.so").read_bytes())
+        name = "lib/caif/caif-driver.so"
         driver = self.write(name, (CC.parents[1] / name).read_bytes())
         compiler = fusesim.Compiler("copy", c=(str(launcher), "-O2"))
         program = self.program("p")

@@ -33,7 +33,8 @@ endif()
 foreach(driver ${drivers})
     target_link_libraries(${driver} PRIVATE caif_compiler_driver ${CMAKE_DL_LIBS})
     set_target_properties(${driver} PROPERTIES PREFIX "" OUTPUT_NAME caif-driver
-        RUNTIME_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
+        RUNTIME_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/caif
+        LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/caif)
 endforeach()
 
 file(REAL_PATH ${CAIF_LLVM_LIBRARY} llvm_file)

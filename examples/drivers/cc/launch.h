@@ -10,7 +10,10 @@
 #ifndef CC_LAUNCH_H
 #define CC_LAUNCH_H
 
-/* The preloaded file goes by its descriptor, since LD_PRELOAD cannot quote a path. */
+/*
+ * The preloaded file goes by a descriptor, since LD_PRELOAD cannot quote a path. It is that of the
+ * file's folder, so that the file's $ORIGIN leads to libcaif.
+ */
 #define LAUNCH_PRELOAD_PREFIX "/proc/self/fd/"
 
 /* Should the loader fail to add the driver, clang refuses this word instead of working alone. */

@@ -13,6 +13,15 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* The driver's folder, as seen from this program's. */
+#define BUILT_DRIVER_FOLDER "../lib/caif"
+#ifndef INSTALLED_DRIVER_FOLDER
+#define INSTALLED_DRIVER_FOLDER BUILT_DRIVER_FOLDER
+#endif
+
+#define DRIVER_PROGRAM "caif-driver"
+#define DRIVER_LIBRARY "caif-driver.so"
+
 /* A program names its libraries near its start. */
 enum {
     SEARCHED_BYTES = 1 << 20,
@@ -48,10 +57,15 @@ static bool clang_can_host(void)
 }
 
 /* It is not without /proc, or from a file system that runs no code. */
-static bool is_loadable(int descriptor, const char *name)
+static bool is_loadable(const char *name)
 {
+    int descriptor = open(name, O_RDONLY);
+    if (descriptor < 0) {
+        return false;
+    }
     void *page = mmap(NULL, 1, PROT_READ | PROT_EXEC, MAP_PRIVATE, descriptor, 0);
-    return page != MAP_FAILED && munmap(page, 1) == 0 && access(name, R_OK) == 0;
+    close(descriptor);
+    return page != MAP_FAILED && munmap(page, 1) == 0;
 }
 
 static bool preload(const char *name)
@@ -66,21 +80,21 @@ static bool preload(const char *name)
     return done;
 }
 
-/* Arranges for the next program to load the file. */
-static bool prepare_residence(const char *path)
+/* Arranges for the next program to load the driver. */
+static bool prepare_residence(const char *folder)
 {
     const char *refusal = getenv("CAIF_PROCESSES");
     if ((refusal && *refusal && strcmp(refusal, "0") != 0) || !clang_can_host()) {
         return false;
     }
-    int descriptor = open(path, O_RDONLY);
+    int descriptor = open(folder, O_PATH | O_DIRECTORY);
     if (descriptor < 0) {
         return false;
     }
 
     char name[NAME_MAX];
-    snprintf(name, sizeof name, LAUNCH_PRELOAD_PREFIX "%d", descriptor);
-    bool is_prepared = is_loadable(descriptor, name) && preload(name);
+    snprintf(name, sizeof name, LAUNCH_PRELOAD_PREFIX "%d/" DRIVER_LIBRARY, descriptor);
+    bool is_prepared = is_loadable(name) && preload(name);
     if (!is_prepared) {
         close(descriptor);
     }
@@ -108,6 +122,14 @@ static void become(const char *program, char *driver, size_t count, char **argum
     free(words);
 }
 
+static void find_driver_folder(const char *own_folder, char folder[static PATH_MAX])
+{
+    snprintf(folder, PATH_MAX, "%s/" INSTALLED_DRIVER_FOLDER, own_folder);
+    if (access(folder, F_OK) != 0) {
+        snprintf(folder, PATH_MAX, "%s/" BUILT_DRIVER_FOLDER, own_folder);
+    }
+}
+
 int main(int count, char **arguments)
 {
     char self[PATH_MAX];
@@ -117,13 +139,15 @@ int main(int count, char **arguments)
         return EXIT_FAILURE;
     }
 
-    const char *folder = dirname(self);
-    char program[PATH_MAX];
-    char library[PATH_MAX];
-    snprintf(program, sizeof program, "%s/../lib/caif-driver", folder);
-    snprintf(library, sizeof library, "%s/../lib/caif-driver.so", folder);
+    char folder[PATH_MAX];
+    find_driver_folder(dirname(self), folder);
 
-    if (prepare_residence(library)) {
+    char program[sizeof folder + sizeof DRIVER_PROGRAM];
+    char library[sizeof folder + sizeof DRIVER_LIBRARY];
+    snprintf(program, sizeof program, "%s/" DRIVER_PROGRAM, folder);
+    snprintf(library, sizeof library, "%s/" DRIVER_LIBRARY, folder);
+
+    if (prepare_residence(folder)) {
         become(CLANG_PATH, library, (size_t)count, arguments);
     } else {
         become(program, program, (size_t)count, arguments);

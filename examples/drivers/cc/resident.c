@@ -5,6 +5,7 @@
 
 #include <dlfcn.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 typedef int main_function(int count, char **arguments, char **environment);
@@ -15,9 +16,10 @@ typedef int start_function(main_function *main, int count, char **arguments, voi
 static void leave_no_trace(void)
 {
     const char *number = after_prefix(getenv("LD_PRELOAD"), LAUNCH_PRELOAD_PREFIX);
-    char *others;
-    close((int)strtol(number, &others, 10));
-    if (*others) {
+    close((int)strtol(number, NULL, 10));
+
+    const char *others = strchr(number, ':');
+    if (others) {
         setenv("LD_PRELOAD", others + 1, 1);
     } else {
         unsetenv("LD_PRELOAD");
