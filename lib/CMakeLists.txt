@@ -24,7 +24,7 @@ add_subdirectory(ise)
 add_subdirectory(api)
 
 caif_add_library(caif-machine ALIAS caif::machine OBJECTS caif_shared_objects caif_machine_objects
-                 VERSION_SCRIPT ${CMAKE_CURRENT_SOURCE_DIR}/caif.map)
+                 VERSION_SCRIPT ${CMAKE_CURRENT_SOURCE_DIR}/caif-machine.map)
 if(NOT CAIF_HAS_LIBCAIF)
     return()
 endif()

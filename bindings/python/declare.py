@@ -12,8 +12,9 @@ LINE_MARKER = re.compile(r'# \d+ "(.*)"')
 
 
 def preprocess(compiler: str, folders: list[str], headers: list[str]) -> str:
-    command = [compiler, "-E", "-D__attribute__(x)=", *(f"-I{folder}" for folder in folders),
-               "-x", "c", "-"]
+    # As C99, the headers have no static assertion, which cffi cannot read.
+    command = [compiler, "-E", "-std=c99", "-D__attribute__(x)=",
+               *(f"-I{folder}" for folder in folders), "-x", "c", "-"]
     source = "".join(f"#include <{header}>\n" for header in headers)
     return subprocess.run(command, input=source, stdout=subprocess.PIPE, text=True,
                           check=True).stdout

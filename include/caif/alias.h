@@ -34,14 +34,14 @@ extern "C" {
 typedef struct caif_alias caif_alias;
 
 /** How two pieces of memory relate. The values are permanent. */
-typedef enum caif_alias_result {
+typedef enum caif_alias_result CAIF_ENUM_BASE {
     CAIF_ALIAS_MAY = 0,  /**< Nothing is proved, or they overlap in part. */
     CAIF_ALIAS_NO = 1,   /**< They are independent. */
     CAIF_ALIAS_MUST = 2, /**< They are exactly the same bytes. */
 } caif_alias_result;
 
 /** What an instruction may do to a piece of memory, as two bits. The values are permanent. */
-typedef enum caif_mod_ref {
+typedef enum caif_mod_ref CAIF_ENUM_BASE {
     CAIF_MOD_REF_NONE = 0,  /**< Neither reads nor writes it. */
     CAIF_MOD_REF_READ = 1,  /**< May read it. */
     CAIF_MOD_REF_WRITE = 2, /**< May write it. */
@@ -50,7 +50,7 @@ typedef enum caif_mod_ref {
 
 /** What an answer rests on, in the order in which the analyses are asked. The values are permanent.
  */
-typedef enum caif_analysis {
+typedef enum caif_analysis CAIF_ENUM_BASE {
     CAIF_ANALYSIS_NONE = 0,           /**< Nothing was proved. */
     CAIF_ANALYSIS_EFFECTS = 1,        /**< An opcode, a call's attributes, or a constant global. */
     CAIF_ANALYSIS_OFFSETS = 2,        /**< Sizes, and offsets from one base. */

@@ -28,7 +28,7 @@ extern "C" {
 typedef struct caif_assembly caif_assembly;
 
 /** What a compiler knows of a function and its assembly does not show. The values are permanent. */
-typedef enum caif_fact {
+typedef enum caif_fact CAIF_ENUM_BASE {
     /** None of its plain loads and stores is volatile or atomic. */
     CAIF_FACT_NO_VOLATILE = 1,
     /**
@@ -137,8 +137,8 @@ CAIF_API const char *caif_assembly_warning(const caif_assembly *assembly, size_t
  * @param[in,out] counts A structure whose `size` is set.
  * @return ::CAIF_OK or ::CAIF_ERROR_ARGUMENT.
  */
-CAIF_API caif_status caif_assembly_totals(const caif_assembly *assembly,
-                                          caif_assembly_counts *counts);
+CAIF_API caif_status caif_assembly_get_counts(const caif_assembly *assembly,
+                                              caif_assembly_counts *counts);
 
 /**
  * Gives the last run's pairs for one rule.
@@ -147,8 +147,8 @@ CAIF_API caif_status caif_assembly_totals(const caif_assembly *assembly,
  * @param[in,out] counts A structure whose `size` is set.
  * @return ::CAIF_OK, or ::CAIF_ERROR_ARGUMENT, as past the last rule.
  */
-CAIF_API caif_status caif_assembly_rule_counts(const caif_assembly *assembly, size_t index,
-                                               caif_rule_counts *counts);
+CAIF_API caif_status caif_assembly_get_rule_counts(const caif_assembly *assembly, size_t index,
+                                                   caif_rule_counts *counts);
 
 #ifdef __cplusplus
 }

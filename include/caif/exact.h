@@ -29,7 +29,7 @@ extern "C" {
 typedef struct caif_exact caif_exact;
 
 /** What became of a function. The values are permanent. */
-typedef enum caif_outcome {
+typedef enum caif_outcome CAIF_ENUM_BASE {
     CAIF_OUTCOME_SKIPPED = 0,   /**< It was not solved, for a reason. */
     CAIF_OUTCOME_UNCHANGED = 1, /**< Nothing cheaper was found, and nothing cheaper ruled out. */
     CAIF_OUTCOME_IMPROVED = 2,  /**< It costs less than it did, and more than its bound. */
@@ -132,8 +132,8 @@ CAIF_API caif_status caif_exact_choose(caif_exact *exact, const char *symbol);
  * @param stretch_count Half the length of `runs`.
  * @return ::CAIF_OK, ::CAIF_ERROR_ARGUMENT or ::CAIF_ERROR_MEMORY.
  */
-CAIF_API caif_status caif_exact_count(caif_exact *exact, const char *symbol, const uint64_t *runs,
-                                      size_t stretch_count);
+CAIF_API caif_status caif_exact_add_runs(caif_exact *exact, const char *symbol,
+                                         const uint64_t *runs, size_t stretch_count);
 
 /**
  * Sets the one callback that hears of all later runs.

@@ -73,12 +73,12 @@ CAIF_API const char *caif_hints_error(const caif_hints *hints);
  * @param hints A handle.
  * @param name What messages call the file.
  * @param text Its content, borrowed for the call. It needs no terminator.
- * @param size_bytes The length of `text`.
+ * @param text_bytes The length of `text`.
  * @return ::CAIF_OK, ::CAIF_ERROR_ARGUMENT, ::CAIF_ERROR_MEMORY or ::CAIF_ERROR_INVALID_HINTS
  *         (the message has the line).
  */
 CAIF_API caif_status caif_hints_parse(caif_hints *hints, const char *name, const char *text,
-                                      size_t size_bytes);
+                                      size_t text_bytes);
 
 /**
  * Writes the model as the text of its file.
@@ -93,12 +93,12 @@ CAIF_API caif_status caif_hints_show(caif_hints *hints, const char **text);
  * @param hints A handle.
  * @param name What messages call the file.
  * @param text Its content, borrowed for the call. It needs no terminator.
- * @param size_bytes The length of `text`.
+ * @param text_bytes The length of `text`.
  * @return ::CAIF_OK, ::CAIF_ERROR_ARGUMENT, ::CAIF_ERROR_MEMORY or ::CAIF_ERROR_INVALID_HINTS
  *         (the message has the line).
  */
 CAIF_API caif_status caif_hints_add(caif_hints *hints, const char *name, const char *text,
-                                    size_t size_bytes);
+                                    size_t text_bytes);
 
 /**
  * Changes a setting of the training. On failure it keeps its value.
@@ -118,7 +118,7 @@ CAIF_API caif_status caif_hints_set(caif_hints *hints, const char *name, const c
 CAIF_API caif_status caif_hints_train(caif_hints *hints);
 
 /**
- * Scores the model and its rivals on the branches, for caif_hints_score().
+ * Scores the model and its rivals on the branches, for caif_hints_get_score().
  * @param hints A handle.
  * @param cross_validate Instead of the handle's model, use for each program one that is learnt
  *     from all the other programs.
@@ -134,8 +134,8 @@ CAIF_API caif_status caif_hints_evaluate(caif_hints *hints, bool cross_validate)
  * @param[in,out] score A structure whose `size` is set.
  * @return ::CAIF_OK, or ::CAIF_ERROR_ARGUMENT past the last one.
  */
-CAIF_API caif_status caif_hints_score(const caif_hints *hints, size_t index,
-                                      caif_hint_score *score);
+CAIF_API caif_status caif_hints_get_score(const caif_hints *hints, size_t index,
+                                          caif_hint_score *score);
 
 /**
  * Sets the option `hints` to a copy of a handle's model.

@@ -131,7 +131,8 @@ CAIF_API const char *caif_optimizer_remarks(const caif_optimizer *optimizer);
  * @param[in,out] counts A structure whose `size` is set.
  * @return ::CAIF_OK or ::CAIF_ERROR_ARGUMENT.
  */
-CAIF_API caif_status caif_optimizer_counts(const caif_optimizer *optimizer, caif_counts *counts);
+CAIF_API caif_status caif_optimizer_get_counts(const caif_optimizer *optimizer,
+                                               caif_counts *counts);
 
 #ifdef __cplusplus
 }

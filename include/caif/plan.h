@@ -11,7 +11,7 @@
  * caif_step step = {.size = sizeof step};
  * caif_plan_build(plan, function);
  * for (size_t index = 0; index < caif_plan_count(plan); index++) {
- *     caif_plan_get(plan, index, &step);
+ *     caif_plan_get_step(plan, index, &step);
  *     if (is_critical(step.head)) {
  *         caif_plan_set_action(plan, index, CAIF_ACTION_LEAVE, NULL);
  *     }
@@ -36,7 +36,7 @@ extern "C" {
 typedef struct caif_plan caif_plan;
 
 /** What to do with a pair. The values are permanent. */
-typedef enum caif_action {
+typedef enum caif_action CAIF_ENUM_BASE {
     CAIF_ACTION_LEAVE = 0,   /**< Leave both accesses where they are. */
     CAIF_ACTION_CLUSTER = 1, /**< Make them neighbours in the IR. */
     CAIF_ACTION_PACK = 2,    /**< Make them one pseudo-instruction. */
@@ -120,7 +120,7 @@ CAIF_API size_t caif_plan_count(const caif_plan *plan);
  * @param[in,out] step A structure whose `size` is set.
  * @return ::CAIF_OK or ::CAIF_ERROR_ARGUMENT.
  */
-CAIF_API caif_status caif_plan_get(caif_plan *plan, size_t index, caif_step *step);
+CAIF_API caif_status caif_plan_get_step(caif_plan *plan, size_t index, caif_step *step);
 
 /**
  * Changes what a step does. This overrules the planner on what pays, never on what is legal.
@@ -152,8 +152,8 @@ CAIF_API caif_status caif_plan_add(caif_plan *plan, LLVMValueRef head, LLVMValue
  * Verifies the function and carries out the plan, once.
  *
  * Each step is checked again when its turn comes. If an earlier step, or any change by the caller,
- * has made it wrong, it does less or nothing, and caif_plan_get() tells why. Address arithmetic
- * that is no longer used is left for the back end to delete.
+ * has made it wrong, it does less or nothing, and caif_plan_get_step() tells why. Address
+ * arithmetic that is no longer used is left for the back end to delete.
  *
  * @param plan A handle whose plan is built and not yet applied.
  * @return ::CAIF_OK; ::CAIF_ERROR_ARGUMENT, ::CAIF_ERROR_STATE or ::CAIF_ERROR_INVALID_IR, with

@@ -30,7 +30,7 @@ extern "C" {
 typedef struct caif_probability caif_probability;
 
 /** Where a branch's probabilities come from. The values are permanent. */
-typedef enum caif_odds_source {
+typedef enum caif_odds_source CAIF_ENUM_BASE {
     CAIF_ODDS_NONE = 0,      /**< Nothing is known, so all edges are equally likely. */
     CAIF_ODDS_HEURISTIC = 1, /**< The static heuristics. */
     CAIF_ODDS_HINT = 2,      /**< The names in the condition, together with those heuristics. */
@@ -38,7 +38,7 @@ typedef enum caif_odds_source {
 } caif_odds_source;
 
 /** How far ahead a need looks. The values are permanent. */
-typedef enum caif_horizon {
+typedef enum caif_horizon CAIF_ENUM_BASE {
     CAIF_HORIZON_CALL = 0,  /**< Until the function returns. */
     CAIF_HORIZON_VISIT = 1, /**< Until the block ends again, as it may in a loop. */
 } caif_horizon;
@@ -57,7 +57,7 @@ typedef struct caif_branch {
 /**
  * Names a source.
  * @param source Any value.
- * @return A static string: "none", "heuristic", "hint" or "weights"; NULL for any other value.
+ * @return A static string: "none", "heuristic", "hint" or "weights"; else "unknown".
  */
 CAIF_API const char *caif_odds_source_name(caif_odds_source source);
 

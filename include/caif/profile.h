@@ -77,12 +77,12 @@ CAIF_API caif_status caif_profile_instrument_branches(caif_profile *profile, LLV
  * @param profile A handle. If memory runs out, it may have taken some of the counts.
  * @param name What messages call the file.
  * @param text Its content, borrowed for the call. It needs no terminator.
- * @param size_bytes The length of `text`.
+ * @param text_bytes The length of `text`.
  * @return ::CAIF_OK, ::CAIF_ERROR_ARGUMENT, ::CAIF_ERROR_MEMORY or ::CAIF_ERROR_INVALID_PROFILE
  *         (the message has the line).
  */
 CAIF_API caif_status caif_profile_add(caif_profile *profile, const char *name, const char *text,
-                                      size_t size_bytes);
+                                      size_t text_bytes);
 
 /**
  * Verifies a module, and gives it the counts as LLVM's own metadata, which the optimizer and the

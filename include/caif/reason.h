@@ -12,7 +12,7 @@ extern "C" {
 #endif
 
 /** A reason for leaving code alone. The values are permanent; later releases may add more. */
-typedef enum caif_reason {
+typedef enum caif_reason CAIF_ENUM_BASE {
     CAIF_REASON_NONE = 0,            /**< Nothing stands in the way. */
     CAIF_REASON_NOT_A_PAIR = 1,      /**< Not two loads or two stores, in order, in one block. */
     CAIF_REASON_TOO_FAR = 2,         /**< Too many instructions lie between head and tail. */

@@ -71,20 +71,20 @@ CAIF_API const char *caif_rules_error(const caif_rules *rules);
  * Replaces the set with a shipped one or a file's. On failure the handle keeps its set.
  * @param rules A handle.
  * @param source A shipped set's name; a path, for the file's last set; or `PATH:SET`.
- * @return ::CAIF_OK, ::CAIF_ERROR_ARGUMENT, ::CAIF_ERROR_MEMORY or ::CAIF_ERROR_OPTION.
+ * @return ::CAIF_OK, ::CAIF_ERROR_ARGUMENT, ::CAIF_ERROR_MEMORY or ::CAIF_ERROR_INVALID_RULES.
  */
 CAIF_API caif_status caif_rules_load(caif_rules *rules, const char *source);
 
 /**
  * Replaces the set with the last one in a text. On failure the handle keeps its set.
  * @param rules A handle.
- * @param text The text of a rule file, which need not be terminated.
- * @param text_bytes Its length.
- * @param file_name What messages call it, or NULL.
- * @return ::CAIF_OK, ::CAIF_ERROR_ARGUMENT or ::CAIF_ERROR_OPTION.
+ * @param name What messages call the file.
+ * @param text Its contents, borrowed for the call. They need no terminator.
+ * @param text_bytes Their length.
+ * @return ::CAIF_OK, ::CAIF_ERROR_ARGUMENT or ::CAIF_ERROR_INVALID_RULES.
  */
-CAIF_API caif_status caif_rules_parse(caif_rules *rules, const char *text, size_t text_bytes,
-                                      const char *file_name);
+CAIF_API caif_status caif_rules_parse(caif_rules *rules, const char *name, const char *text,
+                                      size_t text_bytes);
 
 /**
  * Tells the set's name.

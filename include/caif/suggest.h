@@ -76,13 +76,13 @@ CAIF_API caif_status caif_suggest_set_ports(caif_suggest *suggest, uint32_t read
 /**
  * Replaces rows of the component table, whose delays decide which rules take a single cycle.
  * @param suggest A handle. On failure it keeps its table.
- * @param text The text of a table, which need not be terminated.
- * @param text_bytes Its length.
- * @param file_name What messages call it, or NULL.
+ * @param name What messages call the file.
+ * @param text Its contents, borrowed for the call. They need no terminator.
+ * @param text_bytes Their length.
  * @return ::CAIF_OK, ::CAIF_ERROR_ARGUMENT or ::CAIF_ERROR_INVALID_COMPONENTS.
  */
-CAIF_API caif_status caif_suggest_set_components(caif_suggest *suggest, const char *text,
-                                                 size_t text_bytes, const char *file_name);
+CAIF_API caif_status caif_suggest_set_components(caif_suggest *suggest, const char *name,
+                                                 const char *text, size_t text_bytes);
 
 /**
  * Adds one program's executed instructions, in any order. The arrays are copied.
@@ -120,8 +120,8 @@ CAIF_API size_t caif_suggest_count(const caif_suggest *suggest);
  * @param[in,out] suggestion A structure whose `size` is set.
  * @return ::CAIF_OK or ::CAIF_ERROR_ARGUMENT.
  */
-CAIF_API caif_status caif_suggest_get(const caif_suggest *suggest, size_t index,
-                                      caif_suggestion *suggestion);
+CAIF_API caif_status caif_suggest_get_suggestion(const caif_suggest *suggest, size_t index,
+                                                 caif_suggestion *suggestion);
 
 /**
  * Gives the rule file: the base's rules, then the suggestions, each under a comment.

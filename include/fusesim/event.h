@@ -17,7 +17,7 @@ extern "C" {
 #define FUSESIM_NEVER UINT64_MAX
 
 /** A kind of pair, as in the statistics under `pairs`. The values are permanent. */
-typedef enum fusesim_pair_kind {
+typedef enum fusesim_pair_kind FUSESIM_ENUM_BASE {
     FUSESIM_PAIR_NONE = 0,            /**< Not fused. */
     FUSESIM_PAIR_SBR_CONTIGUOUS = 1,  /**< Neighbours with one base and contiguous bytes. */
     FUSESIM_PAIR_SBR_64B = 2,         /**< Neighbours with one base, within the span. */
@@ -27,7 +27,7 @@ typedef enum fusesim_pair_kind {
 } fusesim_pair_kind;
 
 /** Why two accesses did not fuse. The values are permanent. */
-typedef enum fusesim_reason {
+typedef enum fusesim_reason FUSESIM_ENUM_BASE {
     FUSESIM_REASON_NONE = 0,                 /**< There is nothing to explain. */
     FUSESIM_REASON_FUSION_OFF = 1,           /**< `cons-sbr64` would fuse them; `none` does not. */
     FUSESIM_REASON_NOT_NEIGHBOURS = 2,       /**< Other instructions lie between them. */

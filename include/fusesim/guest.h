@@ -21,7 +21,7 @@ extern "C" {
 typedef struct fusesim_guest fusesim_guest;
 
 /** Where a guest stands. The values are permanent. */
-typedef enum fusesim_guest_state {
+typedef enum fusesim_guest_state FUSESIM_ENUM_BASE {
     FUSESIM_GUEST_RUNNING = 0, /**< It has more to do. */
     FUSESIM_GUEST_EXITED = 1,  /**< It ended by itself. */
     FUSESIM_GUEST_KILLED = 2,  /**< A fault or a signal ended it. */
@@ -30,7 +30,7 @@ typedef enum fusesim_guest_state {
 } fusesim_guest_state;
 
 /** What a guest may do in a folder. The values are permanent. */
-typedef enum fusesim_access {
+typedef enum fusesim_access FUSESIM_ENUM_BASE {
     FUSESIM_ACCESS_READ = 0,       /**< Read and list. */
     FUSESIM_ACCESS_READ_WRITE = 1, /**< Also write, create, rename and remove. */
 } fusesim_access;

@@ -19,7 +19,7 @@ extern "C" {
 typedef struct fusesim_profile fusesim_profile;
 
 /** The tables of a profile. Ties are in the order of addresses. The values are permanent. */
-typedef enum fusesim_profile_table {
+typedef enum fusesim_profile_table FUSESIM_ENUM_BASE {
     FUSESIM_PROFILE_INSTRUCTIONS = 0, /**< A row per PC: most cycles, then executions, first. */
     FUSESIM_PROFILE_FUNCTIONS = 1,    /**< A row per function without its callees, likewise. */
     FUSESIM_PROFILE_MISSED_PAIRS = 2, /**< A row per head, tail and reason: commonest first. */

@@ -19,7 +19,7 @@ extern "C" {
 #define FUSESIM_WARMUP_ALL UINT64_MAX
 
 /** What a visit to a region is. The values are permanent. */
-typedef enum fusesim_scope {
+typedef enum fusesim_scope FUSESIM_ENUM_BASE {
     FUSESIM_SCOPE_RUN = 0,      /**< The whole run is one visit. */
     FUSESIM_SCOPE_FUNCTION = 1, /**< An outermost call of a function, with all that it calls. */
     FUSESIM_SCOPE_MARKERS = 2,  /**< What lies between the two markers of marker.h. */

@@ -30,8 +30,8 @@ typedef struct fusesim_rule_info {
     const char *name;     /**< The name that fusesim_config_enable_rule() takes. */
     bool is_enabled;      /**< Its switch. */
     bool is_memory_pair;  /**< Two loads or two stores. Any other rule is an idiom. */
-    unsigned read_ports;  /**< The least `register_read_ports` that it needs. */
-    unsigned write_ports; /**< The least `register_write_ports` that it needs. */
+    uint32_t read_ports;  /**< The least `register_read_ports` that it needs. */
+    uint32_t write_ports; /**< The least `register_write_ports` that it needs. */
 } fusesim_rule_info;
 
 /**
@@ -47,13 +47,15 @@ FUSESIM_API fusesim_status fusesim_config_load_rules(fusesim_config *config, con
 /**
  * Chooses a set in a text, as fusesim_config_load_rules() does that of a file.
  * @param config A handle.
- * @param text Rules in the language of rule files.
- * @param source What messages, and ::fusesim_rule_set_info, call the text. Not empty.
+ * @param name What messages call the text, and its `source` in ::fusesim_rule_set_info. Not empty.
+ * @param text Rules in the language of rule files, borrowed for the call. They need no terminator.
+ * @param text_bytes Their length.
  * @param set_name One of its sets; NULL for the last.
  * @return ::FUSESIM_OK, ::FUSESIM_ERROR_ARGUMENT or ::FUSESIM_ERROR_PARAMETER.
  */
-FUSESIM_API fusesim_status fusesim_config_parse_rules(fusesim_config *config, const char *text,
-                                                      const char *source, const char *set_name);
+FUSESIM_API fusesim_status fusesim_config_parse_rules(fusesim_config *config, const char *name,
+                                                      const char *text, size_t text_bytes,
+                                                      const char *set_name);
 
 /**
  * Switches one rule, for the cores that are created afterwards.

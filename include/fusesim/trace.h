@@ -76,13 +76,13 @@ FUSESIM_API fusesim_status fusesim_trace_push_batch(fusesim_trace *trace, const 
  * commit is skipped. After an error, whose message gives the line, the log cannot go on.
  * @param trace A handle.
  * @param text The bytes, which need no terminator and are not kept.
- * @param bytes How many.
+ * @param text_bytes How many.
  * @return ::FUSESIM_OK; ::FUSESIM_ERROR_FORMAT for a damaged commit; ::FUSESIM_ERROR_UNSUPPORTED
  *         for a second hart, RV32 or an instruction that is not simulated;
  *         ::FUSESIM_ERROR_ARGUMENT or a core's failure.
  */
 FUSESIM_API fusesim_status fusesim_trace_push_spike(fusesim_trace *trace, const char *text,
-                                                    size_t bytes);
+                                                    size_t text_bytes);
 
 /**
  * Feeds the cores a whole commit log, and then calls fusesim_trace_finish().

@@ -1,5 +1,14 @@
 #include "alias/oracle.h"
 
+#include "support/sized.h"
+
+/* The functions that an older caller's structure lacks are NULL, as are all without an oracle. */
+static caif_oracle functions_of(const caif_oracle *oracle)
+{
+    caif_oracle known;
+    return oracle && sized_read(&known, sizeof known, oracle) ? known : (caif_oracle){0};
+}
+
 static caif_location publish(const struct location *location)
 {
     return (caif_location){sizeof(caif_location), location->pointer, location->size_bytes,
@@ -18,8 +27,8 @@ static caif_alias_result ask(caif_alias_callback *callback, void *context,
 caif_alias_result oracle_alias(const caif_oracle *oracle, const struct location *first,
                                const struct location *second)
 {
-    caif_alias_result result =
-        oracle ? ask(oracle->alias, oracle->context, first, second) : CAIF_ALIAS_MAY;
+    caif_oracle known = functions_of(oracle);
+    caif_alias_result result = ask(known.alias, known.context, first, second);
     return result == CAIF_ALIAS_MAY && oracle_separates(oracle, first, second) ? CAIF_ALIAS_NO
                                                                                : result;
 }
@@ -27,17 +36,18 @@ caif_alias_result oracle_alias(const caif_oracle *oracle, const struct location 
 bool oracle_separates(const caif_oracle *oracle, const struct location *first,
                       const struct location *second)
 {
-    return oracle &&
-           ask(oracle->alias_across_iterations, oracle->context, first, second) == CAIF_ALIAS_NO;
+    caif_oracle known = functions_of(oracle);
+    return ask(known.alias_across_iterations, known.context, first, second) == CAIF_ALIAS_NO;
 }
 
 caif_mod_ref oracle_mod_ref(const caif_oracle *oracle, LLVMValueRef call,
                             const struct location *location)
 {
-    if (!oracle || !oracle->mod_ref) {
+    caif_oracle known = functions_of(oracle);
+    if (!known.mod_ref) {
         return CAIF_MOD_REF_BOTH;
     }
     caif_location published = publish(location);
-    caif_mod_ref effect = oracle->mod_ref(oracle->context, call, &published);
+    caif_mod_ref effect = known.mod_ref(known.context, call, &published);
     return (unsigned)effect <= CAIF_MOD_REF_BOTH ? effect : CAIF_MOD_REF_BOTH;
 }

@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+#include "support/sized.h"
+
 enum {
     ALL_FACTS = CAIF_FACT_NO_VOLATILE | CAIF_FACT_STANDARD_CONVENTION | CAIF_FACT_PRIVATE_FRAME
 };
@@ -133,26 +135,26 @@ const char *caif_assembly_warning(const caif_assembly *assembly, size_t index)
                : NULL;
 }
 
-caif_status caif_assembly_totals(const caif_assembly *assembly, caif_assembly_counts *counts)
+caif_status caif_assembly_get_counts(const caif_assembly *assembly, caif_assembly_counts *counts)
 {
-    if (!assembly || !counts || counts->size < sizeof *counts) {
+    if (!assembly || !sized_is_usable(counts)) {
         return CAIF_ERROR_ARGUMENT;
     }
-    size_t size = counts->size;
-    *counts = assembly->report.counts;
-    counts->size = size;
+    sized_write(counts, &assembly->report.counts, sizeof *counts);
     return CAIF_OK;
 }
 
-caif_status caif_assembly_rule_counts(const caif_assembly *assembly, size_t index,
-                                      caif_rule_counts *counts)
+caif_status caif_assembly_get_rule_counts(const caif_assembly *assembly, size_t index,
+                                          caif_rule_counts *counts)
 {
-    if (!assembly || !counts || counts->size < sizeof *counts ||
-        index >= assembly->settings.rule_set.count) {
+    if (!assembly || !sized_is_usable(counts) || index >= assembly->settings.rule_set.count) {
         return CAIF_ERROR_ARGUMENT;
     }
-    counts->name = assembly->settings.rule_set.rules[index].name;
-    counts->pairs_before = assembly->report.pairs_before[index];
-    counts->pairs_after = assembly->report.pairs_after[index];
+    caif_rule_counts filled = {
+        .name = assembly->settings.rule_set.rules[index].name,
+        .pairs_before = assembly->report.pairs_before[index],
+        .pairs_after = assembly->report.pairs_after[index],
+    };
+    sized_write(counts, &filled, sizeof filled);
     return CAIF_OK;
 }

@@ -3,6 +3,7 @@
 
 #include "machine/encoded/rearrange.h"
 #include "options/settings.h"
+#include "support/sized.h"
 
 enum {
     CODE_BYTES_LIMIT = 1 << 30
@@ -51,12 +52,8 @@ const char *caif_block_error(const caif_block *block)
 }
 
 /* NULL if nothing is wrong. */
-static const char *find_misuse(const caif_block *block, const caif_block_input *input,
-                               const caif_block_result *result)
+static const char *find_misuse(const caif_block *block, const caif_block_input *input)
 {
-    if (!input || input->size < sizeof *input || !result || result->size < sizeof *result) {
-        return "scheduling needs an input and a result, each with its size set";
-    }
     if ((!input->code && input->code_bytes > 0) || (!input->pinned && input->pinned_count > 0)) {
         return "the code or the pinned offsets are NULL, but not empty";
     }
@@ -77,13 +74,27 @@ caif_status caif_block_schedule(caif_block *block, const caif_block_input *input
     if (!block) {
         return CAIF_ERROR_ARGUMENT;
     }
-    const char *misuse = find_misuse(block, input, result);
+    if (!sized_is_usable(result)) {
+        return FAIL(&block->error, CAIF_ERROR_ARGUMENT, "the result is NULL or lacks its size");
+    }
+
+    /* Zero is a safe value for every field after `live_out`, but not for that one. */
+    caif_block_input request;
+    if (!sized_read(&request, sizeof request, input) ||
+        input->size <= offsetof(caif_block_input, live_out)) {
+        return FAIL(&block->error, CAIF_ERROR_ARGUMENT, "the input " SIZED_READ_FAULT);
+    }
+    const char *misuse = find_misuse(block, &request);
     if (misuse) {
         return FAIL(&block->error, CAIF_ERROR_ARGUMENT, "%s", misuse);
     }
 
-    caif_block_input request = *input;
-    request.no_volatile = input->no_volatile || block->settings.no_volatile;
-    request.reserved = block->settings.rename ? input->reserved : EVERY_REGISTER;
-    return rearrange(&block->rearranger, &request, result, &block->error);
+    request.no_volatile = request.no_volatile || block->settings.no_volatile;
+    request.reserved = block->settings.rename ? request.reserved : EVERY_REGISTER;
+    caif_block_result filled;
+    caif_status status = rearrange(&block->rearranger, &request, &filled, &block->error);
+    if (status == CAIF_OK) {
+        sized_write(result, &filled, sizeof filled);
+    }
+    return status;
 }

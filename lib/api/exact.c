@@ -1,5 +1,5 @@
 /* The exact solver's handle: keeps the caller's choices and counts, and the last run's report. */
-#include "caif/exact.h"
+#include "api/exact.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -9,6 +9,7 @@
 #include "exact/run.h"
 #include "fuse/remarks.h"
 #include "machine/text/weights.h"
+#include "support/sized.h"
 
 struct counted_function {
     struct function_counts counts; /* First, since the run takes the record for this. */
@@ -62,6 +63,11 @@ void caif_exact_destroy(caif_exact *exact)
     }
 }
 
+struct diagnostic *exact_diagnostic(caif_exact *exact)
+{
+    return &exact->error;
+}
+
 const char *caif_exact_error(const caif_exact *exact)
 {
     return exact ? exact->error.message : "";
@@ -97,8 +103,8 @@ static struct counted_function *counted_function(caif_exact *exact, const char *
     return function;
 }
 
-caif_status caif_exact_count(caif_exact *exact, const char *symbol, const uint64_t *runs,
-                             size_t stretch_count)
+caif_status caif_exact_add_runs(caif_exact *exact, const char *symbol, const uint64_t *runs,
+                                size_t stretch_count)
 {
     if (!exact) {
         return CAIF_ERROR_ARGUMENT;
@@ -257,12 +263,10 @@ caif_status caif_exact_get_function(const caif_exact *exact, size_t index,
                                     caif_exact_function *function)
 {
     const struct function_report *found = function_at(exact, index);
-    if (!found || !function || function->size < sizeof *function) {
+    if (!found || !sized_is_usable(function)) {
         return CAIF_ERROR_ARGUMENT;
     }
-    size_t size = function->size;
-    *function = found->result;
-    function->size = size;
+    sized_write(function, &found->result, sizeof *function);
     return CAIF_OK;
 }
 
@@ -270,12 +274,10 @@ caif_status caif_exact_get_block(const caif_exact *exact, size_t function_index,
                                  caif_exact_block *block)
 {
     const struct function_report *found = function_at(exact, function_index);
-    if (!found || index >= found->result.block_count || !block || block->size < sizeof *block) {
+    if (!found || index >= found->result.block_count || !sized_is_usable(block)) {
         return CAIF_ERROR_ARGUMENT;
     }
-    size_t size = block->size;
-    *block = found->blocks[index];
-    block->size = size;
+    sized_write(block, &found->blocks[index], sizeof *block);
     return CAIF_OK;
 }
 

@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "api/assembly.h"
+#include "api/exact.h"
 #include "ir/facts.h"
 #include "ir/hot.h"
 #include "ir/version.h"
@@ -11,6 +13,15 @@
 
 /* Before a name, it means that the rest is the label as it stands. */
 #define VERBATIM_MARK '\1'
+
+/* Leaves the message for a status, where a missing module is the only bad argument. */
+static caif_status report(struct diagnostic *error, caif_status status)
+{
+    if (status == CAIF_ERROR_ARGUMENT) {
+        return FAIL(error, status, "no module was given");
+    }
+    return status == CAIF_OK ? CAIF_OK : FAIL(error, status, "%s", caif_status_text(status));
+}
 
 /* NULL when memory runs out. */
 static char *label_of(LLVMValueRef function, const char *name)
@@ -38,10 +49,9 @@ static caif_status vouch(caif_assembly *assembly, const struct ir_module *ir, LL
     return status;
 }
 
-caif_status caif_assembly_vouch_module(caif_assembly *assembly, LLVMModuleRef module,
-                                       unsigned wanted)
+static caif_status vouch_each(caif_assembly *assembly, LLVMModuleRef module, unsigned wanted)
 {
-    if (!assembly || !module) {
+    if (!module) {
         return CAIF_ERROR_ARGUMENT;
     }
     if (!version_matches()) {
@@ -54,6 +64,13 @@ caif_status caif_assembly_vouch_module(caif_assembly *assembly, LLVMModuleRef mo
         status = status == CAIF_OK ? vouch(assembly, &ir, function, wanted) : status;
     }
     return status;
+}
+
+caif_status caif_assembly_vouch_module(caif_assembly *assembly, LLVMModuleRef module,
+                                       unsigned wanted)
+{
+    return assembly ? report(&assembly->error, vouch_each(assembly, module, wanted))
+                    : CAIF_ERROR_ARGUMENT;
 }
 
 typedef caif_status frequency_user(caif_exact *exact, const struct frequencies *frequencies,
@@ -100,8 +117,14 @@ static caif_status choose_if_hot(caif_exact *exact, const struct frequencies *fr
 
 caif_status caif_exact_choose_hot(caif_exact *exact, LLVMModuleRef module)
 {
+    if (!exact) {
+        return CAIF_ERROR_ARGUMENT;
+    }
     caif_status status = module ? caif_exact_choose(exact, NULL) : CAIF_ERROR_ARGUMENT;
-    return status == CAIF_OK ? use_frequencies(exact, module, choose_if_hot) : status;
+    if (status == CAIF_OK) {
+        status = use_frequencies(exact, module, choose_if_hot);
+    }
+    return report(exact_diagnostic(exact), status);
 }
 
 static caif_status mark_counts(caif_exact *exact, const struct frequencies *frequencies,

@@ -6,6 +6,7 @@
 #include "api/options.h"
 #include "speculate/hints/evaluate.h"
 #include "speculate/hints/learn.h"
+#include "support/sized.h"
 
 struct caif_hints {
     struct hint_file file;
@@ -73,13 +74,13 @@ const char *caif_hints_error(const caif_hints *hints)
 }
 
 caif_status caif_hints_parse(caif_hints *hints, const char *name, const char *text,
-                             size_t size_bytes)
+                             size_t text_bytes)
 {
     if (!hints || !name || !text) {
         return refuse_arguments(hints, "name or text");
     }
     struct hint_file file = {0};
-    return adopt(hints, &file, hint_file_parse(&file, name, text, size_bytes, &hints->error));
+    return adopt(hints, &file, hint_file_parse(&file, name, text, text_bytes, &hints->error));
 }
 
 caif_status caif_hints_show(caif_hints *hints, const char **text)
@@ -101,12 +102,12 @@ caif_status caif_hints_show(caif_hints *hints, const char **text)
     return CAIF_OK;
 }
 
-caif_status caif_hints_add(caif_hints *hints, const char *name, const char *text, size_t size_bytes)
+caif_status caif_hints_add(caif_hints *hints, const char *name, const char *text, size_t text_bytes)
 {
     if (!hints || !name || !text) {
         return refuse_arguments(hints, "name or text");
     }
-    return sites_read(&hints->sites, name, text, size_bytes, &hints->error);
+    return sites_read(&hints->sites, name, text, text_bytes, &hints->error);
 }
 
 caif_status caif_hints_set(caif_hints *hints, const char *name, const char *text)
@@ -161,11 +162,15 @@ caif_status caif_hints_evaluate(caif_hints *hints, bool cross_validate)
     return CAIF_OK;
 }
 
-caif_status caif_hints_score(const caif_hints *hints, size_t index, caif_hint_score *score)
+caif_status caif_hints_get_score(const caif_hints *hints, size_t index, caif_hint_score *score)
 {
-    bool exists = hints && score && score->size >= sizeof *score &&
-                  evaluation_score(&hints->evaluation, index, score);
-    return exists ? CAIF_OK : CAIF_ERROR_ARGUMENT;
+    caif_hint_score filled;
+    if (!hints || !sized_is_usable(score) ||
+        !evaluation_score(&hints->evaluation, index, &filled)) {
+        return CAIF_ERROR_ARGUMENT;
+    }
+    sized_write(score, &filled, sizeof filled);
+    return CAIF_OK;
 }
 
 caif_status caif_options_set_hints(caif_options *options, const caif_hints *hints)

@@ -6,6 +6,7 @@
 
 #include "api/analysis.h"
 #include "support/diagnostic.h"
+#include "support/sized.h"
 
 struct caif_hoist {
     struct settings settings;
@@ -71,7 +72,7 @@ static caif_status check(caif_hoist *hoist, struct hoist_request request, caif_v
         return FAIL(&hoist->error, CAIF_ERROR_ARGUMENT,
                     "head and tail must be instructions of the module");
     }
-    if (!verdict || verdict->size < sizeof *verdict) {
+    if (!sized_is_usable(verdict)) {
         return FAIL(&hoist->error, CAIF_ERROR_ARGUMENT,
                     "the verdict is missing, or its size is not set");
     }
@@ -82,8 +83,8 @@ static caif_status check(caif_hoist *hoist, struct hoist_request request, caif_v
         module_forget(&hoist->module);
         return FAIL(&hoist->error, CAIF_ERROR_MEMORY, "out of memory");
     }
-    verdict->reason = found.reason;
-    verdict->blocker = found.blocker;
+    caif_verdict filled = {.reason = found.reason, .blocker = found.blocker};
+    sized_write(verdict, &filled, sizeof filled);
     return CAIF_OK;
 }
 

@@ -7,6 +7,7 @@
 #include "api/verify.h"
 #include "ir/version.h"
 #include "ise/run.h"
+#include "support/sized.h"
 
 struct caif_ise {
     struct ise_request request;
@@ -116,28 +117,23 @@ caif_status caif_ise_discover(caif_ise *ise, LLVMModuleRef module, LLVMModuleRef
 
 caif_status caif_ise_get_summary(const caif_ise *ise, caif_ise_summary *summary)
 {
-    if (!ise || !summary || summary->size < sizeof *summary) {
+    if (!ise || !sized_is_usable(summary)) {
         return CAIF_ERROR_ARGUMENT;
     }
     if (!ise->results.report) {
         return CAIF_ERROR_STATE;
     }
-    size_t size = summary->size;
-    *summary = ise->results.summary;
-    summary->size = size;
+    sized_write(summary, &ise->results.summary, sizeof *summary);
     return CAIF_OK;
 }
 
 caif_status caif_ise_get_instruction(const caif_ise *ise, size_t index,
                                      caif_ise_instruction *instruction)
 {
-    if (!ise || index >= ise->results.summary.instruction_count || !instruction ||
-        instruction->size < sizeof *instruction) {
+    if (!ise || index >= ise->results.summary.instruction_count || !sized_is_usable(instruction)) {
         return CAIF_ERROR_ARGUMENT;
     }
-    size_t size = instruction->size;
-    *instruction = ise->results.instructions[index];
-    instruction->size = size;
+    sized_write(instruction, &ise->results.instructions[index], sizeof *instruction);
     return CAIF_OK;
 }
 

@@ -7,6 +7,7 @@
 #include "ir/version.h"
 #include "ir/walk.h"
 #include "optimizer/pipeline.h"
+#include "support/sized.h"
 
 struct caif_optimizer {
     struct settings settings;
@@ -131,13 +132,11 @@ const char *caif_optimizer_remarks(const caif_optimizer *optimizer)
     return optimizer ? remarks_text(&optimizer->report.remarks) : "";
 }
 
-caif_status caif_optimizer_counts(const caif_optimizer *optimizer, caif_counts *counts)
+caif_status caif_optimizer_get_counts(const caif_optimizer *optimizer, caif_counts *counts)
 {
-    if (!optimizer || !counts || counts->size < sizeof *counts) {
+    if (!optimizer || !sized_is_usable(counts)) {
         return CAIF_ERROR_ARGUMENT;
     }
-    size_t size = counts->size;
-    *counts = optimizer->report.counts;
-    counts->size = size;
+    sized_write(counts, &optimizer->report.counts, sizeof *counts);
     return CAIF_OK;
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "api/rules.h"
+#include "support/sized.h"
 #include "support/spelling.h"
 
 struct settings settings_of(const caif_options *options)
@@ -49,7 +50,7 @@ static caif_status choose_rules(caif_options *options, const char *source)
         int shipped = shipped_set_find(source);
         settings->rules = shipped == RULE_NONE ? SHIPPED_SET_COUNT : shipped;
     }
-    return status_of_loading(status);
+    return status == RULES_INVALID ? CAIF_ERROR_OPTION : status_of_loading(status);
 }
 
 static caif_status choose_hints(caif_options *options, const char *source)
@@ -142,13 +143,12 @@ size_t caif_option_count(void)
 
 caif_status caif_option_describe(size_t index, caif_option_info *info)
 {
-    if (index >= settings_table.count || !info || info->size < sizeof *info) {
+    if (index >= settings_table.count || !sized_is_usable(info)) {
         return CAIF_ERROR_ARGUMENT;
     }
 
     const struct parameter *option = &settings_table.entries[index];
-    *info = (caif_option_info){
-        .size = info->size,
+    caif_option_info filled = {
         .name = option->name,
         .help = option->help,
         .default_value = option->default_value,
@@ -156,5 +156,6 @@ caif_status caif_option_describe(size_t index, caif_option_info *info)
         .maximum = option->maximum,
         .choices = option->choices,
     };
+    sized_write(info, &filled, sizeof filled);
     return CAIF_OK;
 }

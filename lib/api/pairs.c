@@ -6,6 +6,7 @@
 
 #include "api/analysis.h"
 #include "support/diagnostic.h"
+#include "support/sized.h"
 
 struct caif_pairs {
     struct ir_module ir;
@@ -93,7 +94,7 @@ bool caif_pairs_next(caif_pairs *pairs, caif_pair *pair)
     if (!pairs) {
         return false;
     }
-    if (!pair || pair->size < sizeof *pair) {
+    if (!sized_is_usable(pair)) {
         return FAIL(&pairs->error, false, "the pair is missing, or its size is not set");
     }
 
@@ -101,10 +102,13 @@ bool caif_pairs_next(caif_pairs *pairs, caif_pair *pair)
     if (!advance(pairs, &found)) {
         return false;
     }
-    pair->head = found.head->access.instruction;
-    pair->tail = found.tail->access.instruction;
-    pair->distance_bytes = found.distance_bytes;
-    pair->catalyst = &pairs->scan.instructions.items[found.head->position + 1];
-    pair->catalyst_count = found.tail->position - found.head->position - 1;
+    caif_pair filled = {
+        .head = found.head->access.instruction,
+        .tail = found.tail->access.instruction,
+        .distance_bytes = found.distance_bytes,
+        .catalyst = &pairs->scan.instructions.items[found.head->position + 1],
+        .catalyst_count = found.tail->position - found.head->position - 1,
+    };
+    sized_write(pair, &filled, sizeof filled);
     return true;
 }

@@ -6,6 +6,7 @@
 #include "api/analysis.h"
 #include "api/verify.h"
 #include "fuse/plan.h"
+#include "support/sized.h"
 
 struct caif_plan {
     struct settings settings;
@@ -118,19 +119,18 @@ static caif_status check_index(caif_plan *plan, size_t index)
     return CAIF_OK;
 }
 
-caif_status caif_plan_get(caif_plan *plan, size_t index, caif_step *step)
+caif_status caif_plan_get_step(caif_plan *plan, size_t index, caif_step *step)
 {
     if (!plan || check_index(plan, index) != CAIF_OK) {
         return CAIF_ERROR_ARGUMENT;
     }
-    if (!step || step->size < sizeof *step) {
+    if (!sized_is_usable(step)) {
         return FAIL(&plan->error, CAIF_ERROR_ARGUMENT, "the step is NULL, or its size is not set");
     }
 
     const struct step *found = &plan->plan.steps.items[index];
     bool is_pending = plan->function != NULL;
-    *step = (caif_step){
-        .size = step->size,
+    caif_step filled = {
         .head = is_pending ? found->head.instruction : NULL,
         .tail = is_pending ? found->tail.instruction : NULL,
         .distance_bytes = found->distance_bytes,
@@ -139,6 +139,7 @@ caif_status caif_plan_get(caif_plan *plan, size_t index, caif_step *step)
         .blocker = is_pending ? found->clustering.blocker : NULL,
         .sinks = found->sinks,
     };
+    sized_write(step, &filled, sizeof filled);
     return CAIF_OK;
 }
 

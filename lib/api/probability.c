@@ -6,6 +6,7 @@
 #include "api/verify.h"
 #include "options/settings.h"
 #include "speculate/odds/need.h"
+#include "support/sized.h"
 
 enum {
     MOST_WAYS = 16384, /* A caller who asks one question can afford more than the optimiser. */
@@ -29,7 +30,7 @@ const char *caif_odds_source_name(caif_odds_source source)
         [CAIF_ODDS_HINT] = "hint",
         [CAIF_ODDS_WEIGHTS] = "weights",
     };
-    return (size_t)source < COUNT_OF(names) ? names[source] : NULL;
+    return (size_t)source < COUNT_OF(names) ? names[source] : "unknown";
 }
 
 caif_status caif_probability_create(LLVMModuleRef module, const caif_options *options,
@@ -114,18 +115,21 @@ caif_status caif_probability_branch(caif_probability *probability, LLVMBasicBloc
     if (status != CAIF_OK) {
         return status;
     }
-    if (!branch || branch->size < sizeof *branch) {
+    if (!sized_is_usable(branch)) {
         return FAIL(&probability->error, CAIF_ERROR_ARGUMENT,
                     "the branch is missing, or its size is not set");
     }
 
     const struct fork *fork = odds_fork(&probability->odds, block);
-    branch->probabilities = fork->probabilities;
-    branch->edge_count = fork->edge_count;
-    branch->source = fork->source;
-    branch->words = fork->words.words;
-    branch->word_count = fork->words.count;
-    branch->frequency = odds_frequency(&probability->odds, block);
+    caif_branch filled = {
+        .probabilities = fork->probabilities,
+        .edge_count = fork->edge_count,
+        .source = fork->source,
+        .words = fork->words.words,
+        .word_count = fork->words.count,
+        .frequency = odds_frequency(&probability->odds, block),
+    };
+    sized_write(branch, &filled, sizeof filled);
     return CAIF_OK;
 }
 

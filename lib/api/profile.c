@@ -83,7 +83,7 @@ caif_status caif_profile_instrument_branches(caif_profile *profile, LLVMModuleRe
 }
 
 caif_status caif_profile_add(caif_profile *profile, const char *name, const char *text,
-                             size_t size_bytes)
+                             size_t text_bytes)
 {
     if (!profile) {
         return CAIF_ERROR_ARGUMENT;
@@ -92,7 +92,7 @@ caif_status caif_profile_add(caif_profile *profile, const char *name, const char
         return FAIL(&profile->error, CAIF_ERROR_ARGUMENT, "the name or the text is NULL");
     }
     profile->records.arena.exhausted = false; /* An earlier failure is not this call's. */
-    return profile_read(&profile->records, name, text, size_bytes, &profile->error);
+    return profile_read(&profile->records, name, text, text_bytes, &profile->error);
 }
 
 caif_status caif_profile_apply(caif_profile *profile, LLVMModuleRef module)

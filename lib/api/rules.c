@@ -5,13 +5,14 @@
 
 #include "rules/export.h"
 #include "rules/vocabulary.h"
+#include "support/sized.h"
 
 caif_status status_of_loading(enum rule_status status)
 {
     if (status == RULES_OUT_OF_MEMORY) {
         return CAIF_ERROR_MEMORY;
     }
-    return status == RULES_OK ? CAIF_OK : CAIF_ERROR_OPTION;
+    return status == RULES_OK ? CAIF_OK : CAIF_ERROR_INVALID_RULES;
 }
 
 static caif_status refuse_arguments(caif_rules *rules, const char *missing)
@@ -59,15 +60,14 @@ caif_status caif_rules_load(caif_rules *rules, const char *source)
     return status_of_loading(rule_set_load(&rules->set, source, &rules->error));
 }
 
-caif_status caif_rules_parse(caif_rules *rules, const char *text, size_t text_bytes,
-                             const char *file_name)
+caif_status caif_rules_parse(caif_rules *rules, const char *name, const char *text,
+                             size_t text_bytes)
 {
-    if (!rules || !text) {
-        return refuse_arguments(rules, "text");
+    if (!rules || !name || !text) {
+        return refuse_arguments(rules, name ? "text" : "name");
     }
-    const char *name = file_name ? file_name : "<rules>";
     bool is_read = rule_set_parse(&rules->set, text, text_bytes, name, NULL, &rules->error);
-    return is_read ? CAIF_OK : CAIF_ERROR_OPTION;
+    return is_read ? CAIF_OK : CAIF_ERROR_INVALID_RULES;
 }
 
 const char *caif_rules_name(const caif_rules *rules)
@@ -87,13 +87,12 @@ size_t caif_rules_count(const caif_rules *rules)
 
 caif_status caif_rules_describe(const caif_rules *rules, size_t index, caif_rule_info *info)
 {
-    if (index >= caif_rules_count(rules) || !info || info->size < sizeof *info) {
+    if (index >= caif_rules_count(rules) || !sized_is_usable(info)) {
         return CAIF_ERROR_ARGUMENT;
     }
 
     const struct rule *rule = &rules->set.rules[index];
-    *info = (caif_rule_info){
-        .size = info->size,
+    caif_rule_info filled = {
         .name = rule->name,
         .llvm_feature = rule->llvm_feature[0] != '\0' ? rule->llvm_feature : NULL,
         .unit = rule->unit != RULE_DEFAULT_UNIT ? unit_names[rule->unit] : NULL,
@@ -103,6 +102,7 @@ caif_status caif_rules_describe(const caif_rules *rules, size_t index, caif_rule
         .is_memory_pair = rule->is_memory_pair,
         .is_enabled = rule_is_enabled(&rules->set, (int)index),
     };
+    sized_write(info, &filled, sizeof filled);
     return CAIF_OK;
 }
 

@@ -19,6 +19,8 @@ const char *caif_status_text(caif_status status)
         return "call out of order";
     case CAIF_ERROR_REFUSED:
         return "the edit is not legal";
+    case CAIF_ERROR_INVALID_RULES:
+        return "invalid fusion rules";
     case CAIF_ERROR_INVALID_ASSEMBLY:
         return "not RISC-V assembly";
     case CAIF_ERROR_INVALID_PROFILE:
@@ -34,4 +36,9 @@ const char *caif_status_text(caif_status status)
 const char *caif_version(void)
 {
     return PROJECT_VERSION;
+}
+
+uint32_t caif_version_number(void)
+{
+    return CAIF_VERSION_NUMBER;
 }

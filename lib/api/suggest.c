@@ -5,6 +5,7 @@
 #include "api/rules.h"
 #include "ise/suggest/ranking.h"
 #include "riscv/encoding.h"
+#include "support/sized.h"
 
 /* Those of the simulator's default core. */
 enum {
@@ -82,15 +83,14 @@ caif_status caif_suggest_set_ports(caif_suggest *suggest, uint32_t read_ports, u
     return CAIF_OK;
 }
 
-caif_status caif_suggest_set_components(caif_suggest *suggest, const char *text, size_t text_bytes,
-                                        const char *file_name)
+caif_status caif_suggest_set_components(caif_suggest *suggest, const char *name, const char *text,
+                                        size_t text_bytes)
 {
-    if (!suggest || !text) {
-        return refuse_arguments(suggest, "text");
+    if (!suggest || !name || !text) {
+        return refuse_arguments(suggest, name ? "text" : "name");
     }
     bool is_read =
-        components_parse(&suggest->request.components, file_name ? file_name : "<components>", text,
-                         text_bytes, &suggest->error);
+        components_parse(&suggest->request.components, name, text, text_bytes, &suggest->error);
     return is_read ? CAIF_OK : CAIF_ERROR_INVALID_COMPONENTS;
 }
 
@@ -182,16 +182,14 @@ size_t caif_suggest_count(const caif_suggest *suggest)
     return suggest && suggest->text ? suggest->ranking.count : 0;
 }
 
-caif_status caif_suggest_get(const caif_suggest *suggest, size_t index, caif_suggestion *suggestion)
+caif_status caif_suggest_get_suggestion(const caif_suggest *suggest, size_t index,
+                                        caif_suggestion *suggestion)
 {
-    if (index >= caif_suggest_count(suggest) || !suggestion ||
-        suggestion->size < sizeof *suggestion) {
+    if (index >= caif_suggest_count(suggest) || !sized_is_usable(suggestion)) {
         return CAIF_ERROR_ARGUMENT;
     }
 
-    size_t size = suggestion->size;
-    *suggestion = suggest->ranking.rules[index];
-    suggestion->size = size;
+    sized_write(suggestion, &suggest->ranking.rules[index], sizeof *suggestion);
     return CAIF_OK;
 }
 

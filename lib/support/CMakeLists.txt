@@ -4,6 +4,7 @@ target_sources(caif_shared_objects PRIVATE
     map.c
     parameters.c
     scanner.c
+    sized.c
     spelling.c
     vector.c
     writer.c)

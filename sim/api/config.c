@@ -7,6 +7,7 @@
 #include "config/core_file.h"
 #include "config/presets.h"
 #include "fusesim/rules.h"
+#include "support/sized.h"
 
 fusesim_status fusesim_config_create(fusesim_config **config)
 {
@@ -109,13 +110,12 @@ size_t fusesim_parameter_count(void)
 
 fusesim_status fusesim_parameter_describe(size_t index, fusesim_parameter_info *info)
 {
-    if (index >= settings_table.count || !info || info->size < sizeof *info) {
+    if (index >= settings_table.count || !sized_is_usable(info)) {
         return FUSESIM_ERROR_ARGUMENT;
     }
 
     const struct parameter *parameter = &settings_table.entries[index];
-    *info = (fusesim_parameter_info){
-        .size = info->size,
+    fusesim_parameter_info filled = {
         .name = parameter->name,
         .help = parameter->help,
         .default_value = parameter->default_value,
@@ -124,5 +124,6 @@ fusesim_status fusesim_parameter_describe(size_t index, fusesim_parameter_info *
         .choices = parameter->choices,
         .describes_core = describes_core(parameter),
     };
+    sized_write(info, &filled, sizeof filled);
     return FUSESIM_OK;
 }

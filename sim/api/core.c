@@ -3,6 +3,7 @@
 
 #include "api/handles.h"
 #include "report/statistics.h"
+#include "support/sized.h"
 
 static fusesim_status init_core(fusesim_core *core, fusesim_config *config)
 {
@@ -109,17 +110,17 @@ size_t fusesim_statistic_count(void)
 
 fusesim_status fusesim_statistic_describe(size_t index, fusesim_statistic_info *info)
 {
-    if (index >= statistics_count() || !info || info->size < sizeof *info) {
+    if (index >= statistics_count() || !sized_is_usable(info)) {
         return FUSESIM_ERROR_ARGUMENT;
     }
 
     const struct statistic *statistic = statistic_at(index);
-    *info = (fusesim_statistic_info){
-        .size = info->size,
+    fusesim_statistic_info filled = {
         .name = statistic->name,
         .unit = statistic->unit,
         .meaning = statistic->meaning,
         .is_whole = statistic->is_whole,
     };
+    sized_write(info, &filled, sizeof filled);
     return FUSESIM_OK;
 }

@@ -10,6 +10,7 @@
 
 #include "api/handles.h"
 #include "guest/guest.h"
+#include "support/sized.h"
 #include "support/vector.h"
 
 /* Small enough to stay in the host's cache between the guest and the cores. */
@@ -285,14 +286,13 @@ fusesim_status fusesim_guest_get_result(fusesim_guest *guest, fusesim_guest_resu
     if (status != FUSESIM_OK) {
         return status;
     }
-    if (!result || result->size < sizeof *result) {
+    if (!sized_is_usable(result)) {
         return FAIL(&guest->error, FUSESIM_ERROR_ARGUMENT, "the result's size is not set");
     }
 
     const struct guest_outcome *outcome = guest_outcome(guest->process);
     bool killed = outcome->state == GUEST_KILLED || outcome->state == GUEST_LIMITED;
-    *result = (fusesim_guest_result){
-        .size = result->size,
+    fusesim_guest_result filled = {
         .state = public_states[outcome->state],
         .exit_code =
             killed ? EXIT_CODE_OF_SIGNAL_ZERO + outcome->signal_number : outcome->exit_code,
@@ -300,16 +300,23 @@ fusesim_status fusesim_guest_get_result(fusesim_guest *guest, fusesim_guest_resu
         .instructions = guest->instructions,
         .cause = outcome->cause.message,
     };
+    sized_write(result, &filled, sizeof filled);
     return FUSESIM_OK;
 }
 
 static fusesim_status require_symbol(fusesim_guest *guest, const fusesim_symbol *symbol)
 {
     fusesim_status status = require_program(guest);
-    if (status == FUSESIM_OK && (!symbol || symbol->size < sizeof *symbol)) {
+    if (status == FUSESIM_OK && !sized_is_usable(symbol)) {
         return FAIL(&guest->error, FUSESIM_ERROR_ARGUMENT, "the symbol's size is not set");
     }
     return status;
+}
+
+static void publish_symbol(const struct guest_symbol *found, fusesim_symbol *symbol)
+{
+    fusesim_symbol filled = {sizeof filled, found->name, found->address, found->size_bytes};
+    sized_write(symbol, &filled, sizeof filled);
 }
 
 struct guest *guest_process(fusesim_guest *guest)
@@ -324,7 +331,7 @@ fusesim_status fusesim_guest_symbol_at(fusesim_guest *guest, uint64_t address,
     if (status == FUSESIM_OK) {
         struct guest_symbol found = {0};
         guest_symbol_at(guest->process, address, &found);
-        *symbol = (fusesim_symbol){symbol->size, found.name, found.address, found.size_bytes};
+        publish_symbol(&found, symbol);
     }
     return status;
 }
@@ -342,6 +349,6 @@ fusesim_status fusesim_guest_symbol_named(fusesim_guest *guest, const char *name
 
     struct guest_symbol found = {0};
     guest_symbol_named(guest->process, name, &found);
-    *symbol = (fusesim_symbol){symbol->size, found.name, found.address, found.size_bytes};
+    publish_symbol(&found, symbol);
     return FUSESIM_OK;
 }

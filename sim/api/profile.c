@@ -4,6 +4,7 @@
 
 #include "api/handles.h"
 #include "guest/guest.h"
+#include "support/sized.h"
 
 enum {
     TEXT_BYTES = 64
@@ -284,28 +285,24 @@ fusesim_status fusesim_profile_get_row(const fusesim_profile *profile, fusesim_p
                                        size_t index, fusesim_profile_row *row)
 {
     if (table == FUSESIM_PROFILE_MISSED_PAIRS || index >= fusesim_profile_count(profile, table) ||
-        !row || row->size < offsetof(fusesim_profile_row, encoding)) {
+        !sized_is_usable(row)) {
         return FUSESIM_ERROR_ARGUMENT;
     }
 
     const struct table *rows =
         table == FUSESIM_PROFILE_FUNCTIONS ? &profile->functions : &profile->instructions;
-    size_t size = row->size;
-    memcpy(row, &rows->entries[index].row, min_u64(size, sizeof *row));
-    row->size = size;
+    sized_write(row, &rows->entries[index].row, sizeof *row);
     return FUSESIM_OK;
 }
 
 fusesim_status fusesim_profile_get_missed_pair(const fusesim_profile *profile, size_t index,
                                                fusesim_missed_pair *pair)
 {
-    if (index >= fusesim_profile_count(profile, FUSESIM_PROFILE_MISSED_PAIRS) || !pair ||
-        pair->size < sizeof *pair) {
+    if (index >= fusesim_profile_count(profile, FUSESIM_PROFILE_MISSED_PAIRS) ||
+        !sized_is_usable(pair)) {
         return FUSESIM_ERROR_ARGUMENT;
     }
 
-    size_t size = pair->size;
-    *pair = profile->missed_pairs.items[index];
-    pair->size = size;
+    sized_write(pair, &profile->missed_pairs.items[index], sizeof *pair);
     return FUSESIM_OK;
 }

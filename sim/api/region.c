@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "api/handles.h"
+#include "support/sized.h"
 
 static bool check_scope(const fusesim_region *region, struct diagnostic *error)
 {
@@ -35,16 +36,17 @@ fusesim_status fusesim_core_set_region(fusesim_core *core, const fusesim_region 
     if (status != FUSESIM_OK) {
         return status;
     }
-    if (!region || region->size < sizeof *region) {
-        return FAIL(&core->error, FUSESIM_ERROR_ARGUMENT, "the region is NULL or lacks its size");
+    fusesim_region known;
+    if (!sized_read(&known, sizeof known, region)) {
+        return FAIL(&core->error, FUSESIM_ERROR_ARGUMENT, "the region " SIZED_READ_FAULT);
     }
-    if (!check_scope(region, &core->error) || !check_sampling(region, &core->error)) {
+    if (!check_scope(&known, &core->error) || !check_sampling(&known, &core->error)) {
         return FUSESIM_ERROR_PARAMETER;
     }
-    if (!front_set_region(&core->front, region)) {
+    if (!front_set_region(&core->front, &known)) {
         return FAIL(&core->error, FUSESIM_ERROR_MEMORY,
                     "out of memory for a warm-up of %" PRIu64 " instructions",
-                    region->warmup_instructions);
+                    known.warmup_instructions);
     }
     return FUSESIM_OK;
 }
@@ -54,14 +56,13 @@ fusesim_status fusesim_core_get_coverage(fusesim_core *core, fusesim_coverage *c
     if (!core) {
         return FUSESIM_ERROR_ARGUMENT;
     }
-    if (!coverage || coverage->size < sizeof *coverage) {
+    if (!sized_is_usable(coverage)) {
         return FAIL(&core->error, FUSESIM_ERROR_ARGUMENT, "the coverage is NULL or lacks its size");
     }
 
     uint64_t counters[COUNTER_ARRAY_SIZE];
-    size_t size = coverage->size;
-    *coverage = front_read(&core->front, counters);
-    coverage->size = size;
+    fusesim_coverage filled = front_read(&core->front, counters);
+    sized_write(coverage, &filled, sizeof filled);
     return FUSESIM_OK;
 }
 

@@ -29,3 +29,8 @@ const char *fusesim_version(void)
 {
     return PROJECT_VERSION;
 }
+
+uint32_t fusesim_version_number(void)
+{
+    return FUSESIM_VERSION_NUMBER;
+}

@@ -158,7 +158,7 @@ static struct spike_piece start_piece(fusesim_trace *trace, const char *text, co
     };
 }
 
-fusesim_status fusesim_trace_push_spike(fusesim_trace *trace, const char *text, size_t bytes)
+fusesim_status fusesim_trace_push_spike(fusesim_trace *trace, const char *text, size_t text_bytes)
 {
     if (!trace) {
         return FUSESIM_ERROR_ARGUMENT;
@@ -168,7 +168,7 @@ fusesim_status fusesim_trace_push_spike(fusesim_trace *trace, const char *text, 
     }
 
     trace->has_log = true;
-    for (const char *end = text + bytes; text < end && trace->log_status == FUSESIM_OK;) {
+    for (const char *end = text + text_bytes; text < end && trace->log_status == FUSESIM_OK;) {
         struct spike_piece piece = start_piece(trace, text, end);
         fusesim_status status = spike_log_parse(&trace->log, &piece);
         trace->log_status = feed_batch(trace, piece.record_count, status);

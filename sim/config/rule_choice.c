@@ -54,10 +54,10 @@ fusesim_status rule_choice_load(struct rule_choice *choice, const char *source,
     return status;
 }
 
-fusesim_status rule_choice_parse(struct rule_choice *choice, const char *text, const char *source,
-                                 const char *wanted, struct diagnostic *error)
+fusesim_status rule_choice_parse(struct rule_choice *choice, const char *source, const char *text,
+                                 size_t text_bytes, const char *wanted, struct diagnostic *error)
 {
-    if (!rule_set_parse(&choice->set, text, strlen(text), source, wanted, error)) {
+    if (!rule_set_parse(&choice->set, text, text_bytes, source, wanted, error)) {
         return FUSESIM_ERROR_PARAMETER;
     }
     copy_path(choice->source, source, strlen(source));

@@ -18,8 +18,8 @@ struct rule_choice {
 /* These leave the choice as it was if they fail. A NULL source chooses the mode's own set. */
 fusesim_status rule_choice_load(struct rule_choice *choice, const char *source,
                                 struct diagnostic *error);
-fusesim_status rule_choice_parse(struct rule_choice *choice, const char *text, const char *source,
-                                 const char *wanted, struct diagnostic *error);
+fusesim_status rule_choice_parse(struct rule_choice *choice, const char *source, const char *text,
+                                 size_t text_bytes, const char *wanted, struct diagnostic *error);
 fusesim_status rule_choice_enable(struct rule_choice *choice, const char *name, bool enabled,
                                   struct diagnostic *error);
 

@@ -157,7 +157,7 @@ START_TEST(a_function_run_assumes_nothing_of_callers_that_may_yet_be_added)
 static caif_step first_step(caif_plan *plan)
 {
     caif_step step = {.size = sizeof step};
-    ck_assert_int_eq(caif_plan_get(plan, 0, &step), CAIF_OK);
+    ck_assert_int_eq(caif_plan_get_step(plan, 0, &step), CAIF_OK);
     return step;
 }
 

@@ -95,8 +95,9 @@ void parse_rules(const char *text, struct rule_set *rules)
     const char *rule_text = strchr(text, '\n');
     struct rule_choice choice;
     struct diagnostic error;
-    fusesim_status status = rule_text ? rule_choice_parse(&choice, rule_text, "test", NULL, &error)
-                                      : rule_choice_load(&choice, NULL, &error);
+    fusesim_status status =
+        rule_text ? rule_choice_parse(&choice, "test", rule_text, strlen(rule_text), NULL, &error)
+                  : rule_choice_load(&choice, NULL, &error);
     ck_assert_msg(status == FUSESIM_OK &&
                       rule_choice_resolve(&choice, &settings, rules, &error) == FUSESIM_OK,
                   "%s", error.message);

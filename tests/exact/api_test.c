@@ -69,7 +69,7 @@ START_TEST(a_failure_names_its_cause_and_leaves_no_result)
 
     ck_assert_int_eq(solve("\nmovl %edi, %eax"), CAIF_ERROR_INVALID_ASSEMBLY);
     ck_assert_str_eq(caif_exact_error(exact), "in.s:2: not RISC-V assembly: 'movl %edi, %eax'");
-    ck_assert_int_eq(caif_exact_count(exact, "f", NULL, 1), CAIF_ERROR_ARGUMENT);
+    ck_assert_int_eq(caif_exact_add_runs(exact, "f", NULL, 1), CAIF_ERROR_ARGUMENT);
     ck_assert_int_eq(caif_exact_solve(exact, "in.s", NULL, 0), CAIF_OK);
 
     caif_exact *orphan = exact;

@@ -16,7 +16,7 @@ static const char source[] = COPY_LOOP("first") COPY_LOOP("second") "declare voi
 static void assert_counts(const caif_optimizer *optimizer, uint64_t loops, uint64_t pairs)
 {
     caif_counts counts = {.size = sizeof counts};
-    ck_assert_int_eq(caif_optimizer_counts(optimizer, &counts), CAIF_OK);
+    ck_assert_int_eq(caif_optimizer_get_counts(optimizer, &counts), CAIF_OK);
     ck_assert_uint_eq(counts.loops_unrolled, loops);
     ck_assert_uint_eq(counts.pairs_packed, pairs);
     ck_assert_uint_eq(counts.pairs_clustered + counts.pairs_missed, 0);

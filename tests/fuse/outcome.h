@@ -37,7 +37,7 @@ static inline struct outcome run_passes(caif_status (*run)(caif_optimizer *, LLV
     caif_options_destroy(options);
 
     ck_assert_int_eq(run(outcome.optimizer, module), CAIF_OK);
-    ck_assert_int_eq(caif_optimizer_counts(outcome.optimizer, &outcome.counts), CAIF_OK);
+    ck_assert_int_eq(caif_optimizer_get_counts(outcome.optimizer, &outcome.counts), CAIF_OK);
     ir_verify(module);
     outcome.after = ir_print(module);
     outcome.remarks = caif_optimizer_remarks(outcome.optimizer);

@@ -46,7 +46,7 @@ static void tear_down(void)
 static caif_step assert_step(size_t index, caif_action action, caif_reason reason)
 {
     caif_step step = {.size = sizeof step};
-    ck_assert_int_eq(caif_plan_get(plan, index, &step), CAIF_OK);
+    ck_assert_int_eq(caif_plan_get_step(plan, index, &step), CAIF_OK);
     ck_assert_int_eq(step.action, action);
     ck_assert_str_eq(caif_reason_name(step.reason), caif_reason_name(reason));
     return step;
@@ -200,8 +200,8 @@ START_TEST(a_step_follows_a_change_of_distance)
 START_TEST(bad_arguments_and_invalid_functions_are_errors)
 {
     caif_step step = {.size = sizeof step};
-    ck_assert_int_eq(caif_plan_get(plan, 2, &step), CAIF_ERROR_ARGUMENT);
-    ck_assert_int_eq(caif_plan_get(plan, 0, NULL), CAIF_ERROR_ARGUMENT);
+    ck_assert_int_eq(caif_plan_get_step(plan, 2, &step), CAIF_ERROR_ARGUMENT);
+    ck_assert_int_eq(caif_plan_get_step(plan, 0, NULL), CAIF_ERROR_ARGUMENT);
     ck_assert_int_eq(caif_plan_add(plan, NULL, value("c"), CAIF_ACTION_PACK, NULL),
                      CAIF_ERROR_ARGUMENT);
 

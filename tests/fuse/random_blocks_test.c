@@ -128,7 +128,7 @@ static void count_pairs(caif_plan *plan, size_t *pairs, size_t *sunk)
 {
     for (size_t index = 0; index < caif_plan_count(plan); index++) {
         caif_step step = {.size = sizeof step};
-        caif_plan_get(plan, index, &step);
+        caif_plan_get_step(plan, index, &step);
         *pairs += step.action != CAIF_ACTION_LEAVE;
         *sunk += step.action != CAIF_ACTION_LEAVE && step.sinks;
     }

@@ -124,7 +124,7 @@ START_TEST(facts_reach_the_function_with_that_label)
     caif_assembly_counts counts = {.size = sizeof counts};
     ck_assert_int_eq(caif_assembly_vouch_module(assembly, module, labels[_i].wanted), CAIF_OK);
     ck_assert_int_eq(caif_assembly_schedule(assembly, "f.s", text, (size_t)length), CAIF_OK);
-    ck_assert_int_eq(caif_assembly_totals(assembly, &counts), CAIF_OK);
+    ck_assert_int_eq(caif_assembly_get_counts(assembly, &counts), CAIF_OK);
     ck_assert_uint_eq(counts.pairs_after, labels[_i].pairs);
 
     ck_assert_int_eq(caif_assembly_vouch_module(assembly, NULL, ALL), CAIF_ERROR_ARGUMENT);

@@ -49,7 +49,7 @@ static caif_assembly_counts schedule(const char *text)
 {
     caif_assembly_counts counts = {.size = sizeof counts};
     ck_assert_int_eq(caif_assembly_schedule(assembly, "in.s", text, strlen(text)), CAIF_OK);
-    ck_assert_int_eq(caif_assembly_totals(assembly, &counts), CAIF_OK);
+    ck_assert_int_eq(caif_assembly_get_counts(assembly, &counts), CAIF_OK);
     return counts;
 }
 
@@ -70,11 +70,11 @@ START_TEST(a_fact_holds_only_for_its_function)
     ck_assert_uint_eq(counts.blocks_changed, 2);
 
     caif_rule_counts rule = {.size = sizeof rule};
-    ck_assert_int_eq(caif_assembly_rule_counts(assembly, 0, &rule), CAIF_OK);
+    ck_assert_int_eq(caif_assembly_get_rule_counts(assembly, 0, &rule), CAIF_OK);
     ck_assert_str_eq(rule.name, "load-pair");
     ck_assert_uint_eq(rule.pairs_before, 0);
     ck_assert_uint_eq(rule.pairs_after, 2);
-    ck_assert_int_eq(caif_assembly_rule_counts(assembly, 2, &rule), CAIF_ERROR_ARGUMENT);
+    ck_assert_int_eq(caif_assembly_get_rule_counts(assembly, 2, &rule), CAIF_ERROR_ARGUMENT);
 }
 END_TEST
 

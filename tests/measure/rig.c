@@ -11,7 +11,7 @@ fusesim_core *create_core(const char *settings)
     config->settings = parse_settings(settings);
     const char *rule_text = strchr(settings, '\n');
     if (rule_text) {
-        assert_ok(fusesim_config_parse_rules(config, rule_text, "test", NULL));
+        assert_ok(fusesim_config_parse_rules(config, "test", rule_text, strlen(rule_text), NULL));
     }
 
     fusesim_core *core;

@@ -172,7 +172,8 @@ START_TEST(a_rule_that_needs_more_ports_than_the_core_has_is_refused)
 {
     fusesim_config *config;
     assert_ok(fusesim_config_create(&config));
-    assert_ok(fusesim_config_parse_rules(config, RULES("rule wide: add + mul"), "test", NULL));
+    const char *wide = RULES("rule wide: add + mul");
+    assert_ok(fusesim_config_parse_rules(config, "test", wide, strlen(wide), NULL));
     assert_refused(config, "the rule 'wide' reads up to 4 registers, but register_read_ports is 3");
     assert_ok(fusesim_config_set(config, "register_read_ports", "4"));
     assert_accepted(config);

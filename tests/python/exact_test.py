@@ -42,10 +42,10 @@ class ExactTest(CommandTest):
 
     def test_the_first_counts_that_fit_are_the_weights(self):
         with caif.Assembly() as assembly, caif.Exact(assembly) as exact:
-            exact.count("f", [(5, 5)])
+            exact.add_runs("f", [(5, 5)])
             self.assertEqual(exact.solve(LOOP, name="a.s").warnings,
                              ["a.s: the profile is stale for 'f'"])
-            exact.count("f", [(2, 18), (2, 2)])
+            exact.add_runs("f", [(2, 18), (2, 2)])
             solved = exact.solve(LOOP)
         self.assertEqual(([block["weight"] for block in solved.functions[0]["blocks"]],
                           solved.warnings), ([2, 18, 2], []))

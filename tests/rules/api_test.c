@@ -48,7 +48,7 @@ START_TEST(a_rule_is_described_as_it_was_written)
     static const char text[] = "version 1\ninclude cons-sbr\n"
                                "rule mac: mul + add, chain, unit multiply, latency 4, llvm a-b";
     caif_rules *rules = rules_named("cons-sbr");
-    ck_assert_int_eq(caif_rules_parse(rules, text, strlen(text), NULL), CAIF_OK);
+    ck_assert_int_eq(caif_rules_parse(rules, "test", text, strlen(text)), CAIF_OK);
     ck_assert_uint_eq(caif_rules_count(rules), 3);
 
     caif_rule_info info = {.size = sizeof info};
@@ -96,7 +96,7 @@ START_TEST(missing_arguments_are_errors)
     caif_rules *rules = rules_named("cons-sbr");
     ck_assert_int_eq(caif_rules_create(NULL), CAIF_ERROR_ARGUMENT);
     ck_assert_int_eq(caif_rules_load(rules, NULL), CAIF_ERROR_ARGUMENT);
-    ck_assert_int_eq(caif_rules_parse(rules, NULL, 0, NULL), CAIF_ERROR_ARGUMENT);
+    ck_assert_int_eq(caif_rules_parse(rules, "test", NULL, 0), CAIF_ERROR_ARGUMENT);
     ck_assert_int_eq(caif_rules_enable(NULL, "load-pair", true), CAIF_ERROR_ARGUMENT);
     ck_assert_int_eq(caif_rules_describe(rules, 0, &unsized), CAIF_ERROR_ARGUMENT);
     ck_assert_int_eq(caif_rules_show(NULL, &text), CAIF_ERROR_ARGUMENT);

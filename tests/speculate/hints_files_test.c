@@ -201,7 +201,7 @@ START_TEST(sums_of_runs_saturate)
     }
     caif_hint_score score = {.size = sizeof score};
     ck_assert_int_eq(caif_hints_evaluate(hints, false), CAIF_OK);
-    ck_assert_int_eq(caif_hints_score(hints, 0, &score), CAIF_OK);
+    ck_assert_int_eq(caif_hints_get_score(hints, 0, &score), CAIF_OK);
     ck_assert_uint_eq(score.sites, 1);
     ck_assert_uint_eq(score.executions, UINT64_MAX);
 }
@@ -243,7 +243,7 @@ START_TEST(null_arguments_are_refused)
     ck_assert_int_eq(caif_hints_set(hints, "confidence", NULL), CAIF_ERROR_ARGUMENT);
     ck_assert_int_eq(caif_hints_train(NULL), CAIF_ERROR_ARGUMENT);
     ck_assert_int_eq(caif_hints_evaluate(NULL, false), CAIF_ERROR_ARGUMENT);
-    ck_assert_int_eq(caif_hints_score(hints, 0, &score), CAIF_ERROR_ARGUMENT);
+    ck_assert_int_eq(caif_hints_get_score(hints, 0, &score), CAIF_ERROR_ARGUMENT);
     ck_assert_int_eq(caif_options_set_hints(NULL, hints), CAIF_ERROR_ARGUMENT);
 }
 

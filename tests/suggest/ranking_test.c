@@ -49,7 +49,7 @@ static void set_base(caif_suggest *suggest, const char *text)
 {
     caif_rules *rules;
     ck_assert_int_eq(caif_rules_create(&rules), CAIF_OK);
-    ck_assert_int_eq(caif_rules_parse(rules, text, strlen(text), NULL), CAIF_OK);
+    ck_assert_int_eq(caif_rules_parse(rules, "test", text, strlen(text)), CAIF_OK);
     ck_assert_int_eq(caif_suggest_set_base(suggest, rules), CAIF_OK);
     caif_rules_destroy(rules);
 }
@@ -67,7 +67,7 @@ static size_t rank(caif_suggest *suggest, struct rule_set *set)
 static caif_suggestion suggestion_at(const caif_suggest *suggest, size_t index)
 {
     caif_suggestion suggestion = {.size = sizeof suggestion};
-    ck_assert_int_eq(caif_suggest_get(suggest, index, &suggestion), CAIF_OK);
+    ck_assert_int_eq(caif_suggest_get_suggestion(suggest, index, &suggestion), CAIF_OK);
     return suggestion;
 }
 

@@ -52,7 +52,7 @@ class Assembly(Handle):
         self._call("schedule", encode(name), content, len(content))
 
         counts = library.structure("assembly_counts")
-        self._call("totals", counts)
+        self._call("get_counts", counts)
         warnings = (self._ask("warning", index) for index in itertools.count())
         return Scheduled(self._ask("text", library.ffi.NULL),
                          list(itertools.takewhile(bool, warnings)), library.fields(counts),
@@ -61,7 +61,7 @@ class Assembly(Handle):
     def _pairs_by_rule(self) -> dict[str, tuple[int, int]]:
         pairs: dict[str, tuple[int, int]] = {}
         rule = library.structure("rule_counts")
-        while self._ask("rule_counts", len(pairs), rule) == library.c.CAIF_OK:
+        while self._ask("get_rule_counts", len(pairs), rule) == library.c.CAIF_OK:
             pairs[library.text(rule.name)] = (rule.pairs_before, rule.pairs_after)
         return pairs
 

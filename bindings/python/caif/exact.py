@@ -49,10 +49,10 @@ class Exact(Handle):
             if status := library.c.caif_exact_choose_hot(*pointers):
                 raise library.failure(status)
 
-    def count(self, symbol: str, stretches: Sequence[tuple[int, int]]) -> None:
+    def add_runs(self, symbol: str, stretches: Sequence[tuple[int, int]]) -> None:
         """Weighs a function's blocks by the `stretches` of its row in a fusesim profile."""
         runs = [count for first, last in stretches for count in (first, last)]
-        self._call("count", encode(symbol), library.ffi.new("uint64_t[]", runs), len(stretches))
+        self._call("add_runs", encode(symbol), library.ffi.new("uint64_t[]", runs), len(stretches))
 
     def solve(self, text: str | bytes, *, name: str = "<string>") -> Solved:
         content = as_bytes(text)

@@ -35,7 +35,7 @@ class HintsHandle(Handle):
         self._call("evaluate", cross_validate)
         score = library.structure("hint_score")
         scores: list[dict[str, Any]] = []
-        while self._ask("score", len(scores), score) == library.c.CAIF_OK:
+        while self._ask("get_score", len(scores), score) == library.c.CAIF_OK:
             program = library.text(score.program) if score.program else None
             scores.append({**library.fields(score), "program": program})
         return scores

@@ -32,7 +32,7 @@ class Optimizer(Configured):
                 self._call(passes, code)
 
         counts = library.structure("counts")
-        self._ask("counts", counts)
+        self._ask("get_counts", counts)
         return library.fields(counts)
 
     @property

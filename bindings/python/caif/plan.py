@@ -77,7 +77,7 @@ class Plan(Analysis):
 
     def _step(self, index: int) -> Step:
         step = library.structure("step")
-        self._call("get", index, step)
+        self._call("get_step", index, step)
         return Step(self._view(step.head), self._view(step.tail), step.distance_bytes,
                     library.word("action", step.action), reason_name(step.reason),
                     self._view(step.blocker), bool(step.sinks))

@@ -17,7 +17,7 @@ class RulesHandle(Handle):
 
     def parse(self, text: str, name: str = "<string>") -> "RulesHandle":
         content = text.encode(errors="surrogateescape")
-        self._call("parse", content, len(content), encode(name))
+        self._call("parse", encode(name), content, len(content))
         return self
 
     def freeze(self) -> "Rules":

@@ -42,7 +42,7 @@ class _Suggest(Handle):
         suggestion = library.structure("suggestion")
         rows = []
         for index in range(self._ask("count")):
-            self._call("get", index, suggestion)
+            self._call("get_suggestion", index, suggestion)
             rows.append(library.fields(suggestion))
         return rows
 
@@ -60,7 +60,7 @@ def suggest_rules(runs: Iterable[Mapping[str, Any]], *, rules: StrPath = "cons-s
             handle._call("set_ports", *ports)
         if components:
             table = components.encode(errors="surrogateescape")
-            handle._call("set_components", table, len(table), library.ffi.NULL)
+            handle._call("set_components", b"<components>", table, len(table))
         for run in runs:
             handle.add_run(run)
 

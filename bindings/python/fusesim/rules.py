@@ -36,7 +36,8 @@ class RuleSet:
 
     def _choose_in(self, config: Handle) -> None:
         if self.text is not None:
-            config._call("parse_rules", self.text, encode(self.source), encode(self.name))
+            config._call("parse_rules", encode(self.source), self.text, len(self.text),
+                         encode(self.name))
         elif self.source:
             config._call("load_rules", encode(self.source))
         switch_rules(config, self.switches)

@@ -32,7 +32,7 @@ static bool pass_function(caif_exact *exact, const char *path, json_t *row, size
     }
 
     bool done = name && read_runs(stretches, runs)
-                    ? solving_check(exact, caif_exact_count(exact, name, runs, count))
+                    ? solving_check(exact, caif_exact_add_runs(exact, name, runs, count))
                     : message_error("%s: function %zu lacks its name or its stretches' counts",
                                     path, index + 1);
     free(runs);

@@ -44,7 +44,7 @@ static bool load(caif_rules *rules, const char *source)
     char *text;
     size_t text_bytes;
     bool is_loaded = input_read(source, &text, &text_bytes) &&
-                     succeeded(rules, caif_rules_parse(rules, text, text_bytes, "<stdin>"));
+                     succeeded(rules, caif_rules_parse(rules, "<stdin>", text, text_bytes));
     free(text);
     return is_loaded;
 }

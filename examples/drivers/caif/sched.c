@@ -35,11 +35,12 @@ static bool apply_option(struct assembly_options *options, int option, const cha
 static void print_stats(const caif_assembly *assembly)
 {
     caif_assembly_counts totals = {.size = sizeof totals};
-    caif_assembly_totals(assembly, &totals);
+    caif_assembly_get_counts(assembly, &totals);
     (void)fprintf(stderr, "%-24s %9s %9s\n", "pairs in the text", "before", "after");
 
     caif_rule_counts rule = {.size = sizeof rule};
-    for (size_t index = 0; caif_assembly_rule_counts(assembly, index, &rule) == CAIF_OK; index++) {
+    for (size_t index = 0; caif_assembly_get_rule_counts(assembly, index, &rule) == CAIF_OK;
+         index++) {
         (void)fprintf(stderr, "%-24s %9" PRIu64 " %9" PRIu64 "\n", rule.name, rule.pairs_before,
                       rule.pairs_after);
     }

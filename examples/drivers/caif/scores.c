@@ -56,7 +56,7 @@ bool scores_write_tables(const caif_hints *hints, bool is_cross_validated, struc
           output->stream);
 
     caif_hint_score score = {.size = sizeof score};
-    for (size_t index = 0; caif_hints_score(hints, index, &score) == CAIF_OK; index++) {
+    for (size_t index = 0; caif_hints_get_score(hints, index, &score) == CAIF_OK; index++) {
         if (score.only_hinted && score.program) {
             continue;
         }
@@ -100,7 +100,7 @@ bool scores_write_json(const caif_hints *hints, bool is_cross_validated, struct 
 {
     json_t *rows = json_array();
     caif_hint_score score = {.size = sizeof score};
-    for (size_t index = 0; caif_hints_score(hints, index, &score) == CAIF_OK; index++) {
+    for (size_t index = 0; caif_hints_get_score(hints, index, &score) == CAIF_OK; index++) {
         rows = json_followed_by(rows, json_of_score(&score));
     }
 

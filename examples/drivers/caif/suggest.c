@@ -146,7 +146,7 @@ static bool load_components(const struct request *request)
     size_t text_bytes;
     bool done =
         spares(request, path) && input_read(path, &text, &text_bytes) &&
-        succeeded(request, caif_suggest_set_components(request->suggest, text, text_bytes, path));
+        succeeded(request, caif_suggest_set_components(request->suggest, path, text, text_bytes));
     free(text);
     return done;
 }

@@ -19,7 +19,7 @@ static void print_table(FILE *stream, const caif_suggest *suggest, size_t progra
     fprintf(stream, "%-24s %7s %7s %12s %8s %9s\n", "rule", "gain", "pairs", "if scheduled",
             "latency", "programs");
     caif_suggestion rule = {.size = sizeof rule};
-    for (size_t index = 0; caif_suggest_get(suggest, index, &rule) == CAIF_OK; index++) {
+    for (size_t index = 0; caif_suggest_get_suggestion(suggest, index, &rule) == CAIF_OK; index++) {
         fprintf(stream, "%-24s %7.2f %7.2f %+12.2f %8s %7u/%zu\n", rule.name, 100 * rule.gain,
                 100 * rule.neighbour_pairs, 100 * rule.scheduled_pairs,
                 rule.latency_cycles == 1 ? "1" : "default", rule.programs, program_count);
@@ -32,7 +32,7 @@ static json_t *json_of_ranking(const caif_suggest *suggest, size_t program_count
 {
     json_t *rules = json_array();
     caif_suggestion rule = {.size = sizeof rule};
-    for (size_t index = 0; caif_suggest_get(suggest, index, &rule) == CAIF_OK; index++) {
+    for (size_t index = 0; caif_suggest_get_suggestion(suggest, index, &rule) == CAIF_OK; index++) {
         json_t *row = json_pack("{s:s, s:s, s:f, s:f, s:f}", "name", rule.name, "definition",
                                 rule.definition, "gain", rule.gain, "neighbour_pairs",
                                 rule.neighbour_pairs, "scheduled_pairs", rule.scheduled_pairs);

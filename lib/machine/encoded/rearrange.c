@@ -154,7 +154,7 @@ caif_status rearrange(struct rearranger *rearranger, const caif_block_input *inp
     }
 
     caif_block_result draft = {
-        .size = result->size,
+        .size = sizeof draft,
         .code = rearranger->code,
         .instruction_count = listing->count,
         .order = rearranger->order,

@@ -11,7 +11,7 @@
 #include "machine/text/listing.h"
 #include "support/counted_block.h"
 
-/* The counts of one function, as caif_exact_count() takes them. */
+/* The counts of one function, as caif_exact_add_runs() takes them. */
 struct stretch_counts {
     const uint64_t *runs;
     size_t stretch_count;

@@ -151,7 +151,7 @@ bool evaluation_score(const struct evaluation *evaluation, size_t index, caif_hi
     const struct marks *sites = &card->by_site[scope][predictor];
     const struct marks *executions = &card->by_execution[scope][predictor];
     *score = (caif_hint_score){
-        .size = score->size,
+        .size = sizeof *score,
         .program = card->program,
         .predictor = predictor_names[predictor],
         .only_hinted = scope == SCOPE_HINTED,
