@@ -6,7 +6,9 @@
 
 static const char *const modes[] = {"none", "cons-sbr", "cons-sbr64", "cons", "helios"};
 
-enum { MODE_COUNT = sizeof modes / sizeof *modes };
+enum {
+    MODE_COUNT = sizeof modes / sizeof *modes
+};
 
 int main(int argument_count, char **arguments)
 {
@@ -28,7 +30,7 @@ int main(int argument_count, char **arguments)
 
     puts("fusion,mem_ops,paired_share,cycles");
     for (size_t mode = 0; mode < MODE_COUNT; mode++) {
-        printf("%s,%.0f,%.3f,%.0f\n", modes[mode], statistic(cores[mode], "mem_ops"),
+        printf("%s,%.0f,%.1f,%.0f\n", modes[mode], statistic(cores[mode], "mem_ops"),
                statistic(cores[mode], "paired_share"), statistic(cores[mode], "cycles"));
         fusesim_core_destroy(cores[mode]);
     }

@@ -14,7 +14,7 @@ static void list_pairs(caif_pairs *pairs, LLVMBasicBlockRef block)
 
     caif_pair pair = {.size = sizeof pair};
     while (caif_pairs_next(pairs, &pair)) {
-        printf("%s and %s: %" PRId64 " bytes apart, %zu instructions between\n", name_of(pair.head),
+        printf("%s and %s: %" PRId64 " bytes apart, with %zu between\n", name_of(pair.head),
                name_of(pair.tail), pair.distance_bytes, pair.catalyst_count);
     }
 }

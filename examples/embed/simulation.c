@@ -54,7 +54,7 @@ fusesim_core *create_core(fusesim_config *config, fusesim_guest *guest, const ch
         .size = sizeof region,
         .scope = FUSESIM_SCOPE_FUNCTION,
         .function_address = function_address(guest, function),
-        .warmup_instructions = UINT64_MAX, /* All that runs earlier warms the caches. */
+        .warmup_instructions = FUSESIM_WARMUP_ALL, /* All that runs earlier warms the caches. */
     };
     if (fusesim_core_set_region(core, &region) != FUSESIM_OK) {
         fail(fusesim_core_error(core));

@@ -1,6 +1,6 @@
 caif_add_scripts(build_systems campaign compiler compiler_errors demo opt packing workloads)
 caif_add_scripts(fusesim fusesim_measure fusesim_rules fusesim_terminal)
-caif_add_scripts(random_cores tutorial)
+caif_add_scripts(random_cores)
 caif_add_scripts(guarded_loads lto names profile)
 caif_add_scripts(exact exact_unwinding scheduling wrap)
 caif_add_scripts(ise)

@@ -70,7 +70,7 @@ int main(int argument_count, char **arguments)
 {
     bool is_stock = argument_count == 3 && strcmp(arguments[1], "--stock") == 0;
     if (argument_count != 2 && !is_stock) {
-        fail("usage: toy-compiler [--stock] 'c = a * b + a[1]' >kernel.s");
+        fail("usage: toy-compiler [--stock] 'c = a * b + a[2] * b[2]' >kernel.s");
     }
 
     LLVMTargetMachineRef machine = create_machine();

@@ -143,7 +143,7 @@ static struct session parse_options(int count, char **options)
 int main(int argument_count, char **arguments)
 {
     if (argument_count < 3) {
-        fail("usage: toy-jit LOADER 'c = a * b + a[1]' [--ir] [--block]");
+        fail("usage: toy-jit LOADER 'c = a * b + a[2] * b[2]' [--ir] [--block]");
     }
     struct session session = parse_options(argument_count - 3, arguments + 3);
     session.machine = create_machine();

@@ -8,7 +8,10 @@
 
 #include "../fail.h"
 
-enum { ARRAY_COUNT = 4, MOST_NESTING = 100 };
+enum {
+    ARRAY_COUNT = 4,
+    MOST_NESTING = 100
+};
 
 struct parser {
     const char *program;

@@ -5,7 +5,9 @@
 
 #include "kernel.h"
 
-enum { MOST_CODE_BYTES = 1 << 20 };
+enum {
+    MOST_CODE_BYTES = 1 << 20
+};
 
 static kernel_type *loaded;
 

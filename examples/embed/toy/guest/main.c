@@ -4,8 +4,13 @@
 
 #include "kernel.h"
 
-/* The count is odd, so that an unrolled loop has a remainder. */
-enum { ARRAY_COUNT = 4, COUNT = 501, MOST_SHIFT = 9 };
+/* The count is odd, so that an unrolled loop has a remainder. Only the first round starts cold. */
+enum {
+    ARRAY_COUNT = 4,
+    COUNT = 501,
+    MOST_SHIFT = 9,
+    ROUNDS = 50
+};
 
 int main(void)
 {
@@ -16,7 +21,9 @@ int main(void)
         }
     }
 
-    kernel(COUNT, arrays[0], arrays[1], arrays[2], arrays[3]);
+    for (int round = 0; round < ROUNDS; round++) {
+        kernel(COUNT, arrays[0], arrays[1], arrays[2], arrays[3]);
+    }
 
     for (int array = 0; array < ARRAY_COUNT; array++) {
         uint64_t checksum = 0;
