@@ -17,7 +17,7 @@ class Embedding(CommandTest):
             self.assertFalse(self.mentions_llvm(path), path)
 
     def test_its_headers_include_none_of_llvm_and_it_defines_all_they_declare(self):
-        names = ("assembly", "block", "options", "rules", "status")
+        names = ("assembly", "block", "options", "rules", "status", "suggest")
         source = self.write("host.c", "".join(f"#include <caif/{name}.h>\n" for name in names))
         text = self.output("cc", "-E", "-I", ROOT / "include", source)
         self.assertNotIn("llvm-c", text)
