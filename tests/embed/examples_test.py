@@ -188,7 +188,7 @@ class Harnesses(CommandTest):
     def assert_refusals(self, *harness):
         self.refuse("absent", *harness, "absent", "program", "loads")
         self.refuse("function", *harness, "gracemont", "program", "absent")
-        self.refuse("", *harness, "gracemont", "program", "unused")
+        self.refuse("never|nothing", *harness, "gracemont", "program", "unused")
         self.build("int main(void) { return 3; }", name="failing")
         self.refuse("exit code", *harness, "gracemont", "failing", "main")
 

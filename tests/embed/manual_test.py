@@ -18,7 +18,7 @@ PYTHON_PACKAGES = os.environ.get("CAIF_PYTHON_PACKAGES")
 # Languages of data and of output, which no one runs.
 DATA = {"", "text", "json", "yaml", "ini", "toml", "llvm", "rules", "asm"}
 # Commands that would change the machine, or start the tests again.
-NEEDS_MARKER = re.compile(r"\b(sudo|apt|apt-get|dpkg|cpack|pip3?|git clone|--install)\b|\./run\b")
+NEEDS_MARKER = re.compile(r"\b(sudo|apt|apt-get|dpkg|cpack|pip3?|git clone)\b|--install\b|\./run\b")
 
 
 class PageTest(CommandTest):
@@ -71,12 +71,13 @@ class PageTest(CommandTest):
         self.assertIn(block.language, DATA, "this language needs a marker")
 
     def run_commands(self, block):
-        script, shown = read_session(block.text) if block.language == "console" else (block.text, "")
+        is_session = block.language == "console"
+        script, shown = read_session(block.text) if is_session else (block.text, None)
         self.assertNotRegex(script, NEEDS_MARKER, "these commands need a marker")
         if "build/python" in script and not PYTHON_PACKAGES:
             return None
         printed = self.shell(script)
-        if block.language == "console":
+        if is_session:
             self.assertEqual(printed, shown)
         return printed
 
@@ -127,7 +128,14 @@ class Manual(PageTest):
             self.assertEqual(2 * len(read_blocks(page)), len(fences), page.name)
 
 
+def add_test(page):
+    def test(self):
+        self.follow(page)
+
+    name = f"test_{page.stem.lower().replace('-', '_')}"
+    if read_blocks(page) and not hasattr(Manual, name):
+        setattr(Manual, name, test)
+
+
 for each in PAGES:
-    test_name = f"test_{each.stem.lower().replace('-', '_')}"
-    if read_blocks(each) and not hasattr(Manual, test_name):
-        setattr(Manual, test_name, lambda self, page=each: self.follow(page) and None)
+    add_test(each)
