@@ -10,7 +10,7 @@
 static void insist_on_packing(caif_plan *plan, size_t index)
 {
     caif_step step = {.size = sizeof step};
-    if (caif_plan_get(plan, index, &step) != CAIF_OK) {
+    if (caif_plan_get_step(plan, index, &step) != CAIF_OK) {
         fail(caif_plan_error(plan));
     }
 
