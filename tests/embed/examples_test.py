@@ -42,7 +42,8 @@ class Analyses(CommandTest):
 
     def assert_means_the_same(self, module):
         self.write("caller.c", self.CALLER)
-        self.succeed(CC, "-fcaif=off", "caller.c", self.write("changed.ll", module), "-o", "changed")
+        self.write("changed.ll", module)
+        self.succeed(CC, "-fcaif=off", "caller.c", "changed.ll", "-o", "changed")
         self.assertEqual(self.attempt(QEMU, "changed").returncode, 30 + 2 + 100 * 1)
 
     def test_a_tail_may_lie_below_its_head_but_not_past_64_bytes(self):
