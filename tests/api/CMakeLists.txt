@@ -1,5 +1,5 @@
 caif_add_scripts(exports headers)
-caif_add_suites(inputs LINK ir_harness caif fusesim)
+caif_add_suites(inputs samples LINK ir_harness caif fusesim)
 
 set(program ${CMAKE_CURRENT_BINARY_DIR}/missed_pair)
 add_custom_command(OUTPUT ${program}
