@@ -201,8 +201,8 @@ START_TEST(bad_input_is_refused_with_its_cause)
 {
     struct code code = assemble(PARTED);
     caif_block_input input = input_of(&code);
-    refuse(NULL, "size set");
-    refuse(&(caif_block_input){0}, "size set");
+    refuse(NULL, "lacks its size");
+    refuse(&(caif_block_input){0}, "lacks its size");
     refuse(&(caif_block_input){sizeof input, .code_bytes = 4}, "NULL");
     refuse(&(caif_block_input){sizeof input, .pinned_count = 1}, "NULL");
     refuse(&(caif_block_input){sizeof input, code.bytes, .code_bytes = 1 << 30}, "1 GiB");
