@@ -2,9 +2,24 @@
 # Nothing is compiled, since cffi calls the libraries through their ABI.
 find_program(CAIF_PYTHON python3 HINTS /usr/bin)
 execute_process(COMMAND ${CAIF_PYTHON} -c "import cffi" RESULT_VARIABLE lacks_cffi ERROR_QUIET)
-if(lacks_cffi)
+if(lacks_cffi AND CAIF_PYTHON_WHEEL)
+    message(FATAL_ERROR "Building the wheel needs cffi, which ${CAIF_PYTHON} cannot import")
+elseif(lacks_cffi)
     message(WARNING "Python with cffi was not found, so the Python package is not built")
     return()
+endif()
+
+# A wheel's libraries are copied from here, to a machine that may lack inih.
+option(CAIF_PYTHON_WHEEL "Build the libraries for a wheel; setup.py sets it" OFF)
+mark_as_advanced(CAIF_PYTHON_WHEEL)
+if(CAIF_PYTHON_WHEEL)
+    find_library(CAIF_INIH_ARCHIVE libinih.a HINTS ${CAIF_INIH_LIBRARY_DIRS})
+    if(CAIF_INIH_ARCHIVE)
+        set_property(TARGET PkgConfig::CAIF_INIH PROPERTY INTERFACE_LINK_LIBRARIES
+                     ${CAIF_INIH_ARCHIVE})
+    else()
+        message(WARNING "libinih.a was not found, so the wheel will need the system's libinih")
+    endif()
 endif()
 
 set(packages ${PROJECT_BINARY_DIR}/python)

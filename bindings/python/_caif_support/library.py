@@ -1,6 +1,7 @@
 """One C library, and the conventions by which its strings, enums and structures become Python's."""
 import importlib
 import os
+import re
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
@@ -27,6 +28,15 @@ def encode(text: StrPath) -> bytes:
     return encoded
 
 
+def _explain_load_failure(complaint: str) -> str:
+    """Puts the dynamic loader's complaint about libLLVM-19.so or libLLVM.so.22.1 in plain words."""
+    missing = re.search(r"(libLLVM(?:-|\.so\.)(\d+)[\w.]*): ", complaint)
+    if not missing:
+        return complaint
+    return (f"caif needs LLVM {missing[2]}, but {missing[1]} could not be loaded; on Debian, "
+            f"install libllvm{missing[2]}. fusesim works without it")
+
+
 class Library:
     """Loads on first use. `name` is that of the package, the file and the C prefix alike."""
 
@@ -38,13 +48,17 @@ class Library:
     @cached_property
     def ffi(self) -> Any:
         if not self.path.exists():
-            raise ImportError(f"{self.path} is missing; use build/python after './run build'")
+            raise ImportError(f"{self.path} is missing; install the package with pip, or use "
+                              "build/python after './run build'", name=self.name)
         return importlib.import_module(f"{self.name}._declarations").ffi
 
     @cached_property
     def c(self) -> Any:
         """Its functions, and those of what it links. cffi releases the GIL around each call."""
-        return self.ffi.dlopen(str(self.path))
+        try:
+            return self.ffi.dlopen(str(self.path))
+        except OSError as error:
+            raise ImportError(_explain_load_failure(str(error)), name=self.name) from error
 
     def function(self, name: str) -> Any:
         return getattr(self.c, f"{self.name}_{name}")

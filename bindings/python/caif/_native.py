@@ -10,6 +10,8 @@ class Error(LibraryError):
 
 
 library = Library("caif", Path(__file__).parent, Error)
+if library.path.exists():  # The bare sources can be imported too, for their types.
+    library.c  # A missing LLVM shows at the import, where callers expect an ImportError.
 
 
 def version() -> str:
