@@ -10,6 +10,8 @@
 #include "riscv/opcodes.h"
 #include "trace/spike_line.h"
 
+#define FORMAT_ADVICE "this needs the plain text that 'spike --log-commits' writes to stderr"
+
 static fusesim_status refuse(const struct spike_log *log, struct spike_piece *piece,
                              fusesim_status status, const char *reason)
 {
@@ -177,7 +179,7 @@ static fusesim_status finish_line(struct spike_log *log, struct spike_piece *pie
     return status == FUSESIM_OK ? read_carried_line(log, piece) : status;
 }
 
-fusesim_status spike_log_parse(struct spike_log *log, struct spike_piece *piece)
+static fusesim_status read_lines(struct spike_log *log, struct spike_piece *piece)
 {
     while (piece->text < piece->end && piece->record_count < piece->record_capacity) {
         const char *end = memchr(piece->text, '\n', piece->end - piece->text);
@@ -195,6 +197,21 @@ fusesim_status spike_log_parse(struct spike_log *log, struct spike_piece *piece)
     return FUSESIM_OK;
 }
 
+/* A log may be of any length, so only this stops an endless stream of something else. */
+fusesim_status spike_log_parse(struct spike_log *log, struct spike_piece *piece)
+{
+    const char *start = piece->text;
+    uint64_t commits = log->commits;
+    fusesim_status status = read_lines(log, piece);
+
+    log->barren_bytes = log->commits == commits ? log->barren_bytes + (piece->text - start) : 0;
+    if (status == FUSESIM_OK && log->barren_bytes > (uint64_t)SPIKE_BARREN_LIMIT_MIB << 20) {
+        return FAIL(piece->error, FUSESIM_ERROR_FORMAT,
+                    "no commit within the limit of %d MiB; " FORMAT_ADVICE, SPIKE_BARREN_LIMIT_MIB);
+    }
+    return status;
+}
+
 fusesim_status spike_log_end(struct spike_log *log, struct spike_piece *piece)
 {
     char *end = log->carried + log->carried_bytes;
@@ -207,9 +224,7 @@ fusesim_status spike_log_end(struct spike_log *log, struct spike_piece *piece)
     fusesim_status status = read_carried_line(log, piece);
     if (status == FUSESIM_OK && log->commits == 0) {
         return FAIL(piece->error, FUSESIM_ERROR_FORMAT,
-                    "no commit in %" PRIu64 " lines; this needs the plain text that "
-                    "'spike --log-commits' writes to stderr",
-                    lines);
+                    "no commit in %" PRIu64 " lines; " FORMAT_ADVICE, lines);
     }
     return status;
 }

@@ -7,7 +7,8 @@
 #include "trace/record.h"
 
 enum {
-    SPIKE_LINE_BYTES = 8192 /* Many times the longest scalar commit. */
+    SPIKE_LINE_BYTES = 8192, /* Many times the longest scalar commit. */
+    SPIKE_BARREN_LIMIT_MIB = 64,
 };
 
 /* Zeroed, it is at the start of a log. */
@@ -19,7 +20,8 @@ struct spike_log {
     uint64_t known_registers; /* A bit for each that the log has written. */
     uint64_t registers[RISCV_REGISTER_COUNT];
 
-    size_t carried_bytes; /* Of a line whose end has not yet arrived. */
+    size_t carried_bytes;  /* Of a line whose end has not yet arrived. */
+    uint64_t barren_bytes; /* Since the last piece that had a commit. */
     char carried[SPIKE_LINE_BYTES + 1];
 };
 

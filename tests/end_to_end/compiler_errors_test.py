@@ -44,7 +44,7 @@ class Failures(CommandTest):
         self.write("wide", "-O2".encode("utf-16"))
         self.refuse("'loop' includes itself", CC, "@loop")
         self.refuse("'wide' is not text", CC, "@wide")
-        self.refuse("cannot read response file '.'", CC, "@.")
+        self.refuse("cannot read '.'", CC, "@.")
 
     def test_a_failure_in_any_stage_keeps_the_output_and_the_remarks(self):
         self.write("r.yaml", "precious")

@@ -65,14 +65,15 @@ def screened(content: bytes, name: str) -> bytes:
     raise Error(message, "invalid_ir")
 
 
-def screen_standard_input(name: str) -> int:
+def screen(content: bytes, name: str) -> int:
     """Bitcode is written anew, since damage that one reading survives may crash the next."""
-    content = sys.stdin.buffer.read()
     try:
         module = parse(content, name)
     except Error as error:
         print(error, file=sys.stderr)
         return EXIT_REFUSED
     is_bitcode = content.removeprefix(BYTE_ORDER_MARK).startswith(BITCODE_MAGICS)
-    sys.stdout.buffer.write(write_bitcode(module) if is_bitcode else content)
+    bitcode = write_bitcode(module)
+    dispose(module)
+    sys.stdout.buffer.write(bitcode if is_bitcode else content)
     return 0

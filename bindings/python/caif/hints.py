@@ -1,9 +1,9 @@
 """Name hints: decision trees that guess a branch's way from the words in its condition."""
 import os
 from collections.abc import Callable, Iterable, Mapping
-from pathlib import Path
 from typing import Any
 
+from _caif_support.files import read_input
 from _caif_support.handle import Handle
 from _caif_support.library import StrPath, encode
 from caif._native import library
@@ -23,7 +23,7 @@ class HintsHandle(Handle):
         for name, value in settings.items():
             self._call("set", encode(name), encode(str(value)))
         for path in paths:
-            content = Path(path).read_bytes()
+            content = read_input(path)
             self._call("add", encode(path), content, len(content))
 
     def freeze(self) -> "Hints":
@@ -53,7 +53,7 @@ class Hints(str):
             return source
         with HintsHandle() as handle:
             if os.fspath(source).lower() != "default":
-                handle.parse(Path(source).read_bytes(), source)
+                handle.parse(read_input(source), source)
             return handle.freeze()
 
     @staticmethod

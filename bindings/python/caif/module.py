@@ -1,8 +1,8 @@
 """A module of LLVM IR in a context of its own."""
 import os
-from pathlib import Path
 from typing import Any
 
+from _caif_support.files import read_input
 from _caif_support.handle import Handle, pointers_to
 from _caif_support.library import StrPath
 from caif import _reader
@@ -34,7 +34,7 @@ class Module(Handle):
 
     @classmethod
     def load(cls, path: StrPath, *, trusted: bool = False) -> "Module":
-        return cls(Path(path).read_bytes(), name=os.fspath(path), trusted=trusted)
+        return cls(read_input(path), name=os.fspath(path), trusted=trusted)
 
     @property
     def functions(self) -> list[Function]:

@@ -1,8 +1,8 @@
 """Profile guidance: count how often each block runs, and let that guide the next build."""
 import itertools
 import os
-from pathlib import Path
 
+from _caif_support.files import read_input
 from _caif_support.handle import Handle
 from _caif_support.library import StrPath, encode
 from caif._native import library
@@ -19,7 +19,7 @@ class Profile(Handle):
     def __init__(self, *paths: StrPath) -> None:
         super().__init__(self._create())
         for path in paths:
-            self.add(Path(path).read_bytes(), name=os.fspath(path))
+            self.add(read_input(path), name=os.fspath(path))
 
     def add(self, text: str | bytes, *, name: str = "<string>") -> None:
         """Adds the counts in a profile's text. A damaged one adds nothing."""

@@ -11,7 +11,8 @@
 #define BITCODE_MAGIC "BC\xC0\xDE"
 
 enum {
-    SCHEMA = 1
+    SCHEMA = 1,
+    LIMIT_MIB = 256, /* Parsed JSON takes many times the room of its text. */
 };
 
 static bool starts_with(const char *text, const char *start)
@@ -61,7 +62,7 @@ json_t *run_file_load(const char *path, const char *table, const char *block_adv
 {
     char *text;
     size_t size_bytes;
-    if (!input_read(path, &text, &size_bytes)) {
+    if (!input_read_within(LIMIT_MIB, path, &text, &size_bytes)) {
         return NULL;
     }
 

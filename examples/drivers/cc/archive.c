@@ -168,6 +168,23 @@ bool archive_list_bitcode(const char *path, struct command *members)
     return members->count > count;
 }
 
+bool archive_visit_bitcode(const char *path, bitcode_visitor *visit)
+{
+    struct archive archive = open_archive(path);
+    bool goes_on = !starts_with(archive.file, BITCODE_MAGIC) ||
+                   visit(path, archive.file.start, archive.file.size);
+    while (next_member(&archive)) {
+        if (goes_on && starts_with(archive.content, BITCODE_MAGIC)) {
+            char name[PATH_MAX];
+            snprintf(name, sizeof name, "%s(%.*s)", path, (int)archive.name.size,
+                     archive.name.start);
+            goes_on = visit(name, archive.content.start, archive.content.size);
+        }
+    }
+    unmap_file(archive.file);
+    return goes_on;
+}
+
 static void write_member(FILE *stream, struct bytes name, struct bytes content)
 {
     size_t size = name.size + content.size;

@@ -5,6 +5,7 @@
 #include "cc/job.h"
 #include "cc/link.h"
 #include "cc/plan.h"
+#include "cc/screen.h"
 #include "common/message.h"
 
 #include <string.h>
@@ -53,7 +54,7 @@ static void warn_if_uncounted(const struct command *job, const struct request *r
 static bool run_job(const struct workspace *workspace, const struct command *job,
                     struct request *request)
 {
-    if (!output_spares(job_value(job, "-o"), request->pipeline.model_path)) {
+    if (!output_spares(job_value(job, "-o"), request->pipeline.model_path) || !screen_job(job)) {
         return false;
     }
     if (link_may_optimize(job)) {

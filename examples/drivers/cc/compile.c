@@ -43,7 +43,7 @@ static LLVMModuleRef run_front_end(const struct workspace *workspace, const stru
     struct path bitcode = workspace_path(workspace, "optimized.bc");
     bool done = front_end_run(workspace, &stage, pipeline, bitcode.text);
     command_destroy(&stage);
-    return done ? module_read(bitcode.text) : NULL;
+    return done ? module_read_trusted(bitcode.text) : NULL;
 }
 
 /* Assembly that is kept gets the counts too, for 'caif exact' to find. */

@@ -75,7 +75,7 @@ static bool translate(const struct workspace *workspace, const struct command *j
 
 static bool keep_names(const char *bitcode)
 {
-    LLVMModuleRef module = module_read(bitcode);
+    LLVMModuleRef module = module_read_trusted(bitcode);
     if (!module) {
         return false;
     }

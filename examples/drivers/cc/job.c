@@ -32,6 +32,11 @@ enum job_product job_product(const struct command *job)
     return command_find(job, "-cc1") == 1 ? find_action(job)->product : JOB_OTHER;
 }
 
+bool job_is_link(const struct command *job)
+{
+    return command_find(job, "elf64lriscv") || command_find(job, "elf32lriscv");
+}
+
 void job_stop_at_bitcode(struct command *job)
 {
     command_replace(job, command_find(job, find_action(job)->option), "-emit-llvm-bc");

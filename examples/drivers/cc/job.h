@@ -20,6 +20,9 @@ enum {
 
 enum job_product job_product(const struct command *job);
 
+/* Whether it links for RISC-V. */
+bool job_is_link(const struct command *job);
+
 /* Makes a compiler job whose product is not JOB_OTHER stop at optimised bitcode. */
 void job_stop_at_bitcode(struct command *job);
 

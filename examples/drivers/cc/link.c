@@ -58,8 +58,7 @@ static bool names_bitcode(const struct command *job)
 
 bool link_may_optimize(const struct command *job)
 {
-    bool is_link = command_find(job, "elf64lriscv") || command_find(job, "elf32lriscv");
-    return is_link && job_value(job, "-o") && merged_level(job) > 0 &&
+    return job_is_link(job) && job_value(job, "-o") && merged_level(job) > 0 &&
            (command_find(job, "-plugin-opt=*") || names_bitcode(job));
 }
 
@@ -154,7 +153,7 @@ bool link_with_caif(const struct workspace *workspace, const struct command *job
         return job_run(workspace, job); /* No bitcode took part. */
     }
 
-    LLVMModuleRef module = module_read(bitcode.text);
+    LLVMModuleRef module = module_read_trusted(bitcode.text);
     if (module && !is_whole_program(module)) {
         module_destroy(module);
         return link_alone(workspace, job, "another compiler made an input for ThinLTO", "");

@@ -1,19 +1,29 @@
 /* Expands response files as clang does, because they may hold options that are meant for us. */
 #include "cc/response.h"
 
+#include "common/input.h"
 #include "common/message.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum {
     MAXIMUM_NESTING = 64,
+    MOST_FILES = 10000, /* Files that each name the next one twice would multiply without end. */
+    MOST_MIB = 16,      /* Of all the files that one word brings in. */
 };
 
-static bool expand(struct command *command, const char *word, int nesting);
+struct expansion {
+    struct command *command;
+    int nesting;
+    int files;
+    size_t room_bytes;
+};
 
-static bool expand_text(struct command *command, const char *text, int nesting)
+static bool expand(struct expansion *expansion, const char *word);
+
+static bool expand_text(struct expansion *expansion, const char *text)
 {
     const char *after_mark = after_prefix(text, "\xEF\xBB\xBF");
     struct command words = {0};
@@ -22,51 +32,53 @@ static bool expand_text(struct command *command, const char *text, int nesting)
     }
 
     bool expanded = true;
+    expansion->nesting++;
     for (size_t position = 0; expanded && position < words.count; position++) {
-        expanded = expand(command, words.words[position], nesting);
+        expanded = expand(expansion, words.words[position]);
     }
+    expansion->nesting--;
     command_destroy(&words);
     return expanded;
 }
 
-static bool expand_stream(struct command *command, FILE *stream, const char *path, int nesting)
+static bool expand_file(struct expansion *expansion, const char *path)
 {
-    char *text = NULL;
-    size_t capacity = 0;
-    ssize_t length = getdelim(&text, &capacity, '\0', stream);
+    char *text;
+    size_t size_bytes;
+    if (!input_read_within(MOST_MIB, strcmp(path, "-") == 0 ? "./-" : path, &text, &size_bytes)) {
+        return false;
+    }
 
-    bool expanded = true;
-    if (ferror(stream)) {
-        expanded = message_error("cannot read response file '%s': %s", path, strerror(errno));
-    } else if (length > 0 && text[length - 1] == '\0') {
+    bool expanded;
+    if (strlen(text) < size_bytes) {
         expanded = message_error("response file '%s' is not text in UTF-8", path);
-    } else if (length > 0) {
-        expanded = expand_text(command, text, nesting);
+    } else if (++expansion->files > MOST_FILES || size_bytes > expansion->room_bytes) {
+        expanded = message_error("response file '%s' passes the limit of %d files or %d MiB", path,
+                                 MOST_FILES, MOST_MIB);
+    } else {
+        expansion->room_bytes -= size_bytes;
+        expanded = expand_text(expansion, text);
     }
     free(text);
     return expanded;
 }
 
-static bool expand(struct command *command, const char *word, int nesting)
+static bool expand(struct expansion *expansion, const char *word)
 {
     const char *path = after_prefix(word, "@");
-    if (path && nesting == MAXIMUM_NESTING) {
+    if (path && expansion->nesting == MAXIMUM_NESTING) {
         return message_error("response file '%s' includes itself", path);
     }
 
     /* Without such a file the word is an ordinary one, and clang has the last say on it. */
-    FILE *stream = path ? fopen(path, "re") : NULL;
-    if (!stream) {
-        command_append(command, word);
+    if (!path || access(path, R_OK) != 0) {
+        command_append(expansion->command, word);
         return true;
     }
-
-    bool expanded = expand_stream(command, stream, path, nesting + 1);
-    fclose(stream);
-    return expanded;
+    return expand_file(expansion, path);
 }
 
 bool response_expand(struct command *command, const char *word)
 {
-    return expand(command, word, 0);
+    return expand(&(struct expansion){.command = command, .room_bytes = MOST_MIB << 20}, word);
 }

@@ -5,7 +5,14 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+enum {
+    INPUT_LIMIT_MIB = 1024
+};
+
 /* "-" is stdin. The caller frees `*text`, which has a terminator and is NULL after a failure. */
 bool input_read(const char *path, char **text, size_t *size_bytes);
+
+/* The same, with a limit other than INPUT_LIMIT_MIB. */
+bool input_read_within(size_t limit_mib, const char *path, char **text, size_t *size_bytes);
 
 #endif

@@ -1,10 +1,12 @@
 /* Reads and writes modules, and turns each way in which LLVM rejects a file into one message. */
 #include "ir/module.h"
 
+#include "common/input.h"
 #include "common/message.h"
 #include "common/output.h"
+#include "ir/trial.h"
 
-#include <errno.h>
+#include <llvm-c/Analysis.h>
 #include <llvm-c/BitWriter.h>
 #include <llvm-c/Core.h>
 #include <llvm-c/ErrorHandling.h>
@@ -12,10 +14,8 @@
 #include <llvm-c/Support.h>
 #include <llvm-c/TargetMachine.h>
 #include <llvm/Config/llvm-config.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 #define BITCODE_MAGIC "BC\xC0\xDE"
@@ -47,18 +47,6 @@ static void configure_llvm(void)
     LLVMInstallFatalErrorHandler(exit_on_fatal_error);
 }
 
-static LLVMMemoryBufferRef read_bytes(const char *path)
-{
-    LLVMMemoryBufferRef bytes = NULL;
-    char *reason = NULL;
-    if (strcmp(path, "-") == 0 ? LLVMCreateMemoryBufferWithSTDIN(&bytes, &reason)
-                               : LLVMCreateMemoryBufferWithContentsOfFile(path, &bytes, &reason)) {
-        message_error("cannot read '%s': %s", path, reason);
-        LLVMDisposeMessage(reason);
-    }
-    return bytes;
-}
-
 static bool starts_with(const char *text, const char *prefix)
 {
     return strncmp(text, prefix, strlen(prefix)) == 0;
@@ -76,30 +64,14 @@ static void report_parse_error(const char *message, bool is_bitcode)
                   (int)strcspn(reason, "\n"), reason);
 }
 
-static void exit_on_reader_crash(int number)
-{
-    static const char text[] = ": error: the input is damaged: LLVM's reader crashed on it\n";
-    (void)number;
-    if (write(STDERR_FILENO, program_invocation_short_name,
-              strlen(program_invocation_short_name))) {
-        (void)!write(STDERR_FILENO, text, sizeof text - 1);
-    }
-    _exit(EXIT_FAILURE);
-}
-
-/* Takes the buffer. The bitcode reader trusts its input, and some damage makes it crash. */
+/* Takes the buffer. */
 static LLVMModuleRef parse(LLVMMemoryBufferRef buffer, bool is_bitcode)
 {
     LLVMContextRef context = LLVMContextCreate();
     LLVMModuleRef module = NULL;
     char *message = NULL;
 
-    struct sigaction before;
-    sigaction(SIGSEGV, &(struct sigaction){.sa_handler = exit_on_reader_crash}, &before);
-    bool failed = LLVMParseIRInContext(context, buffer, &module, &message);
-    sigaction(SIGSEGV, &before, NULL);
-
-    if (failed) {
+    if (LLVMParseIRInContext(context, buffer, &module, &message)) {
         report_parse_error(message, is_bitcode);
         LLVMDisposeMessage(message);
         LLVMContextDispose(context);
@@ -176,18 +148,79 @@ static LLVMModuleRef decode(const char *start, size_t size, const char *name)
                       : parse_text(start, name);
 }
 
-LLVMModuleRef module_read(const char *path)
+/* Does what a command may do with a module. Returns the verifier's complaint, or NULL. */
+static char *exercise(LLVMModuleRef module)
 {
-    configure_llvm();
-    LLVMMemoryBufferRef bytes = read_bytes(path);
-    if (!bytes) {
+    char *complaint = NULL;
+    if (LLVMVerifyModule(module, LLVMReturnStatusAction, &complaint)) {
+        return complaint;
+    }
+    LLVMDisposeMessage(complaint);
+    LLVMDisposeMemoryBuffer(LLVMWriteBitcodeToMemoryBuffer(module));
+    return NULL;
+}
+
+/* An orderly refusal passes: the real reading will report it. */
+static void try_reading(const struct trial_input *input)
+{
+    LLVMResetFatalErrorHandler();
+    LLVMInstallFatalErrorHandler(trial_fail);
+    LLVMModuleRef module = decode(input->bytes, input->size_bytes, input->name);
+    if (module) {
+        LLVMDisposeMessage(exercise(module));
+    }
+    module_destroy(module);
+}
+
+static LLVMModuleRef read_file(const char *path, bool is_trusted)
+{
+    char *bytes;
+    struct trial_input input = {.name = strcmp(path, "-") == 0 ? "<stdin>" : path};
+    if (!input_read(path, &bytes, &input.size_bytes)) {
         return NULL;
     }
+    input.bytes = bytes;
 
-    const char *name = strcmp(path, "-") == 0 ? "<stdin>" : path;
-    LLVMModuleRef module = decode(LLVMGetBufferStart(bytes), LLVMGetBufferSize(bytes), name);
-    LLVMDisposeMemoryBuffer(bytes);
+    configure_llvm();
+    bool is_safe = is_trusted || trial_run(try_reading, &input);
+    LLVMModuleRef module = is_safe ? decode(bytes, input.size_bytes, input.name) : NULL;
+    free(bytes);
     return module;
+}
+
+LLVMModuleRef module_read(const char *path)
+{
+    return read_file(path, false);
+}
+
+LLVMModuleRef module_read_trusted(const char *path)
+{
+    return read_file(path, true);
+}
+
+/* Invalid IR fails here, since lld and some versions of clang crash on it. */
+static void try_for_others(const struct trial_input *input)
+{
+    LLVMResetFatalErrorHandler();
+    configure_llvm();
+    LLVMResetFatalErrorHandler();
+    LLVMInstallFatalErrorHandler(trial_fail);
+
+    LLVMMemoryBufferRef copy =
+        LLVMCreateMemoryBufferWithMemoryRangeCopy(input->bytes, input->size_bytes, input->name);
+    LLVMModuleRef module = parse(copy, false);
+    char *complaint = module ? exercise(module) : NULL;
+    if (complaint) {
+        char reason[256];
+        snprintf(reason, sizeof reason, "invalid LLVM IR: %s", complaint);
+        trial_fail(reason);
+    }
+    module_destroy(module);
+}
+
+bool module_screen(const char *name, const char *bytes, size_t size_bytes)
+{
+    return trial_run(try_for_others, &(struct trial_input){name, bytes, size_bytes});
 }
 
 static void write_text(LLVMModuleRef module, FILE *stream)

@@ -11,8 +11,17 @@ enum module_format {
     MODULE_TEXT,
 };
 
-/* Reads either format into a context of its own. "-" is stdin. The module is not verified. */
+/*
+ * Reads either format into a context of its own. "-" is stdin. The module may be invalid. LLVM's
+ * readers trust their input, so a child process meets it first.
+ */
 LLVMModuleRef module_read(const char *path);
+
+/* The same without the child, for what LLVM has just written. */
+LLVMModuleRef module_read_trusted(const char *path);
+
+/* Whether another program can safely be given this IR: it will read it, or refuse it in order. */
+bool module_screen(const char *name, const char *bytes, size_t size_bytes);
 
 /* Leaves a failed write for the stream to tell. */
 void module_print(LLVMModuleRef module, enum module_format format, FILE *stream);

@@ -8,6 +8,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "common/input.h"
 #include "common/message.h"
 
 /* A pipe that stays silent this long was probably inherited, and may never be closed. */
@@ -26,7 +27,11 @@ static bool copy_all(int from, int to)
 {
     char buffer[1 << 16];
     ssize_t length;
-    while ((length = read(from, buffer, sizeof buffer)) > 0) {
+    for (ssize_t total = 0; (length = read(from, buffer, sizeof buffer)) > 0; total += length) {
+        if (total + length > (ssize_t)INPUT_LIMIT_MIB << 20) {
+            errno = EFBIG;
+            return false;
+        }
         if (write(to, buffer, length) != length) {
             return false;
         }
@@ -58,7 +63,13 @@ int input_capture(const char *path)
         return copy;
     }
 
-    message_error("cannot read %s: %s", path ? path : "standard input", strerror(errno));
+    const char *name = path ? path : "standard input";
+    if (errno == EFBIG) {
+        message_error("cannot read %s: it is larger than the limit of %d MiB", name,
+                      INPUT_LIMIT_MIB);
+    } else {
+        message_error("cannot read %s: %s", name, strerror(errno));
+    }
     if (copy >= 0) {
         close(copy);
     }
