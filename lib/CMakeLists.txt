@@ -33,11 +33,17 @@ add_library(caif_exact_objects OBJECT)
 add_subdirectory(exact)
 
 target_link_libraries(caif_objects PRIVATE caif_llvm)
-caif_add_library(caif ALIAS caif::caif
-                 OBJECTS caif_shared_objects caif_machine_objects caif_exact_objects
-                         caif_cadical_objects caif_objects
-                 LINK caif_llvm m PRIVATE_LINK stdc++
+set(all_objects caif_shared_objects caif_machine_objects caif_exact_objects caif_cadical_objects
+                caif_objects)
+caif_add_library(caif ALIAS caif::caif OBJECTS ${all_objects}
+                 LINK caif_llvm m PRIVATE_LINK stdc++ ${CMAKE_DL_LIBS}
                  VERSION_SCRIPT ${CMAKE_CURRENT_SOURCE_DIR}/caif.map)
+
+# The same code for a host that has its own LLVM, to which it leaves LLVM's symbols.
+caif_add_library(caif-hosted ALIAS caif::hosted OBJECTS ${all_objects}
+                 LINK m PRIVATE_LINK stdc++ ${CMAKE_DL_LIBS}
+                 VERSION_SCRIPT ${CMAKE_CURRENT_SOURCE_DIR}/caif.map)
+target_link_options(caif-hosted PRIVATE LINKER:-z,undefs)
 
 # For the tests of the exact solver, which need not wait for the parts that use LLVM.
 add_library(caif-exact_internal STATIC EXCLUDE_FROM_ALL

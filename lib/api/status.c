@@ -1,5 +1,15 @@
 #include "caif/status.h"
 
+#include <stddef.h>
+
+#include "ir/loaded.h"
+
+static const char *version_error_text(void)
+{
+    const char *text = version_mismatch_text ? version_mismatch_text() : NULL;
+    return text ? text : "the loaded LLVM is not the version that libcaif was built for";
+}
+
 const char *caif_status_text(caif_status status)
 {
     switch (status) {
@@ -14,7 +24,7 @@ const char *caif_status_text(caif_status status)
     case CAIF_ERROR_INVALID_IR:
         return "invalid LLVM IR";
     case CAIF_ERROR_VERSION:
-        return "the loaded LLVM is not the version that libcaif was built for";
+        return version_error_text();
     case CAIF_ERROR_STATE:
         return "call out of order";
     case CAIF_ERROR_REFUSED:

@@ -19,6 +19,7 @@ target_sources(caif_objects PRIVATE
     integer.c
     isolate.c
     linkage.c
+    loaded.c
     loops.c
     metadata.c
     module.c

@@ -3,12 +3,19 @@
 #include <llvm-c/DebugInfo.h>
 #include <llvm/Config/llvm-config.h>
 
-bool version_matches(void)
-{
-    unsigned major;
-    LLVMGetVersion(&major, NULL, NULL);
-    return major == LLVM_VERSION_MAJOR;
-}
+/* What LLVM 19 lacks is weak, so that a host with an older LLVM gets as far as the check. */
+#if LLVM_VERSION_MAJOR >= 21
+#pragma weak LLVMSetICmpSameSign
+#endif
+#if LLVM_VERSION_MAJOR >= 22
+#pragma weak LLVMDbgRecordGetKind
+#pragma weak LLVMDbgVariableRecordGetExpression
+#pragma weak LLVMDbgVariableRecordGetValue
+#pragma weak LLVMDbgVariableRecordGetVariable
+#pragma weak LLVMGetFirstDbgRecord
+#pragma weak LLVMGetNextDbgRecord
+#pragma weak LLVMGetSwitchCaseValue
+#endif
 
 const char *version_capture_attribute(void)
 {

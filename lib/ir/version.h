@@ -1,14 +1,12 @@
-/* Everything that differs between LLVM 19 and 22. No other file asks which version it has. */
+/* Everything that differs between LLVM 19 and 22. No other file acts on which version it has. */
 #ifndef IR_VERSION_H
 #define IR_VERSION_H
 
 #include <llvm-c/Core.h>
 
 #include "caif/alias.h"
+#include "ir/loaded.h"
 #include "support/common.h"
-
-/* Whether the loaded LLVM has the major version that this library was compiled against. */
-bool version_matches(void);
 
 /* The name of the attribute that can say "not captured". It says so when its value is zero. */
 const char *version_capture_attribute(void);

@@ -1,0 +1,29 @@
+"""Stock LLVM tools with the plugin loaded, and a kernel for them."""
+from harness.commands import BUILD, LLVM
+
+PLUGIN = BUILD / "lib" / "caif-plugin.so"
+# The folder is LLVM's own, and the major version is in the name of one inside it.
+MAJOR = max(int(folder.name) for folder in (LLVM.parent / "lib" / "clang").iterdir()
+            if folder.name.isdigit())
+
+CLANG = (LLVM / "clang", "--target=riscv64-linux-gnu", "-march=rv64gc")
+LOAD = (f"-fpass-plugin={PLUGIN}",) + ((f"-fplugin={PLUGIN}",) if MAJOR < 22 else ())
+OPT = (LLVM / "opt", f"-load-pass-plugin={PLUGIN}")
+LINK = (*CLANG, "-fuse-ld=lld", "-static")
+
+# Line 3 has accesses that pair once it is unrolled. On line 8 the store stands between two loads.
+KERNEL = """void add(long count, const long *restrict from, long *restrict to)
+{
+    for (long index = 0; index < count; index++) to[index] += from[index];
+}
+
+long blocked(long *from, long *to)
+{
+    long first = from[0]; *to = first; return first + from[1];
+}
+"""
+
+
+def packed_pairs(text):
+    """Counts the pseudo-instructions in IR whose source has no inline assembly."""
+    return text.count(" asm ")
