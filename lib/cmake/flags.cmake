@@ -21,6 +21,11 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 # Whatever a parent prefers: files reuse private names, and objcopy cannot hide names in bitcode.
 set(CMAKE_UNITY_BUILD OFF)
 set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
+get_directory_property(inherited_options COMPILE_OPTIONS)
+string(TOUPPER "CMAKE_C_FLAGS_${CMAKE_BUILD_TYPE}" build_type_flags)
+if("${CMAKE_C_FLAGS} ${${build_type_flags}} ${inherited_options}" MATCHES "-flto")
+    add_compile_options(-fno-lto)
+endif()
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
