@@ -31,9 +31,13 @@ foreach(source ${sources})
     file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${source} ${packages}/${source} SYMBOLIC)
 endforeach()
 
-add_custom_target(python ALL)
+add_custom_target(caif_python ALL)
+if(PROJECT_IS_TOP_LEVEL)
+    add_custom_target(python)
+    add_dependencies(python caif_python)
+endif()
 
-# add_package(LIBRARY argument...): the target python_LIBRARY. The arguments go to declare.py.
+# add_package(LIBRARY argument...): the target caif_python_LIBRARY. The arguments go to declare.py.
 function(add_package library)
     set(folder ${packages}/${library})
     file(GLOB headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/${library}/*.h)
@@ -42,11 +46,11 @@ function(add_package library)
                 --compiler ${CMAKE_C_COMPILER} --output ${folder}/_declarations.py
                 -I ${PROJECT_SOURCE_DIR}/include ${ARGN}
         DEPENDS declare.py ${headers} VERBATIM)
-    add_custom_target(python_${library}
+    add_custom_target(caif_python_${library}
         COMMAND ${CMAKE_COMMAND} -E create_symlink $<TARGET_FILE:${library}>
                 ${folder}/lib${library}.so
         DEPENDS ${library} ${folder}/_declarations.py VERBATIM)
-    add_dependencies(python python_${library})
+    add_dependencies(caif_python caif_python_${library})
 endfunction()
 
 add_package(fusesim fusesim/fusesim.h)

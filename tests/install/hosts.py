@@ -87,11 +87,12 @@ class HostTest(CommandTest):
         self.environment["PKG_CONFIG_PATH"] = str(libraries / "pkgconfig")
         strict = ("-Wall", "-Wextra", "-Wpedantic", "-Werror")
         for host, library in LIBRARY_OF_HOST.items():
-            flags = shlex.split(self.output("pkg-config", "--cflags", "--libs", library))
+            query = ("pkg-config", "--cflags", "--libs", library)
+            flags = shlex.split(self.output(*query))
             self.succeed("cc", "-std=c99", *strict, CONSUMER / f"{host}.c", *flags,
                          f"-Wl,-rpath,{libraries}", "-o", host)
 
-            flags = shlex.split(self.output("pkg-config", "--static", "--cflags", "--libs", library))
+            flags = shlex.split(self.output(*query, "--static"))
             flags[flags.index(f"-l{library}")] = f"-l:lib{library}.a"
             self.succeed("c++", "-std=c++11", *strict, "-c", "-x", "c++", CONSUMER / f"{host}.c",
                          *(flag for flag in flags if flag.startswith("-I")), "-o", "host.o")
