@@ -4,13 +4,22 @@ find_program(CAIF_PYTHON python3 HINTS /usr/bin REQUIRED)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
-add_library(test_harness STATIC harness/main.c)
+add_library(test_harness STATIC harness/allocation.c harness/main.c)
 target_include_directories(test_harness PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_harness PUBLIC PkgConfig::CHECK)
 
 add_library(ir_harness STATIC harness/ir.c)
 target_include_directories(ir_harness PRIVATE ${PROJECT_SOURCE_DIR}/lib)
 target_link_libraries(ir_harness PUBLIC test_harness caif_llvm)
+
+# Its arena, in which each piece is a chunk, takes the place of the library's.
+add_library(allocation_harness OBJECT harness/allocators.c ../lib/support/arena.c)
+target_compile_definitions(allocation_harness PRIVATE ARENA_SEPARATE_PIECES)
+target_include_directories(allocation_harness PRIVATE ${PROJECT_SOURCE_DIR}/lib)
+target_link_libraries(allocation_harness PUBLIC test_harness)
+foreach(function asprintf calloc fclose fdopen fopen free malloc realloc)
+    target_link_options(allocation_harness INTERFACE LINKER:--wrap=${function})
+endforeach()
 
 # caif_add_suites(NAME... [LINK library...]): a Check program for each NAME_test.c in this folder.
 function(caif_add_suites)

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Under AddressSanitizer each allocation is a chunk of its own, so that overruns are seen. */
-#ifdef __SANITIZE_ADDRESS__
+/* Where each piece is a chunk of its own, a sanitizer sees overruns, and a test can fail it. */
+#if defined(__SANITIZE_ADDRESS__) || defined(ARENA_SEPARATE_PIECES)
 enum {
     CHUNK_BYTES = 1
 };

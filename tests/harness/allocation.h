@@ -1,6 +1,8 @@
 /*
- * Makes one of our own allocations fail. Include it in one file of a program that links
- * caif_internal with --wrap=calloc.
+ * Makes our own allocations fail. A program that links a library's internal archive with
+ * --wrap=calloc reaches the arenas' chunks and the handles. One that links allocation_harness
+ * reaches every allocation, each piece of an arena too, and can count the blocks that are in use.
+ * Check allocates as well, so such a program asserts nothing while a failure is pending.
  */
 #ifndef HARNESS_ALLOCATION_H
 #define HARNESS_ALLOCATION_H
@@ -8,33 +10,22 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* Counts down to the allocation that fails. At zero, none does. */
-static size_t allocation_countdown;
+/* Fails one allocation. The next is number one; zero fails none. */
+void allocation_fail_at(size_t number);
 
-/* NOLINTBEGIN(bugprone-reserved-identifier): the linker's --wrap dictates these names. */
-void *__real_calloc(size_t count, size_t bytes);
-void *__wrap_calloc(size_t count, size_t bytes);
-
-void *__wrap_calloc(size_t count, size_t bytes)
-{
-    bool fails = allocation_countdown == 1;
-    allocation_countdown -= allocation_countdown > 0;
-    return fails ? NULL : __real_calloc(count, bytes);
-}
-/* NOLINTEND(bugprone-reserved-identifier) */
-
-/* The next allocation is number one. */
-static inline void allocation_fail_at(size_t number)
-{
-    allocation_countdown = number;
-}
+/* Fails that allocation and all later ones. */
+void allocation_fail_from(size_t number);
 
 /* Tells whether the chosen allocation was reached. */
-static inline bool allocation_stop_failing(void)
-{
-    bool has_failed = allocation_countdown == 0;
-    allocation_countdown = 0;
-    return has_failed;
-}
+bool allocation_stop_failing(void);
+
+/* Blocks and streams that were obtained, less those given back. It needs allocation_harness. */
+long allocation_balance(void);
+
+/* For the wrappers: counts one allocation, and sets errno if it must fail. */
+bool allocation_is_refused(void);
+
+/* For the wrappers: adds to the balance. */
+void allocation_count(long change);
 
 #endif
