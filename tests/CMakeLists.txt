@@ -17,7 +17,7 @@ add_library(allocation_harness OBJECT harness/allocators.c ../lib/support/arena.
 target_compile_definitions(allocation_harness PRIVATE ARENA_SEPARATE_PIECES)
 target_include_directories(allocation_harness PRIVATE ${PROJECT_SOURCE_DIR}/lib)
 target_link_libraries(allocation_harness PUBLIC test_harness)
-foreach(function asprintf calloc fclose fdopen fopen free malloc realloc)
+foreach(function asprintf calloc fclose fopen free malloc realloc)
     target_link_options(allocation_harness INTERFACE LINKER:--wrap=${function})
 endforeach()
 

@@ -249,6 +249,18 @@ static fusesim_status feed(fusesim_guest *guest, fusesim_core *core, size_t coun
                                 : FAIL(&guest->error, status, "%s", fusesim_core_error(core));
 }
 
+static fusesim_status report_refusal(fusesim_guest *guest)
+{
+    const struct guest_outcome *outcome = guest_outcome(guest->process);
+    if (outcome->state == GUEST_STARVED) {
+        return FAIL(&guest->error, FUSESIM_ERROR_MEMORY, "%s", outcome->cause.message);
+    }
+    if (outcome->state == GUEST_REFUSED) {
+        return FAIL(&guest->error, FUSESIM_ERROR_UNSUPPORTED, "%s", outcome->cause.message);
+    }
+    return FUSESIM_OK;
+}
+
 fusesim_status fusesim_guest_run(fusesim_guest *guest, fusesim_core *const *cores,
                                  size_t core_count, uint64_t most_instructions)
 {
@@ -267,11 +279,7 @@ fusesim_status fusesim_guest_run(fusesim_guest *guest, fusesim_core *const *core
         }
     }
 
-    if (status == FUSESIM_OK && guest_outcome(guest->process)->state == GUEST_REFUSED) {
-        return FAIL(&guest->error, FUSESIM_ERROR_UNSUPPORTED, "%s",
-                    guest_outcome(guest->process)->cause.message);
-    }
-    return status;
+    return status == FUSESIM_OK ? report_refusal(guest) : status;
 }
 
 fusesim_status fusesim_guest_get_result(fusesim_guest *guest, fusesim_guest_result *result)
@@ -279,7 +287,7 @@ fusesim_status fusesim_guest_get_result(fusesim_guest *guest, fusesim_guest_resu
     static const fusesim_guest_state public_states[] = {
         [GUEST_RUNNING] = FUSESIM_GUEST_RUNNING, [GUEST_EXITED] = FUSESIM_GUEST_EXITED,
         [GUEST_KILLED] = FUSESIM_GUEST_KILLED,   [GUEST_REFUSED] = FUSESIM_GUEST_REFUSED,
-        [GUEST_LIMITED] = FUSESIM_GUEST_LIMITED,
+        [GUEST_LIMITED] = FUSESIM_GUEST_LIMITED, [GUEST_STARVED] = FUSESIM_GUEST_REFUSED,
     };
 
     fusesim_status status = require_program(guest);

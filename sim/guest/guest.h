@@ -39,7 +39,8 @@ enum guest_state {
     GUEST_RUNNING,
     GUEST_EXITED,
     GUEST_KILLED,  /* By a fault, or by a signal that it sent itself. */
-    GUEST_REFUSED, /* It needs something that is not simulated, or the host ran out of memory. */
+    GUEST_REFUSED, /* It needs something that is not simulated. */
+    GUEST_STARVED, /* The host ran out of memory. */
     GUEST_LIMITED, /* It reached its limit of instructions or of memory. */
 };
 

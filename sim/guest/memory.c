@@ -69,6 +69,13 @@ static bool find_committed(struct memory *memory, uint64_t *page, uint64_t end)
     return false;
 }
 
+static uint8_t *fail(struct memory *memory, uint64_t address, enum memory_failure failure)
+{
+    memory->failure = failure;
+    memory->failed_address = address;
+    return NULL;
+}
+
 static void note_change(struct memory *memory, uint64_t start, uint64_t bytes)
 {
     memory->code_changed |= regions_touch(&memory->regions, start, start + bytes, MAY_EXECUTE);
@@ -97,7 +104,12 @@ bool memory_protect(struct memory *memory, uint64_t start, uint64_t bytes, int p
     for (uint64_t page = start; find_committed(memory, &page, start + bytes); page += PAGE_BYTES) {
         forget_translation(memory, page);
     }
-    return regions_assign(&memory->regions, start, start + bytes, protection);
+
+    bool is_assigned = regions_assign(&memory->regions, start, start + bytes, protection);
+    if (memory->regions.is_starved) {
+        fail(memory, start, MEMORY_HOST_EXHAUSTED);
+    }
+    return is_assigned;
 }
 
 bool memory_map(struct memory *memory, uint64_t start, uint64_t bytes, int protection)
@@ -113,6 +125,7 @@ bool memory_move(struct memory *memory, uint64_t from, uint64_t to, uint64_t byt
 {
     for (uint64_t page = from; find_committed(memory, &page, from + bytes); page += PAGE_BYTES) {
         if (!ensure_leaf(memory, to + (page - from))) {
+            fail(memory, to, MEMORY_HOST_EXHAUSTED);
             return false;
         }
     }
@@ -124,13 +137,6 @@ bool memory_move(struct memory *memory, uint64_t from, uint64_t to, uint64_t byt
         forget_translation(memory, page);
     }
     return true;
-}
-
-static uint8_t *fail(struct memory *memory, uint64_t address, enum memory_failure failure)
-{
-    memory->failure = failure;
-    memory->failed_address = address;
-    return NULL;
 }
 
 static uint8_t *commit(struct memory *memory, uint64_t address)

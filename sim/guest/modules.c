@@ -69,21 +69,22 @@ fusesim_status modules_add(struct modules *modules, struct elf_file *file, uint6
     return symbols_read(&module->symbols, file);
 }
 
-/* Names are a courtesy: the mapping stands whatever goes wrong here. */
-void modules_note_mapping(struct modules *modules, const char *path, int descriptor,
+/* Names are a courtesy: the mapping stands whatever is wrong with the file. */
+bool modules_note_mapping(struct modules *modules, const char *path, int descriptor,
                           uint64_t offset, uint64_t address)
 {
     struct diagnostic ignored;
     struct elf_file file;
-    bool is_elf = elf_open_descriptor(&file, path, descriptor, &ignored) == FUSESIM_OK;
-    for (size_t index = 0; is_elf && index < file.header.e_phnum; index++) {
+    fusesim_status status = elf_open_descriptor(&file, path, descriptor, &ignored);
+    for (size_t index = 0; status == FUSESIM_OK && index < file.header.e_phnum; index++) {
         const Elf64_Phdr *segment = &file.segments[index];
         if (is_code(segment) && page_floor(segment->p_offset) == offset) {
-            (void)modules_add(modules, &file, address - page_floor(segment->p_vaddr));
+            status = modules_add(modules, &file, address - page_floor(segment->p_vaddr));
             break;
         }
     }
     elf_close(&file);
+    return status != FUSESIM_ERROR_MEMORY;
 }
 
 void modules_release(struct modules *modules)

@@ -22,8 +22,11 @@ struct modules {
 
 fusesim_status modules_add(struct modules *modules, struct elf_file *file, uint64_t bias);
 
-/* Notes that a host's file is mapped as code from `offset` on. It need not be an ELF file. */
-void modules_note_mapping(struct modules *modules, const char *path, int descriptor,
+/*
+ * Notes that a host's file is mapped as code from `offset` on. It need not be an ELF file. False
+ * only if the host is out of memory.
+ */
+bool modules_note_mapping(struct modules *modules, const char *path, int descriptor,
                           uint64_t offset, uint64_t address);
 
 void modules_release(struct modules *modules);

@@ -94,6 +94,6 @@ void process_stop_out_of_memory(struct guest *guest)
                      "the program passed its memory limit of %" PRIu64 " bytes",
                      memory->limit_bytes);
     } else {
-        process_stop(guest, GUEST_REFUSED, 0, "the host ran out of memory");
+        process_stop(guest, GUEST_STARVED, 0, "the host ran out of memory");
     }
 }

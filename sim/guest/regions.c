@@ -41,6 +41,7 @@ static bool make_room(struct regions *regions)
     struct region *items =
         capacity <= MAX_REGIONS ? realloc(regions->items, capacity * sizeof *items) : NULL;
     if (!items) {
+        regions->is_starved |= capacity <= MAX_REGIONS;
         return false;
     }
     regions->items = items;

@@ -31,6 +31,7 @@ struct regions {
     struct region *items;
     size_t count;
     size_t capacity;
+    bool is_starved; /* The host has refused them memory. */
 };
 
 void regions_release(struct regions *regions);

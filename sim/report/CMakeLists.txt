@@ -3,4 +3,5 @@ target_sources(fusesim_objects PRIVATE
     observation.c
     pipeline_log.c
     profiler.c
+    sink.c
     statistics.c)

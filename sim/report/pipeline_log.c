@@ -8,11 +8,10 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "report/sink.h"
 #include "support/vector.h"
 
 enum step {
@@ -38,8 +37,7 @@ struct life {
 };
 
 struct pipeline_log {
-    FILE *file;
-    int failure;
+    struct sink sink;
     uint64_t skip;
     uint64_t most;
     uint64_t commits; /* Taken in. */
@@ -56,16 +54,6 @@ struct pipeline_log {
     } heads[KEPT_HEADS];
 };
 
-PRINTF_FORMAT(2, 3) static void put(struct pipeline_log *log, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    if (log->failure == 0 && vfprintf(log->file, format, arguments) < 0) {
-        log->failure = errno;
-    }
-    va_end(arguments);
-}
-
 struct pipeline_log *pipeline_log_open(int descriptor, uint64_t skip, uint64_t most)
 {
     int duplicate = fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
@@ -74,28 +62,25 @@ struct pipeline_log *pipeline_log_open(int descriptor, uint64_t skip, uint64_t m
     }
 
     struct pipeline_log *log = calloc(1, sizeof *log);
-    FILE *file = log ? fdopen(duplicate, "w") : NULL;
-    if (!file) {
-        int failure = log ? errno : ENOMEM;
+    if (!log) {
         close(duplicate);
-        free(log);
-        errno = failure;
+        errno = ENOMEM;
         return NULL;
     }
 
-    log->file = file;
+    log->sink.descriptor = duplicate;
     log->skip = skip;
     log->most = most > 0 ? most : UINT64_MAX;
-    put(log, "Kanata\t0004\n");
+    sink_put(&log->sink, "Kanata\t0004\n");
     return log;
 }
 
 static void put_cycle(struct pipeline_log *log, uint64_t cycle)
 {
     if (log->started == 0) {
-        put(log, "C=\t%" PRIu64 "\n", cycle);
+        sink_put(&log->sink, "C=\t%" PRIu64 "\n", cycle);
     } else if (cycle > log->cycle) {
-        put(log, "C\t%" PRIu64 "\n", cycle - log->cycle);
+        sink_put(&log->sink, "C\t%" PRIu64 "\n", cycle - log->cycle);
     }
     log->cycle = cycle;
 }
@@ -106,17 +91,17 @@ static void put_labels(struct pipeline_log *log, const struct life *life)
     char text[TEXT_BYTES];
     riscv_disassemble(&life->instruction, event->pc, text, sizeof text);
 
-    put(log, "L\t%" PRIu64 "\t0\t%" PRIx64 ": %s", life->identifier, event->pc, text);
+    sink_put(&log->sink, "L\t%" PRIu64 "\t0\t%" PRIx64 ": %s", life->identifier, event->pc, text);
     if (event->partner_number != 0) {
-        put(log, " [%s of %" PRIu64 "]", event->number < event->partner_number ? "head" : "tail",
-            event->partner_number);
+        sink_put(&log->sink, " [%s of %" PRIu64 "]",
+                 event->number < event->partner_number ? "head" : "tail", event->partner_number);
     }
-    put(log, "%s\n", event->is_mispredicted ? " [mispredicted]" : "");
+    sink_put(&log->sink, "%s\n", event->is_mispredicted ? " [mispredicted]" : "");
 
     if (has_address(&life->instruction)) {
-        put(log, "L\t%" PRIu64 "\t1\taddress 0x%" PRIx64 "%s%s\n", life->identifier, event->address,
-            event->reason != FUSESIM_REASON_NONE ? "; not fused: " : "",
-            fusesim_reason_text(event->reason));
+        sink_put(&log->sink, "L\t%" PRIu64 "\t1\taddress 0x%" PRIx64 "%s%s\n", life->identifier,
+                 event->address, event->reason != FUSESIM_REASON_NONE ? "; not fused: " : "",
+                 fusesim_reason_text(event->reason));
     }
 }
 
@@ -127,7 +112,8 @@ static void put_pairing(struct pipeline_log *log, const struct life *life)
     const struct head *head = &log->heads[event->partner_number % KEPT_HEADS];
     if (event->partner_number != 0 && event->partner_number < event->number &&
         head->number == event->partner_number) {
-        put(log, "W\t%" PRIu64 "\t%" PRIu64 "\t0\n", life->identifier, head->identifier);
+        sink_put(&log->sink, "W\t%" PRIu64 "\t%" PRIu64 "\t0\n", life->identifier,
+                 head->identifier);
     }
     log->heads[event->number % KEPT_HEADS] = (struct head){event->number, life->identifier};
 }
@@ -139,16 +125,17 @@ static void put_step(struct pipeline_log *log, struct life *life)
     put_cycle(log, life->cycle);
     if (life->step == STEP_FETCH) {
         life->identifier = log->started++;
-        put(log, "I\t%" PRIu64 "\t%" PRIu64 "\t0\n", life->identifier, life->event.number);
+        sink_put(&log->sink, "I\t%" PRIu64 "\t%" PRIu64 "\t0\n", life->identifier,
+                 life->event.number);
         put_labels(log, life);
         put_pairing(log, life);
     }
 
     if (life->step < STEP_END) {
-        put(log, "S\t%" PRIu64 "\t0\t%s\n", life->identifier, stages[life->step]);
+        sink_put(&log->sink, "S\t%" PRIu64 "\t0\t%s\n", life->identifier, stages[life->step]);
     } else {
-        put(log, "R\t%" PRIu64 "\t%" PRIu64 "\t%d\n", life->identifier, log->retired,
-            life->event.is_flushed);
+        sink_put(&log->sink, "R\t%" PRIu64 "\t%" PRIu64 "\t%d\n", life->identifier, log->retired,
+                 life->event.is_flushed);
         log->retired += !life->event.is_flushed;
     }
 }
@@ -177,7 +164,7 @@ static void push(struct pipeline_log *log, struct life life)
 {
     bool has_room = VECTOR_PUSH(&log->arena, &log->heap, life);
     if (!has_room) {
-        log->failure = ENOMEM;
+        log->sink.failure = ENOMEM;
         return;
     }
 
@@ -220,14 +207,14 @@ static void put_cycles_before(struct pipeline_log *log, uint64_t end_cycle)
 
 bool pipeline_log_is_complete(const struct pipeline_log *log)
 {
-    return log->commits == log->most || log->failure != 0;
+    return log->commits == log->most || log->sink.failure != 0;
 }
 
 void pipeline_log_add(struct pipeline_log *log, const struct observation *observation)
 {
     const struct event *event = &observation->event;
     if (observation->ordinal <= log->skip || observation->ordinal - log->skip > log->most ||
-        log->failure != 0) {
+        log->sink.failure != 0) {
         return;
     }
 
@@ -245,10 +232,7 @@ void pipeline_log_add(struct pipeline_log *log, const struct observation *observ
 int pipeline_log_close(struct pipeline_log *log, uint64_t *commits)
 {
     put_cycles_before(log, NEVER);
-    int failure = log->failure;
-    if (fclose(log->file) != 0 && failure == 0) {
-        failure = errno;
-    }
+    int failure = sink_close(&log->sink);
     if (commits) {
         *commits = log->commits;
     }

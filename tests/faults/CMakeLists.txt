@@ -12,7 +12,7 @@ endfunction()
 
 foreach(name branch calls columns mix scale sum)
     faults_input(${name}.ll ${name}.c ${CAIF_LLVM_BINDIR}/clang --target=riscv64-linux-gnu
-        -march=rv64gc -S -emit-llvm -fno-discard-value-names -fno-unroll-loops)
+        -march=rv64gc -S -emit-llvm -mllvm -unroll-threshold=0 -mllvm -unroll-runtime=false -fno-discard-value-names)
 endforeach()
 set(guest ${CAIF_CROSS_CC} -D_GNU_SOURCE -nostdlib -fno-ipa-sra -Wl,--entry=start,--no-relax)
 faults_input(program program.c ${guest} -static)
@@ -39,4 +39,18 @@ endfunction()
 faults_suites(compiler caif_internal analyses.c compiler.c machine.c transforms.c)
 faults_suites(simulator fusesim_internal simulator.c)
 
+# For tests/checks/threads, where it must fail.
+add_executable(faults_race_test EXCLUDE_FROM_ALL job.c race.c threads_test.c)
+target_link_libraries(faults_race_test PRIVATE test_harness fusesim_internal Threads::Threads)
+
+# CaDiCaL does not survive a failed allocation, so this copy of it goes past the wrappers.
+add_custom_command(OUTPUT cadical.o
+    COMMAND ${CMAKE_OBJCOPY} --redefine-sym malloc=__real_malloc --redefine-sym free=__real_free
+            --redefine-sym realloc=__real_realloc $<TARGET_OBJECTS:caif_cadical_objects> cadical.o
+    DEPENDS $<TARGET_OBJECTS:caif_cadical_objects> VERBATIM)
+target_sources(faults_compiler_memory_test PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/cadical.o)
+
+caif_add_suites(signals LINK fusesim_internal)
+target_compile_definitions(faults_signals_test PRIVATE BUILT="${CMAKE_CURRENT_BINARY_DIR}/")
+add_dependencies(faults_signals_test faults_inputs)
 caif_add_scripts(outputs symbols)

@@ -1,6 +1,5 @@
 /* The jobs that ask about a module. */
 #include <llvm-c/Core.h>
-#include <string.h>
 
 #include "faults/compiler.h"
 #include "ir/walk.h"
@@ -29,8 +28,8 @@ void query_aliases(struct transcript *transcript, const struct bench *bench)
     LLVMBasicBlockRef block = LLVMGetEntryBasicBlock(bench->function);
     FOR_EACH_INSTRUCTION (instruction, block) {
         FOR_EACH_INSTRUCTION (access, block) {
-            is_going = is_going &&
-                       (!is_access(access) || relate(transcript, alias, instruction, access));
+            is_going =
+                is_going && (!is_access(access) || relate(transcript, alias, instruction, access));
         }
     }
     caif_alias_destroy(alias);
@@ -71,7 +70,6 @@ void find_probabilities(struct transcript *transcript, const struct bench *bench
 
 void vouch_for_module(struct transcript *transcript, const struct bench *bench)
 {
-    static const char text[] = "kernel:\n\tret\n";
     unsigned facts =
         CAIF_FACT_NO_VOLATILE | CAIF_FACT_STANDARD_CONVENTION | CAIF_FACT_PRIVATE_FRAME;
     caif_assembly *assembly = NULL;
@@ -79,10 +77,8 @@ void vouch_for_module(struct transcript *transcript, const struct bench *bench)
     if (STEP(caif_assembly_create(bench->options, &assembly)) &&
         STEP(caif_assembly_vouch_module(assembly, bench->module, facts)) &&
         STEP(caif_exact_create(assembly, &exact)) &&
-        STEP(caif_exact_choose_hot(exact, bench->module)) &&
-        STEP(caif_exact_mark_counts(bench->module)) &&
-        STEP(caif_exact_solve(exact, "kernel.s", text, strlen(text)))) {
-        note(transcript, "%s", caif_exact_remarks(exact));
+        STEP(caif_exact_choose_hot(exact, bench->module))) {
+        (void)STEP(caif_exact_mark_counts(bench->module));
     }
     caif_exact_destroy(exact);
     caif_assembly_destroy(assembly);

@@ -23,6 +23,7 @@ bench_work optimize, optimize_function, optimize_with_profile, instrument, query
     hoist_pairs, plan_pairs, find_probabilities, discover_instructions, vouch_for_module;
 
 /* Without LLVM. */
-bench_work use_rules, train_hints, schedule_assembly, schedule_encoded, solve_exactly, suggest_rules;
+bench_work use_rules, train_hints, schedule_assembly, schedule_encoded, solve_exactly,
+    suggest_rules;
 
 #endif

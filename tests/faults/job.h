@@ -32,7 +32,8 @@ struct job {
     void (*work)(struct transcript *transcript, const struct bench *bench);
     const char *input;    /* A path. */
     const char *settings; /* Such as "level=paper jam=off". */
-    const char *evidence; /* Is in the transcript, if the job has reached the code that it is for. */
+    const char
+        *evidence; /* Is in the transcript, if the job has reached the code that it is for. */
 };
 
 /* Each library has its own table, bench, and status for a lack of memory. */
@@ -71,7 +72,7 @@ bool record_status(struct transcript *transcript, int status, const char *call, 
 #define ONCE(call) record_status(transcript, (int)(call), #call, true)
 
 /* A call that changes nothing when it fails, so that a second try must give the usual result. */
-#define STEP(call) \
+#define STEP(call)                                                          \
     (record_status(transcript, (int)(call), #call, !transcript->retries) || \
      (transcript->retries && ONCE(call)))
 

@@ -27,7 +27,7 @@ static void run_usually(const struct job *job)
     job_run(job, &usual, false);
     ck_assert_msg(usual.status == 0, "%s: %s gave %d", job->name, usual.failed_call, usual.status);
     ck_assert_msg(!usual.broken_promise, "%s: not so: %s", job->name, usual.broken_promise);
-    ck_assert_msg(strstr(usual.text, job->evidence), "%s: no '%s' in\n%.3000s", job->name,
+    ck_assert_msg(strstr(usual.text, job->evidence), "%s: no '%s' in\n%.600s", job->name,
                   job->evidence, usual.text);
 }
 

@@ -18,7 +18,7 @@ WORDS = {
 OLD = "what the file held before\n"
 LIMIT_BYTES = 16
 
-# OUT is the output that fails. A file called `other` is one that could have been written.
+# OUT is the output that fails. `other` waits for it, and `separate` is a result of its own.
 FILES = [
     "caif opt IR -o OUT",
     "caif opt -S IR -o OUT --remarks other",
@@ -31,8 +31,8 @@ FILES = [
     "caif rules show cons-sbr -o OUT",
     "caif rules export cons-sbr -o OUT",
     "caif hints train BRANCHES -o OUT",
-    "fusesim run --json OUT --konata other PROGRAM",
-    "fusesim run --json other --konata OUT PROGRAM",
+    "fusesim run --json OUT --konata separate PROGRAM",
+    "fusesim run --json separate --konata OUT PROGRAM",
     "fusesim run --profile --json OUT PROGRAM",
     "fusesim trace --json OUT LOG",
     "fusesim trace --konata OUT LOG",
@@ -46,7 +46,7 @@ COMPILATIONS = [
     "caif-cc -O2 -S -emit-llvm SOURCE -o OUT",
     "caif-cc -O2 -c SOURCE -o other -fcaif-remarks=OUT",
     "caif-cc -O2 -c SOURCE -o OUT -fcaif-remarks=other",
-    "caif-cc -O2 -c SOURCE -o other -fcaif-exact=all -fcaif-exact-json=OUT",
+    "caif-cc -O2 -c SOURCE -o separate -fcaif-exact=all -fcaif-exact-json=OUT",
     "riscv64-linux-gnu-gcc -wrapper caif-wrap -O2 -S SOURCE -o OUT",
 ]
 
@@ -58,12 +58,12 @@ PRINTS = [
     "caif-cc --help", "caif-cc -O2 -S SOURCE -o -", "caif-wrap --help", "caif-wrap --version",
     "fusesim --help", "fusesim run --help", "fusesim core", "fusesim parameters",
     "fusesim statistics", "fusesim run --json - PROGRAM", "fusesim trace LOG",
-    "fusesim compare --json other PROGRAM PROGRAM",
+    "fusesim compare --json separate PROGRAM PROGRAM",
 ]
 
 
-def limit_file_size():
-    resource.setrlimit(resource.RLIMIT_FSIZE, (LIMIT_BYTES, LIMIT_BYTES))
+def limit_file_size(limit_bytes=LIMIT_BYTES):
+    resource.setrlimit(resource.RLIMIT_FSIZE, (limit_bytes, limit_bytes))
 
 
 class OutputsTest(CommandTest):
@@ -77,6 +77,7 @@ class OutputsTest(CommandTest):
         """The command says which file failed and why, and leaves every file as it was."""
         with self.subTest(line):
             kept = [self.write("other", OLD), self.write("old", OLD)]
+            self.write("separate", OLD)
             before = self.files()
             words = [WORDS.get(word, word) for word in shlex.split(line)]
             result = self.attempt(*words, **options)
@@ -90,22 +91,27 @@ class OutputsTest(CommandTest):
     def test_a_full_device_is_reported(self):
         (self.directory / "full").symlink_to("/dev/full")
         for line in FILES + COMPILATIONS:
-            self.check(line.replace("OUT", "full"), "'full'", errno.ENOSPC)
+            self.check(line.replace("OUT", "full"), "full[':]", errno.ENOSPC)
 
     def test_a_closed_pipe_is_reported(self):
         pipe = self.closed_pipe()
         (self.directory / "pipe").symlink_to(f"/proc/self/fd/{pipe}")
         for line in FILES + COMPILATIONS:
-            self.check(line.replace("OUT", "pipe"), "'pipe'", errno.EPIPE, pass_fds=[pipe])
+            self.check(line.replace("OUT", "pipe"), "pipe[':]", errno.EPIPE, pass_fds=[pipe])
 
     def test_a_size_limit_is_reported_and_spares_the_old_files(self):
         for line in FILES:
-            self.check(line.replace("OUT", "old"), "'(old|other)'", errno.EFBIG,
+            self.check(line.replace("OUT", "old"), "(old|other|separate)[':]", errno.EFBIG,
                        preexec_fn=limit_file_size)
 
     def test_a_size_limit_on_temporary_files_is_reported_and_spares_the_old_files(self):
         for line in COMPILATIONS:
             self.check(line.replace("OUT", "old"), "", errno.EFBIG, preexec_fn=limit_file_size)
+
+    def test_a_size_limit_that_a_later_stage_meets_is_reported(self):
+        self.write("large.c", "char bytes[1 << 20] = {1}; int main(void) { return *bytes; }")
+        for line in ["caif-cc -O2 -c large.c -o old", "caif-cc -O0 -c large.c -o old"]:
+            self.check(line, "", errno.EFBIG, preexec_fn=lambda: limit_file_size(1 << 19))
 
     def test_a_full_standard_output_is_reported(self):
         with open("/dev/full", "wb") as full:
@@ -119,6 +125,6 @@ class OutputsTest(CommandTest):
     def test_a_size_limit_on_standard_output_is_reported(self):
         for line in PRINTS:
             with self.write("redirected", "x" * LIMIT_BYTES).open("ab") as file:
-                if "SOURCE" not in line and "other" not in line:
+                if "SOURCE" not in line and "--json" not in line:
                     self.check(line, "standard output", errno.EFBIG, stdout=file,
                                preexec_fn=limit_file_size)

@@ -15,7 +15,7 @@ SHARED_STATE = set("""
     chdir localtime gmtime putenv rand random setenv setlocale sigaction signal srand strtok umask
     LLVMGetGlobalContext LLVMInstallFatalErrorHandler LLVMParseCommandLineOptions""".split())
 UNWRAPPED_ALLOCATORS = set("""
-    aligned_alloc fmemopen fopencookie getdelim getline memalign mmap mremap newlocale
+    aligned_alloc fdopen fmemopen fopencookie getdelim getline memalign mmap mremap newlocale
     open_memstream opendir posix_memalign reallocarray strdup strndup tmpfile vasprintf""".split())
 
 

@@ -20,8 +20,6 @@ void __wrap_free(void *block);
 int __wrap_asprintf(char **text, const char *format, ...) __attribute__((format(printf, 2, 3)));
 FILE *__real_fopen(const char *path, const char *mode);
 FILE *__wrap_fopen(const char *path, const char *mode);
-FILE *__real_fdopen(int descriptor, const char *mode);
-FILE *__wrap_fdopen(int descriptor, const char *mode);
 int __real_fclose(FILE *stream);
 int __wrap_fclose(FILE *stream);
 
@@ -61,11 +59,6 @@ int __wrap_asprintf(char **text, const char *format, ...)
 FILE *__wrap_fopen(const char *path, const char *mode)
 {
     return allocation_is_refused() ? NULL : counted(__real_fopen(path, mode));
-}
-
-FILE *__wrap_fdopen(int descriptor, const char *mode)
-{
-    return allocation_is_refused() ? NULL : counted(__real_fdopen(descriptor, mode));
 }
 
 int __wrap_fclose(FILE *stream)

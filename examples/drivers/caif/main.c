@@ -88,6 +88,7 @@ static bool dispatch(int count, char **arguments)
 
 int main(int count, char **arguments)
 {
+    output_ignore_signals();
     return dispatch(count - 1, arguments + 1) && output_flush_stdout() ? EXIT_SUCCESS
                                                                        : EXIT_FAILURE;
 }

@@ -78,6 +78,8 @@ static void occupy_closed_streams(void)
 int driver_run(char **words, process_shortcut *shortcut)
 {
     occupy_closed_streams();
+    output_ignore_signals();
+    process_hold_size_signal();
 
     struct request request = {0};
     bool done = request_parse(&request, words[LAUNCH_WORD_CLANG], words + LAUNCH_WORD_COUNT) &&

@@ -44,6 +44,14 @@ void workspace_close(struct workspace *workspace)
     workspace->directory = NULL;
 }
 
+void process_hold_size_signal(void)
+{
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGXFSZ);
+    sigprocmask(SIG_BLOCK, &signals, NULL);
+}
+
 /* Returns 0 or an errno value. */
 static int spawn(pid_t *child, char *const *words, const char *log)
 {

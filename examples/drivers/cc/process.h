@@ -40,4 +40,10 @@ bool process_run(const struct workspace *workspace, const struct command *comman
 bool process_capture(const struct workspace *workspace, const struct command *command,
                      const char *log);
 
+/*
+ * Makes a limit on file size an error of the write, here and in the tools that are started.
+ * Ignoring the signal would not do: clang installs a handler that takes it for a crash.
+ */
+void process_hold_size_signal(void);
+
 #endif

@@ -95,10 +95,15 @@ static FILE *open_stream(struct output *output)
     return access(output->path, W_OK) == 0 ? open_draft(output, file.st_mode & ACCESSPERMS) : NULL;
 }
 
-bool output_open(struct output *output, const char *path)
+void output_ignore_signals(void)
 {
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+}
+
+bool output_open(struct output *output, const char *path)
+{
+    output_ignore_signals();
 
     *output = (struct output){.path = path};
     output->stream = open_stream(output);

@@ -29,7 +29,10 @@ bool output_spares_rules(const char *result_path, const char *source);
 /* Whether two open outputs would mix their bytes, or one would replace the other. */
 bool output_collides(const struct output *first, const struct output *second);
 
-/* Borrows `path`. From here on the process ignores SIGPIPE and SIGXFSZ, to report them instead. */
+/* From here on a closed pipe or a limit on file size makes a write fail, not the process end. */
+void output_ignore_signals(void);
+
+/* Borrows `path`, and calls output_ignore_signals(). */
 bool output_open(struct output *output, const char *path);
 
 /* Gives the file the permissions of a new program. */

@@ -182,10 +182,11 @@ bool pipeline_run(struct pipeline *pipeline, LLVMModuleRef module, const char *n
         return pipeline_report_failure(status, name, caif_optimizer_error(pipeline->optimizer));
     }
 
-    if (pipeline->remarks.stream) {
-        fputs(caif_optimizer_remarks(pipeline->optimizer), pipeline->remarks.stream);
+    if (!pipeline->remarks.stream) {
+        return true;
     }
-    return true;
+    fputs(caif_optimizer_remarks(pipeline->optimizer), pipeline->remarks.stream);
+    return output_flush(&pipeline->remarks);
 }
 
 bool pipeline_commit(struct pipeline *pipeline)

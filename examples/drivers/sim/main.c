@@ -87,6 +87,7 @@ static int dispatch(int count, char **arguments)
 
 int main(int count, char **arguments)
 {
+    output_ignore_signals();
     int code = dispatch(count - 1, arguments + 1);
     if (!output_flush_stdout()) {
         code = EXIT_OWN_ERROR;

@@ -73,6 +73,7 @@ static bool run_compiler(struct command *job, const caif_options *options)
         return false;
     }
 
+    process_hold_size_signal();
     gcc_mark_spills(job);
     gcc_reserve_registers(job, assembly);
     bool done = compile_and_schedule(job, assembly);
@@ -131,16 +132,28 @@ static bool apply(caif_options *options, int letter, const char *word)
     }
 }
 
+static bool print_help(void)
+{
+    output_ignore_signals();
+    fputs(help, stdout);
+    return output_flush_stdout();
+}
+
+static bool print_version(void)
+{
+    output_ignore_signals();
+    printf("caif-wrap %s\n", caif_version());
+    return output_flush_stdout();
+}
+
 static bool serve(int count, char **arguments, caif_options *options)
 {
     for (int letter; (letter = getopt_long(count, arguments, "+:h", long_options, NULL)) != -1;) {
         if (letter == 'h') {
-            fputs(help, stdout);
-            return output_flush_stdout();
+            return print_help();
         }
         if (letter == 'V') {
-            printf("caif-wrap %s\n", caif_version());
-            return output_flush_stdout();
+            return print_version();
         }
         if (!apply(options, letter, arguments[optind - 1])) {
             return false;

@@ -83,6 +83,11 @@ void linux_serve_call(struct guest *guest)
                      number);
     }
 
+    /* What the program does must not depend on the memory that the host has left. */
+    if (guest->hart.memory.failure == MEMORY_HOST_EXHAUSTED) {
+        process_stop_out_of_memory(guest);
+    }
+
     registers[RISCV_A0] = result;
     guest->hart.reserved = 0;
     signals_deliver_pending(guest);

@@ -144,8 +144,9 @@ static void note_code(struct guest *guest, const struct descriptor *file, uint64
                       uint64_t start)
 {
     char path[PATH_MAX];
-    if (path_of_descriptor(file, path) == 0) {
-        modules_note_mapping(&guest->modules, path, file->host, offset, start);
+    if (path_of_descriptor(file, path) == 0 &&
+        !modules_note_mapping(&guest->modules, path, file->host, offset, start)) {
+        guest->hart.memory.failure = MEMORY_HOST_EXHAUSTED;
     }
 }
 

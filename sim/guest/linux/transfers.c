@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "guest/linux/calls.h"
+#include "support/write_signals.h"
 
 enum {
     MAX_BUFFERS = 1024,
@@ -91,28 +92,19 @@ static int64_t read_batch(struct guest *guest, const struct descriptor *source,
                            : preadv(source->host, batch->pieces, batch->count, offset));
 }
 
-/*
- * A write to a closed pipe raises SIGPIPE in the calling thread, even if part of it went through.
- * The signal is held back, and then passed from the host to the guest.
- */
+/* The signal of a write that fails is passed from the host to the guest. */
 static int64_t write_batch(struct guest *guest, const struct descriptor *sink,
                            const struct batch *batch, int64_t offset)
 {
-    sigset_t broken_pipe;
-    sigset_t old_mask;
-    sigemptyset(&broken_pipe);
-    sigaddset(&broken_pipe, SIGPIPE);
-    pthread_sigmask(SIG_BLOCK, &broken_pipe, &old_mask);
-
+    sigset_t old_mask = write_signals_hold();
     int64_t result = host_result(offset == AT_FILE_POSITION
                                      ? writev(sink->host, batch->pieces, batch->count)
                                      : pwritev(sink->host, batch->pieces, batch->count, offset));
 
-    const struct timespec no_wait = {0};
-    if (result != (int64_t)batch->bytes && sigtimedwait(&broken_pipe, NULL, &no_wait) == SIGPIPE) {
-        signal_send(&guest->signals, SIGPIPE);
+    int number = write_signals_release(&old_mask, result != (int64_t)batch->bytes);
+    if (number != 0) {
+        signal_send(&guest->signals, number);
     }
-    pthread_sigmask(SIG_SETMASK, &old_mask, NULL);
     return result;
 }
 

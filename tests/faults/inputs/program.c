@@ -6,6 +6,7 @@
 enum {
     PAGE_BYTES = 4096,
     ITEM_COUNT = 40,
+    MAPPING_COUNT = 20, /* Enough to make the list of them grow. */
 };
 
 static long call(long number, long first, long second, long third, long fourth, long fifth)
@@ -36,6 +37,18 @@ __attribute__((noinline)) static long kernel(const volatile long *items)
     return sum;
 }
 
+static void map_more(long pages)
+{
+    for (int index = 0; index < MAPPING_COUNT; index++) {
+        call(__NR_mmap, 0, PAGE_BYTES, index % 2 ? PROT_READ : PROT_NONE,
+             MAP_PRIVATE | MAP_ANONYMOUS, -1);
+    }
+    call(__NR_mremap, pages, PAGE_BYTES, PAGE_BYTES, MREMAP_MAYMOVE | MREMAP_FIXED, 1L << 36);
+
+    long self = call(__NR_openat, AT_FDCWD, (long)"/proc/self/exe", O_RDONLY, 0, 0);
+    call(__NR_mmap, 0, PAGE_BYTES, PROT_READ | PROT_EXEC, MAP_PRIVATE, self);
+}
+
 void start(void);
 
 void start(void)
@@ -46,7 +59,7 @@ void start(void)
 
     long file = call(__NR_openat, AT_FDCWD, (long)"inputs/mine.core", O_RDONLY, 0, 0);
     call(__NR_write, 1, pages, call(__NR_read, file, pages, PAGE_BYTES, 0, 0), 0, 0);
-    call(__NR_mmap, 0, PAGE_BYTES, PROT_READ, MAP_PRIVATE, file);
+    map_more(pages);
 
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel gives the address as a number. */
     long zero = kernel((long *)(pages + PAGE_BYTES));
