@@ -97,7 +97,7 @@ FUSESIM_API const char *fusesim_reason_text(fusesim_reason reason);
 
 /**
  * Starts a pipeline log in the Kanata format, version 4. Call it before the core's first
- * instruction, once.
+ * instruction, once. A closed pipe or a full disk raises no signal: closing the log reports it.
  * @param core A handle that is not functional.
  * @param descriptor An open file or pipe. The core writes to a duplicate, so it stays the caller's.
  * @param skip_instructions Measured instructions to leave out first.

@@ -25,7 +25,8 @@ typedef enum fusesim_guest_state FUSESIM_ENUM_BASE {
     FUSESIM_GUEST_RUNNING = 0, /**< It has more to do. */
     FUSESIM_GUEST_EXITED = 1,  /**< It ended by itself. */
     FUSESIM_GUEST_KILLED = 2,  /**< A fault or a signal ended it. */
-    FUSESIM_GUEST_REFUSED = 3, /**< It needs something that is not simulated. */
+    FUSESIM_GUEST_REFUSED =
+        3, /**< It needs what is not simulated, or memory that the host lacks. */
     FUSESIM_GUEST_LIMITED = 4, /**< It reached `guest_instructions` or `guest_memory_bytes`. */
 } fusesim_guest_state;
 
@@ -178,7 +179,8 @@ FUSESIM_API fusesim_status fusesim_guest_load(fusesim_guest *guest, const char *
  * @param core_count How many.
  * @param most_instructions A bound for this call, or `UINT64_MAX`.
  * @return ::FUSESIM_OK; ::FUSESIM_ERROR_UNSUPPORTED when the guest is refused;
- *         ::FUSESIM_ERROR_ARGUMENT, ::FUSESIM_ERROR_STATE or a core's failure.
+ *         ::FUSESIM_ERROR_MEMORY, after which it cannot go on; ::FUSESIM_ERROR_ARGUMENT,
+ *         ::FUSESIM_ERROR_STATE or a core's failure.
  */
 FUSESIM_API fusesim_status fusesim_guest_run(fusesim_guest *guest, fusesim_core *const *cores,
                                              size_t core_count, uint64_t most_instructions);

@@ -18,7 +18,7 @@ void use_rules(struct transcript *transcript, const struct bench *bench)
     const char *text = NULL;
     const char *notes = NULL;
     if (STEP(caif_rules_create(&rules)) && STEP(caif_rules_load(rules, "inputs/mine.rules:mine")) &&
-        STEP(caif_rules_parse(rules, bench->input.text, bench->input.bytes, "mine")) &&
+        STEP(caif_rules_parse(rules, "mine", bench->input.text, bench->input.bytes)) &&
         STEP(caif_rules_show(rules, &text))) {
         note(transcript, "%s", text);
         if (STEP(caif_rules_export(rules, &text, &notes))) {
@@ -42,7 +42,7 @@ void train_hints(struct transcript *transcript, const struct bench *bench)
         STEP(caif_hints_show(hints, &text))) {
         note(transcript, "%s", text);
         caif_hint_score score = {.size = sizeof score};
-        for (size_t index = 0; caif_hints_score(hints, index, &score) == CAIF_OK; index++) {
+        for (size_t index = 0; caif_hints_get_score(hints, index, &score) == CAIF_OK; index++) {
             note(transcript, "%s %" PRIu64 " %g\n", score.predictor, score.sites, score.site_brier);
         }
     }
@@ -56,7 +56,7 @@ void schedule_assembly(struct transcript *transcript, const struct bench *bench)
     if (STEP(caif_assembly_create(bench->options, &assembly)) &&
         STEP(caif_assembly_vouch(assembly, "kernel", CAIF_FACT_NO_VOLATILE)) &&
         STEP(caif_assembly_schedule(assembly, "kernel.s", bench->input.text, bench->input.bytes)) &&
-        STEP(caif_assembly_totals(assembly, &counts))) {
+        STEP(caif_assembly_get_counts(assembly, &counts))) {
         promise(transcript, !caif_assembly_warning(assembly, 0), "there is no warning");
         note(transcript, "%spairs %" PRIu64 " to %" PRIu64 "\n", caif_assembly_text(assembly, NULL),
              counts.pairs_before, counts.pairs_after);
@@ -90,7 +90,7 @@ void solve_exactly(struct transcript *transcript, const struct bench *bench)
     caif_exact_function function = {.size = sizeof function};
     if (STEP(caif_assembly_create(bench->options, &assembly)) &&
         STEP(caif_exact_create(assembly, &exact)) && STEP(caif_exact_choose(exact, "kernel")) &&
-        STEP(caif_exact_count(exact, "kernel", runs, 2)) &&
+        STEP(caif_exact_add_runs(exact, "kernel", runs, 2)) &&
         ONCE(caif_exact_solve(exact, "kernel.s", bench->input.text, bench->input.bytes)) &&
         STEP(caif_exact_get_function(exact, 0, &function))) {
         promise(transcript, function.work > 0, "the solver has run");

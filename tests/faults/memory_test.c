@@ -1,6 +1,5 @@
 /* Fails each allocation of each job in turn: that one alone, and all from that one on. */
 #include <dirent.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "faults/job.h"
@@ -65,11 +64,9 @@ static void fail_each_allocation(const struct job *job, bool keeps_failing)
     int descriptors = count_descriptors();
 
     size_t reports = 0;
-    size_t number = 1;
-    for (; run_failing(job, number, keeps_failing); number++) {
+    for (size_t number = 1; run_failing(job, number, keeps_failing); number++) {
         reports += actual.status == memory_status;
     }
-    printf("%s: %zu allocations, %zu reported\n", job->name, number - 1, reports);
     ck_assert_uint_gt(reports, 0);
     ck_assert_int_eq(count_descriptors(), descriptors);
 }

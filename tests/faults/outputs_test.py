@@ -47,8 +47,9 @@ COMPILATIONS = [
     "caif-cc -O2 -c SOURCE -o other -fcaif-remarks=OUT",
     "caif-cc -O2 -c SOURCE -o OUT -fcaif-remarks=other",
     "caif-cc -O2 -c SOURCE -o separate -fcaif-exact=all -fcaif-exact-json=OUT",
-    "riscv64-linux-gnu-gcc -wrapper caif-wrap -O2 -S SOURCE -o OUT",
 ]
+# GCC itself deletes the old output of a compilation that fails.
+WRAPPED = "riscv64-linux-gnu-gcc -wrapper caif-wrap -O2 -S SOURCE -o OUT"
 
 PRINTS = [
     "caif --help", "caif --version", "caif opt --help", "caif options",
@@ -90,13 +91,13 @@ class OutputsTest(CommandTest):
 
     def test_a_full_device_is_reported(self):
         (self.directory / "full").symlink_to("/dev/full")
-        for line in FILES + COMPILATIONS:
+        for line in [*FILES, *COMPILATIONS, WRAPPED]:
             self.check(line.replace("OUT", "full"), "full[':]", errno.ENOSPC)
 
     def test_a_closed_pipe_is_reported(self):
         pipe = self.closed_pipe()
         (self.directory / "pipe").symlink_to(f"/proc/self/fd/{pipe}")
-        for line in FILES + COMPILATIONS:
+        for line in [*FILES, *COMPILATIONS, WRAPPED]:
             self.check(line.replace("OUT", "pipe"), "pipe[':]", errno.EPIPE, pass_fds=[pipe])
 
     def test_a_size_limit_is_reported_and_spares_the_old_files(self):
@@ -107,6 +108,7 @@ class OutputsTest(CommandTest):
     def test_a_size_limit_on_temporary_files_is_reported_and_spares_the_old_files(self):
         for line in COMPILATIONS:
             self.check(line.replace("OUT", "old"), "", errno.EFBIG, preexec_fn=limit_file_size)
+        self.check(WRAPPED.replace("OUT", "new"), "", errno.EFBIG, preexec_fn=limit_file_size)
 
     def test_a_size_limit_that_a_later_stage_meets_is_reported(self):
         self.write("large.c", "char bytes[1 << 20] = {1}; int main(void) { return *bytes; }")

@@ -89,7 +89,7 @@ void hoist_pairs(struct transcript *transcript, const struct bench *bench)
 static bool edit_plan(struct transcript *transcript, caif_plan *plan)
 {
     caif_step step = {.size = sizeof step};
-    return STEP(caif_plan_get(plan, 0, &step)) &&
+    return STEP(caif_plan_get_step(plan, 0, &step)) &&
            STEP(caif_plan_set_action(plan, 0, CAIF_ACTION_LEAVE, NULL)) &&
            STEP(caif_plan_add(plan, step.head, step.tail, CAIF_ACTION_PACK, NULL));
 }

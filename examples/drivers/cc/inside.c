@@ -35,7 +35,8 @@ static const char *const lasting_options[] = {
 };
 
 static entry_point *clang_main;
-static FILE *captured; /* Takes stdout and stderr while it is open. */
+static FILE *captured;    /* Takes stdout and stderr while it is open. */
+static int write_failure; /* The error number of the last write that failed. */
 
 /* LLVM does not buffer stderr, and -### would make a system call for each of 9,000 letters. */
 /* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name) */
@@ -45,14 +46,25 @@ __attribute__((visibility("default"))) ssize_t write(int descriptor, const void 
         fwrite(bytes, 1, size, captured); /* Closing it reports any failure. */
         return (ssize_t)size;
     }
-    return syscall(SYS_write, descriptor, bytes, size);
+
+    ssize_t written = syscall(SYS_write, descriptor, bytes, size);
+    if (written < 0 && errno != EINTR && errno != EAGAIN) {
+        write_failure = errno;
+    }
+    return written;
 }
 
 /* Clang ends the process on a fatal error, and its last words must not be lost in silence. */
 static void report_early_exit(void)
 {
-    if (captured) {
-        captured = NULL;
+    if (!captured) {
+        return;
+    }
+
+    captured = NULL;
+    if (write_failure != 0) {
+        message_error("clang cannot write a temporary file: %s", strerror(write_failure));
+    } else {
         message_error("clang gave up; -v shows why");
     }
 }
