@@ -75,7 +75,7 @@ void schedule_encoded(struct transcript *transcript, const struct bench *bench)
     if (STEP(caif_block_create(bench->options, &block)) &&
         STEP(caif_block_schedule(block, &input, &result))) {
         note(transcript, "pairs %zu to %zu\n", result.pairs_before, result.pairs_after);
-        for (size_t index = 0; index < sizeof encodings; index++) {
+        for (size_t index = 0; index < input.code_bytes; index++) {
             note(transcript, "%02x", result.code[index]);
         }
     }

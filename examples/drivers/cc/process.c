@@ -115,6 +115,20 @@ static bool wait_for(pid_t child, const char *program)
     return WEXITSTATUS(status) == 0;
 }
 
+/* A tool that cannot write its messages has no way to say so. Adding a terminator finds out. */
+static void report_if_full(const char *log)
+{
+    int descriptor = open(log, O_WRONLY | O_APPEND | O_CLOEXEC);
+    if (descriptor < 0) {
+        return;
+    }
+
+    if (write(descriptor, "", 1) < 0) {
+        message_error("cannot write '%s': %s", log, strerror(errno));
+    }
+    close(descriptor);
+}
+
 bool process_capture(const struct workspace *workspace, const struct command *command,
                      const char *log)
 {
@@ -132,7 +146,12 @@ bool process_capture(const struct workspace *workspace, const struct command *co
     if (error) {
         return message_error("cannot run '%s': %s", command->words[0], strerror(error));
     }
-    return wait_for(child, command->words[0]);
+
+    succeeded = wait_for(child, command->words[0]);
+    if (!succeeded && log) {
+        report_if_full(log);
+    }
+    return succeeded;
 }
 
 bool process_run(const struct workspace *workspace, const struct command *command)
