@@ -25,8 +25,7 @@ typedef enum fusesim_guest_state FUSESIM_ENUM_BASE {
     FUSESIM_GUEST_RUNNING = 0, /**< It has more to do. */
     FUSESIM_GUEST_EXITED = 1,  /**< It ended by itself. */
     FUSESIM_GUEST_KILLED = 2,  /**< A fault or a signal ended it. */
-    FUSESIM_GUEST_REFUSED =
-        3, /**< It needs what is not simulated, or memory that the host lacks. */
+    FUSESIM_GUEST_REFUSED = 3, /**< It needs what is not simulated, or more host memory. */
     FUSESIM_GUEST_LIMITED = 4, /**< It reached `guest_instructions` or `guest_memory_bytes`. */
 } fusesim_guest_state;
 
