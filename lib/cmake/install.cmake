@@ -63,7 +63,7 @@ endif()
 if(TARGET caif-hosted)
     caif_install_library(caif-hosted PACKAGE caif
         DESCRIPTION "Instruction fusion for RISC-V, for hosts with their own LLVM"
-        STATIC_FLAGS -lstdc++ -lm)
+        STATIC_FLAGS -lstdc++ -lm -ldl)
 endif()
 
 install(DIRECTORY include/fusesim TYPE INCLUDE COMPONENT libfusesim-dev)

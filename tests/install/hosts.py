@@ -76,10 +76,22 @@ class HostTest(CommandTest):
         for compiler, processes in (("caif-cc", "0"), ("caif-c++", "1")):
             self.output(folder / compiler, "-O2", "-x", "c", "kernel.c", "-o", "fused",
                         env={**self.environment, "CAIF_PROCESSES": processes})
-            run = self.succeed(folder / "fusesim", "run", "--json", "run.json", "fused")
+            self.check_fused(folder / "fusesim")
+
+    def check_plugin(self, prefix):
+        plugin, = prefix.rglob("caif/caif-plugin.so")
+        self.succeed(*CLANG, f"-fpass-plugin={plugin}", "-fuse-ld=lld", "-static", "kernel.c",
+                     "-o", "fused")
+        self.check_fused(prefix / "bin/fusesim")
+
+    def check_fused(self, simulator):
+        self.build_stock()
+        pairs = {}
+        for program in ("stock", "fused"):
+            run = self.succeed(simulator, "run", "--json", "run.json", program)
             self.assertEqual(run.stdout, f"{SUM}\n")
-            pairs = json.loads(self.read("run.json"))["pairs"]
-            self.assertGreater(pairs["sbr_contiguous"], LEAST_NEW_PAIRS)
+            pairs[program] = json.loads(self.read("run.json"))["pairs"]["sbr_contiguous"]
+        self.assertGreater(pairs["fused"] - pairs["stock"], LEAST_NEW_PAIRS)
 
     def check_pkg_config(self, prefix):
         """The hosts as C with the shared libraries, and as C++ with the static ones."""

@@ -2,10 +2,11 @@
 import os
 import pathlib
 import re
+import shlex
 import subprocess
 import tempfile
 
-from harness.commands import BUILD, ROOT
+from harness.commands import BUILD, LLVM, ROOT
 from install.hosts import CONSUMER, HostTest, library_folder
 
 
@@ -26,6 +27,25 @@ class PrefixTest(HostTest):
 
     def test_hosts_build_through_find_package(self):
         self.check_find_package(self.prefix)
+
+    def test_stock_clang_loads_the_plugin(self):
+        if not (BUILD / "lib/caif-plugin.so").exists():
+            self.skipTest("the plugin was not built")
+        self.check_plugin(self.prefix)
+
+    def test_a_host_of_libcaif_hosted_brings_its_own_llvm(self):
+        libraries = library_folder(self.prefix)
+        self.environment["PKG_CONFIG_PATH"] = str(libraries / "pkgconfig")
+        ours = self.output("pkg-config", "--cflags", "--libs", "caif-hosted")
+        self.assertNotIn("LLVM", ours)
+        llvm = self.output(LLVM / "llvm-config", "--cppflags", "--ldflags", "--libs")
+        self.succeed("cc", CONSUMER / "optimize.c", *shlex.split(f"{ours} {llvm}"),
+                     f"-Wl,-rpath,{libraries}", "-o", "optimize")
+
+        self.build_stock()
+        self.output("./optimize", "stock.bc", "fused.bc")
+        self.link("fused.bc", "fused")
+        self.check_fused(self.prefix / "bin/fusesim")
 
     def test_only_libcaif_needs_llvm_to_be_found(self):
         command = ("cmake", "-S", CONSUMER, "-B", "hosts", f"-DCMAKE_PREFIX_PATH={self.prefix}",

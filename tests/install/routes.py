@@ -138,6 +138,9 @@ class DebianTest(HostTest):
     def test_the_commands_run_from_their_packages(self):
         self.check_commands(self.unpack("caif", "fusesim") / "bin")
 
+    def test_the_plugin_runs_from_its_package(self):
+        self.check_plugin(self.unpack("caif-plugin", "fusesim"))
+
     def test_hosts_build_from_the_development_packages(self):
         prefix = self.unpack("libcaif-dev", "libfusesim-dev")
         self.check_pkg_config(prefix)
@@ -155,8 +158,10 @@ class DebianTest(HostTest):
                               "g++-riscv64-linux-gnu", "libc6-dev-riscv64-cross"},
                              self.needs("caif"))
 
-    def test_each_library_triggers_ldconfig(self):
-        for name in ("libcaif1", "libcaif-machine1", "libfusesim1"):
+    def test_each_library_triggers_ldconfig_and_declares_its_soname(self):
+        for name in ("libcaif1", "libcaif-hosted1", "libcaif-machine1", "libfusesim1"):
+            self.assertRegex(self.output("dpkg-deb", "--info", self.packages[name], "shlibs"),
+                             rf"^{name[:-1]} 1 {name} \(>= ")
             self.assertEqual(self.output("dpkg-deb", "--info", self.packages[name], "triggers"),
                              "activate-noawait ldconfig\n")
 
