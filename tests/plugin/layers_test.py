@@ -2,10 +2,11 @@
 import json
 
 from harness.commands import CAIF, FUSESIM, ROOT, CommandTest
-from rig import CLANG, LINK, LOAD
+from rig import CLANG, LINK, LOAD, MAJOR
 
 WORKLOADS = ROOT / "examples" / "workloads"
 COMPILE = (*CLANG, "-O3", "-gline-tables-only", "-I", WORKLOADS)
+GENERATE = (*CLANG, "-O3", "-Xclang", "-disable-llvm-passes", "-c")
 
 
 class Layers(CommandTest):
@@ -18,14 +19,20 @@ class Layers(CommandTest):
         return remarks.count("Packed"), remarks.count("Clustered"), sum(executed.values()), output
 
     def by_plugin(self, source):
-        self.output(*COMPILE, *LOAD, "-c", source, "-o", "plugin.o",
-                    "-foptimization-record-file=plugin.yaml", "-foptimization-record-passes=caif")
+        command = (*COMPILE, *LOAD, source, "-foptimization-record-file=plugin.yaml",
+                   "-foptimization-record-passes=caif")
+        if MAJOR >= 22:
+            self.output(*command, "-c", "-o", "plugin.o")
+        else:
+            # caif opt's output loses the order of uses, which breaks the back end's ties.
+            self.output(*command, "-S", "-emit-llvm", "-o", "plugin.ll")
+            self.output(*GENERATE, "plugin.ll", "-o", "plugin.o")
         return self.measure("plugin")
 
     def by_caif_opt(self, source):
         self.output(*COMPILE, "-c", "-emit-llvm", source, "-o", "stock.bc")
         self.output(CAIF, "opt", "--remarks", "opt.yaml", "stock.bc", "-o", "opt.bc")
-        self.output(*CLANG, "-O3", "-Xclang", "-disable-llvm-passes", "-c", "opt.bc", "-o", "opt.o")
+        self.output(*GENERATE, "opt.bc", "-o", "opt.o")
         return self.measure("opt")
 
     def test_the_pairs_made_and_executed_and_the_output_are_the_same(self):
