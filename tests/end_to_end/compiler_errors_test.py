@@ -6,6 +6,20 @@ import subprocess
 from harness.commands import CC, HANG_SECONDS, CommandTest
 from samples import HELLO, KERNEL, LLVM_MAJOR
 
+FLAGGED_CALLS = """
+void old(void) __attribute__((warning("outdated")));
+void bad(void) __attribute__((error("never")));
+void f(int x) {
+    if (x) old();
+    if (x != x + 0) bad();
+#ifdef FATAL
+    bad();
+#endif
+}
+#pragma clang diagnostic ignored "-Wattribute-warning"
+void excused(void) { old(); }
+"""
+
 
 class Failures(CommandTest):
     def setUp(self):
@@ -81,6 +95,28 @@ class Failures(CommandTest):
                            "a.c").stderr
         for warning in ("unused variable", "'-Wbogus'", "'-O9'", "stack frame size", "-lm: "):
             self.assertEqual(log.count(warning), 1, log)
+
+    def test_flagged_calls_are_reported_as_clang_alone_reports_them(self):
+        self.write("a.c", FLAGGED_CALLS)
+        for flags, code, count in (((), 0, 1), (("-S", "-g"), 0, 1), (("-DFATAL",), 1, 2),
+                                   (("-Werror",), 1, 1), (("-Wno-attribute-warning",), 0, 0),
+                                   (("-Werror", "-Wno-error=attribute-warning"), 0, 1)):
+            with self.subTest(flags):
+                ours = self.attempt(CC, "-O2", "-c", "a.c", *flags)
+                clangs = self.attempt(CC, "-O2", "-c", "a.c", *flags, "-fcaif=off")
+                self.assertEqual((ours.returncode, ours.stderr), (code, clangs.stderr))
+                self.assertEqual(ours.stderr.count("declared with"), count)
+
+    def test_a_flagged_call_repeats_no_other_warning(self):
+        self.write("a.c", "#warning noise\n" + FLAGGED_CALLS)
+        self.assertEqual(self.succeed(CC, "-O2", "-c", "a.c").stderr.count("warning: noise"), 1)
+
+    def test_a_flagged_call_in_a_pipe_fails_without_quoting_bitcode(self):
+        result = self.attempt(CC, "-O2", "-DFATAL", "-c", "-xc", "-", "-o", "out",
+                              input=FLAGGED_CALLS)
+        self.assertEqual(result.returncode, 1)
+        self.assertIn("'error' attribute: never", result.stderr)
+        self.assertNotIn(" | ", result.stderr)
 
     def test_unwritable_outputs_are_reported(self):
         for path, reason in (("/dev/full", "No space left"), ("absent/a.o", "No such file"),

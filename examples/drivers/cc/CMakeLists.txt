@@ -7,8 +7,8 @@ if(NOT CAIF_HAS_LIBCAIF)
 endif()
 
 add_library(caif_compiler_driver OBJECT
-    archive.c assembler.c build.c compile.c dependencies.c driver.c exact.c facts.c front_end.c
-    fusion.c link.c merged.c plan.c relink.c request.c screen.c startup.c)
+    archive.c assembler.c build.c compile.c dependencies.c driver.c exact.c facts.c flagged.c
+    front_end.c fusion.c link.c merged.c plan.c relink.c request.c screen.c startup.c)
 target_link_libraries(caif_compiler_driver
     PUBLIC caif_driver_jobs caif_driver_scheduling caif_driver_solving caif_driver_ir)
 

@@ -11,6 +11,7 @@
 
 #include "cc/assembler.h"
 #include "cc/facts.h"
+#include "cc/flagged.h"
 #include "cc/front_end.h"
 #include "cc/fusion.h"
 #include "cc/job.h"
@@ -95,6 +96,8 @@ static bool run_back_end(const struct compilation *compilation, const struct com
     command_extend(&stage, job);
     front_end_skip(&stage, bitcode);
     command_insert(&stage, JOB_FIRST_OPTION, "-disable-llvm-passes");
+    command_insert(&stage, JOB_FIRST_OPTION,
+                   "-fno-caret-diagnostics");          /* It would quote bitcode. */
     command_remove_all(&stage, "-opt-record-file", 2); /* The optimiser has written it. */
 
     bool done = job_run_into(compilation->workspace, &stage, code);
@@ -240,6 +243,10 @@ bool compile_with_caif(const struct workspace *workspace, const struct command *
     LLVMModuleRef module = fusion_enable_features(&fusing, request->pipeline.options)
                                ? run_front_end(workspace, &fusing, &request->pipeline)
                                : NULL;
+    if (module && !flagged_report(workspace, &fusing, module)) {
+        module_destroy(module);
+        module = NULL;
+    }
     bool done = module && compile_module(workspace, &fusing, request, module);
     command_destroy(&fusing);
     return done;

@@ -30,7 +30,7 @@ static const char *const undivided_options[] = {
     "-fsanitize=*",         "-fembed-bitcode=*",    NULL,
 };
 
-void front_end_skip(struct command *job, const char *bitcode)
+void front_end_drop_reports(struct command *job)
 {
     for (size_t index = 0; index < sizeof first_stage_options / sizeof *first_stage_options;
          index++) {
@@ -43,6 +43,11 @@ void front_end_skip(struct command *job, const char *bitcode)
     if (level && strtol(job->words[level] + strlen("-O"), NULL, 10) > 3) {
         command_replace(job, level, "-O3");
     }
+}
+
+void front_end_skip(struct command *job, const char *bitcode)
+{
+    front_end_drop_reports(job);
 
     /* Without the source, no pragma or system header can silence the optimiser's warnings. */
     size_t language = command_find(job, "-x");

@@ -9,6 +9,9 @@
 bool front_end_run(const struct workspace *workspace, const struct command *job,
                    const struct pipeline *pipeline, const char *result);
 
+/* Takes from a job what only its first stage should print or write. */
+void front_end_drop_reports(struct command *job);
+
 /* Turns a job into a later stage of itself, which reads `bitcode`. */
 void front_end_skip(struct command *job, const char *bitcode);
 
