@@ -69,9 +69,23 @@ static void trace(struct finder *finder, const struct cfg_node *header, struct l
     }
 }
 
+/* Gives each loop its depth, and returns the greatest. */
+static unsigned measure_depths(const struct finder *finder)
+{
+    const struct cfg *cfg = &finder->loops->cfg;
+    unsigned deepest = 0;
+    for (size_t order = 0; order < cfg->count; order++) {
+        struct loop *loop = finder->owners[order];
+        if (loop && loop->header == cfg->nodes[order]->block) {
+            loop->depth = loop->parent ? loop->parent->depth + 1 : 1;
+            deepest = max_u64(deepest, loop->depth);
+        }
+    }
+    return deepest;
+}
+
 static bool record_loop(const struct finder *finder, struct loop *loop)
 {
-    loop->depth = loop->parent ? loop->parent->depth + 1 : 1;
     return VECTOR_PUSH(finder->arena, &finder->loops->all, loop) &&
            (!loop->parent || VECTOR_PUSH(finder->arena, &loop->parent->children, loop));
 }
@@ -129,7 +143,7 @@ bool loops_find(struct loops *loops, struct arena *arena, LLVMValueRef function)
             trace(&finder, cfg->nodes[order], loop);
         }
     }
-    return record(&finder);
+    return measure_depths(&finder) > LOOPS_DEEPEST || record(&finder);
 }
 
 struct loop *loops_around(const struct loops *loops, LLVMBasicBlockRef block)

@@ -13,6 +13,10 @@
 #include "support/map.h"
 #include "support/vector.h"
 
+enum {
+    LOOPS_DEEPEST = 256 /* A block is listed in every loop around it, which takes quadratic room. */
+};
+
 struct loop {
     LLVMBasicBlockRef header;
     LLVMBasicBlockRef latch;          /* Where the back edge starts; NULL if there are several. */
@@ -32,7 +36,10 @@ struct loops {
     struct map by_block;
 };
 
-/* Fills `loops`, which lives in `arena`. False when memory runs out. */
+/*
+ * Fills `loops`, which lives in `arena`. False when memory runs out. If some nest is deeper than
+ * LOOPS_DEEPEST, it lists no loop at all, as if every cycle were irreducible.
+ */
 bool loops_find(struct loops *loops, struct arena *arena, LLVMValueRef function);
 
 /* The innermost loop that holds a block; or NULL. */

@@ -95,7 +95,7 @@ class Depths(CommandTest):
                      "%s = add i64 %a, %b\nret i64 %s\n")
 
     def test_a_deep_nest_of_loops(self):
-        depth = 300
+        depth = 1500
         heads = "".join(f"h{n}: br label %h{n + 1}\n" for n in range(depth))
         latches = "".join(f"l{n + 1}: br i1 %c, label %h{n}, label %l{n}\n" for n in range(depth))
         self.analyze(f"br label %h0\n{heads}h{depth}: %a = load i64, ptr %p0\n"

@@ -1,5 +1,6 @@
 /* Dominators and loop trees, on graphs small enough to work out by hand. */
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "harness/ir.h"
@@ -115,8 +116,37 @@ START_TEST(natural_loops_form_a_tree)
     ir_dispose(module);
 }
 
+static const struct {
+    int depth;
+    size_t loop_count;
+} nests[] = {{256, 256}, {257, 0}};
+
+START_TEST(a_nest_past_the_limit_is_not_described)
+{
+    char *body;
+    size_t body_bytes;
+    FILE *stream = open_memstream(&body, &body_bytes);
+    for (int level = 0; level < nests[_i].depth; level++) {
+        fprintf(stream, "h%d: br label %%h%d\n", level, level + 1);
+        fprintf(stream, "l%d: br i1 %%x, label %%h%d, label %%l%d\n", level + 1, level, level);
+    }
+    fprintf(stream, "h%d: br label %%l%d\n", nests[_i].depth, nests[_i].depth);
+    ck_assert_int_eq(fclose(stream), 0);
+    LLVMModuleRef module =
+        ir_parse_format("define void @nest(i1 %%x) { br label %%h0 %s l0: ret void }", body);
+    free(body);
+
+    struct arena arena = {0};
+    struct loops loops;
+    ck_assert(loops_find(&loops, &arena, ir_find(module, "nest")));
+    ck_assert_uint_eq(loops.all.count, nests[_i].loop_count);
+    arena_release(&arena);
+    ir_dispose(module);
+}
+
 void add_tests(TCase *tests)
 {
     add_table_test(tests, each_reachable_block_gets_its_immediate_dominator, graphs);
     add_table_test(tests, natural_loops_form_a_tree, graphs);
+    add_table_test(tests, a_nest_past_the_limit_is_not_described, nests);
 }
