@@ -1,3 +1,10 @@
+# Objects are merged by GNU ld. For clang CMake may pick an lld that is too old to merge groups.
+set(CAIF_GNU_LINKER ${CMAKE_LINKER})
+if(CMAKE_LINKER MATCHES "lld[^/]*$")
+    execute_process(COMMAND ${CMAKE_C_COMPILER} -print-prog-name=ld.bfd
+                    OUTPUT_VARIABLE CAIF_GNU_LINKER OUTPUT_STRIP_TRAILING_WHITESPACE)
+endif()
+
 # caif_add_library(NAME ALIAS alias OBJECTS target... [LINK library...] [PRIVATE_LINK library...]
 #                  VERSION_SCRIPT file)
 #
@@ -20,7 +27,7 @@ function(caif_add_library name)
     # local: a host's own arena_allocate must not collide with ours.
     set(merged ${CMAKE_CURRENT_BINARY_DIR}/${name}.o)
     add_custom_command(OUTPUT ${merged}
-        COMMAND ${CMAKE_LINKER} -r -o ${merged} ${objects}
+        COMMAND ${CAIF_GNU_LINKER} -r -o ${merged} ${objects}
         COMMAND ${CMAKE_OBJCOPY} --localize-hidden ${merged}
         DEPENDS ${library_OBJECTS} ${objects}
         COMMAND_EXPAND_LISTS VERBATIM)

@@ -7,6 +7,7 @@ option(CAIF_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(CAIF_BUILD_PYTHON "Lay out the Python packages in the build folder" ${PROJECT_IS_TOP_LEVEL})
 option(CAIF_INSTALL "Make the rules that install and package" ${PROJECT_IS_TOP_LEVEL})
 option(CAIF_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+option(CAIF_COVERAGE "Count the lines that run, for gcov" OFF)
 set(CAIF_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 # Appends what is missing of CaDiCaL, and of the C++ library that it needs, to the list `lacks`.

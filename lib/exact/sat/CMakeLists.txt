@@ -12,7 +12,7 @@ list(TRANSFORM entries PREPEND --undefined=ccadical_ OUTPUT_VARIABLE wanted)
 list(TRANSFORM entries PREPEND --keep-global-symbol=ccadical_ OUTPUT_VARIABLE shown)
 set(merged ${CMAKE_CURRENT_BINARY_DIR}/merged.o)
 execute_process(
-    COMMAND ${CMAKE_LINKER} -r --force-group-allocation ${wanted} -o ${merged}
+    COMMAND ${CAIF_GNU_LINKER} -r --force-group-allocation ${wanted} -o ${merged}
             ${CAIF_CADICAL_ARCHIVE}
     COMMAND_ERROR_IS_FATAL ANY)
 execute_process(

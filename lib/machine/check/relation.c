@@ -59,7 +59,7 @@ void twins_assume(struct twins *twins, const struct relation *relation)
 /* Two members stay together if they were together, and have one root and their old distance. */
 static struct term class_key(const struct relation *relation, size_t member, struct value value)
 {
-    struct term key = {.operands = {{value.root}}};
+    struct term key = {.operands = {{.root = value.root}}};
     if (relation->is_reached) {
         const struct membership *known = &relation->members[member];
         key.operands[1] = (struct value){known->leader, value.offset - known->offset};
