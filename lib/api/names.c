@@ -1,3 +1,4 @@
+/* The public call that keeps identifiers for the hints. */
 #include "caif/names.h"
 
 #include "ir/version.h"

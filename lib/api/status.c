@@ -1,3 +1,4 @@
+/* libcaif's version, and the text of each status. */
 #include "caif/status.h"
 
 #include <stddef.h>

@@ -39,6 +39,7 @@ target_sources(caif_objects PRIVATE
     loop/unroll.c
     loop/unwrap.c
     loop/version.c
+    loop/version_cost.c
     loop/widen.c
     matched.c
     matching.c

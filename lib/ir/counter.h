@@ -71,6 +71,9 @@ uint64_t counter_constant_trips(const struct ir_module *ir, const struct counter
 /* A bound on how often the body runs, from types and masks, for cost models; or UINT64_MAX. */
 uint64_t counter_most_trips(const struct ir_module *ir, const struct counter *counter);
 
+/* A loop's constant trip count; failing that `guess`, cut down to what a counter allows. */
+double counter_refine_trips(const struct ir_module *ir, const struct loop *loop, double guess);
+
 /*
  * Builds the number of back edges taken from `start`: an unsigned integer as wide as the bound, and
  * never poison. The body runs once more, which may not fit. Nothing divides by a variable.

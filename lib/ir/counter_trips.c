@@ -146,3 +146,13 @@ uint64_t counter_most_trips(const struct ir_module *ir, const struct counter *co
     uint64_t extra = (uint64_t)(!is_direct || counter->lead != counter->step) + !stops_short;
     return steps > UINT64_MAX - extra ? UINT64_MAX : max_u64(1, steps + extra);
 }
+
+double counter_refine_trips(const struct ir_module *ir, const struct loop *loop, double guess)
+{
+    struct counter counter;
+    if (!counter_find(ir, loop, &counter)) {
+        return guess;
+    }
+    double most = (double)counter_most_trips(ir, &counter);
+    return most < guess || counter_constant_trips(ir, &counter) ? most : guess;
+}

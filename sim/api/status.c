@@ -1,3 +1,4 @@
+/* libfusesim's version, and the text of each status. */
 #include "fusesim/status.h"
 
 const char *fusesim_status_text(fusesim_status status)

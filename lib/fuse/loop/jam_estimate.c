@@ -70,14 +70,7 @@ static double larger(double left, double right)
 double jam_expected_trips(const struct ir_module *ir, const struct frequencies *frequencies,
                           const struct loop *loop)
 {
-    double trips = frequency_trips(frequencies, loop->header);
-    struct counter counter;
-    if (!counter_find(ir, loop, &counter)) {
-        return trips;
-    }
-    uint64_t constant = counter_constant_trips(ir, &counter);
-    double most = (double)counter_most_trips(ir, &counter);
-    return constant ? (double)constant : (most < trips ? most : trips);
+    return counter_refine_trips(ir, loop, frequency_trips(frequencies, loop->header));
 }
 
 /* How often the body of a loop runs in one iteration of the root. */

@@ -10,6 +10,7 @@
 #include "fuse/loop/growth.h"
 #include "fuse/loop/proposal.h"
 #include "fuse/loop/unwrap.h"
+#include "fuse/loop/version_cost.h"
 #include "ir/copy.h"
 #include "ir/counter.h"
 #include "ir/isolate.h"
@@ -17,15 +18,6 @@
 #include "ir/weights.h"
 
 enum {
-    MOST_TESTS = 12,
-    MOST_TESTS_FORCED = 64,
-    CHECK_INSTRUCTIONS = 6, /* For the trip count and the branch. */
-    TEST_INSTRUCTIONS = 6,
-    FEWEST_TRIPS = 4,
-    ORDINARY_TRIPS = 8,         /* Outside kernels, most loops of unknown length are short. */
-    INSTRUCTIONS_PER_GAIN = 16, /* A larger loop would not feel one pair. */
-    PAYBACK = 2,                /* How many times over a run of the loop must repay its check. */
-    ROOM_FOR_COPIES = 2,
     FAST_PATH_WEIGHT = 127,
 };
 
@@ -65,62 +57,6 @@ static caif_reason refusal(const struct job *job, const struct loop *loop)
     return is_copyable ? CAIF_REASON_NONE : CAIF_REASON_LOOP_NOT_COPYABLE;
 }
 
-static double expected_trips(const struct versioner *versioner, const struct loop *loop,
-                             bool is_kernel)
-{
-    double trips = frequency_trips(&versioner->frequencies, loop->header);
-    if (!is_kernel && trips > ORDINARY_TRIPS) {
-        trips = ORDINARY_TRIPS;
-    }
-    struct counter counter;
-    if (!counter_find(versioner->job->ir, loop, &counter)) {
-        return trips;
-    }
-    double most = (double)counter_most_trips(versioner->job->ir, &counter);
-    return most < trips || counter_constant_trips(versioner->job->ir, &counter) ? most : trips;
-}
-
-static uint64_t check_size(const struct proposal *proposal)
-{
-    return CHECK_INSTRUCTIONS + TEST_INSTRUCTIONS * proposal_test_count(proposal);
-}
-
-static bool repays_check(const struct versioner *versioner, const struct proposal *proposal)
-{
-    bool is_kernel = growth_is_kernel(versioner->job, &versioner->frequencies, proposal->loop);
-    double saved = proposal->gain;
-    const struct loop *outside = proposal->dependences.nest.root->parent;
-    for (const struct loop *loop = proposal->loop; loop != outside; loop = loop->parent) {
-        saved *= expected_trips(versioner, loop, is_kernel);
-    }
-    return expected_trips(versioner, proposal->loop, is_kernel) >= FEWEST_TRIPS &&
-           saved >= PAYBACK * (double)check_size(proposal);
-}
-
-/* Profitability. */
-static caif_reason reason_against(const struct versioner *versioner,
-                                  const struct proposal *proposal)
-{
-    size_t tests = proposal_test_count(proposal);
-    bool weighs_costs = versioner->job->settings->cost_model;
-    if (tests > (weighs_costs ? MOST_TESTS : MOST_TESTS_FORCED)) {
-        return CAIF_REASON_TOO_MANY_CHECKS;
-    }
-    if (!weighs_costs) {
-        return tests > 0 ? CAIF_REASON_NONE : CAIF_REASON_UNCHECKABLE;
-    }
-    if (proposal->dependences.has_other_effects) {
-        return CAIF_REASON_LOOP_NO_GAIN;
-    }
-    if (tests == 0) {
-        return proposal->is_checkable ? CAIF_REASON_LOOP_NO_GAIN : CAIF_REASON_UNCHECKABLE;
-    }
-    if ((uint64_t)proposal->gain * INSTRUCTIONS_PER_GAIN < growth_size(proposal->loop)) {
-        return CAIF_REASON_LOOP_NO_GAIN;
-    }
-    return repays_check(versioner, proposal) ? CAIF_REASON_NONE : CAIF_REASON_LOOP_SHORT;
-}
-
 static void report(const struct job *job, const struct loop *loop, caif_reason reason)
 {
     bool is_missed = reason != CAIF_REASON_NONE;
@@ -132,27 +68,6 @@ static void report(const struct job *job, const struct loop *loop, caif_reason r
         .reason = reason,
     };
     remarks_add(&job->report->remarks, &remark);
-}
-
-static uint64_t added_size(const struct proposal *proposal)
-{
-    return growth_size(proposal->loop) + check_size(proposal);
-}
-
-static caif_reason judge(const struct versioner *versioner, const struct proposal *proposal)
-{
-    const struct job *job = versioner->job;
-    caif_reason reason = growth_refusal(job, &versioner->frequencies, proposal->loop, 0);
-    if (reason == CAIF_REASON_NONE) {
-        reason = reason_against(versioner, proposal);
-    }
-    if (reason != CAIF_REASON_NONE) {
-        return reason;
-    }
-
-    /* A fast version that could not then be unrolled would be wasted. */
-    uint64_t added = added_size(proposal) + ROOM_FOR_COPIES * growth_size(proposal->loop);
-    return growth_refusal(job, &versioner->frequencies, proposal->loop, added);
 }
 
 static bool has_store(const struct loop *loop)
@@ -190,9 +105,9 @@ static bool consider(struct versioner *versioner, const struct loop *loop)
     }
 
     if (proposal->is_in_doubt) {
-        reason = judge(versioner, proposal);
+        reason = version_cost_refusal(job, &versioner->frequencies, proposal);
         if (reason == CAIF_REASON_NONE) {
-            growth_spend(job, added_size(proposal));
+            growth_spend(job, version_added_size(proposal));
             return true;
         }
         report(job, loop, reason);

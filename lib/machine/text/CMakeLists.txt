@@ -3,6 +3,7 @@ target_sources(caif_machine_objects PRIVATE
     boundaries.c
     copies.c
     directives.c
+    doubts.c
     edges.c
     extensions.c
     flow.c

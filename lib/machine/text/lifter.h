@@ -36,6 +36,12 @@ static inline struct machine_instruction *last_instruction(const struct text_blo
     return &text->instructions[text->machine.count - 1];
 }
 
+/* The reason why a function cannot become a routine, or NULL. */
+const char *find_doubt(const struct listing *listing, const struct function *function);
+
+/* Those that the assembler may not shorten. */
+size_t count_long_instructions(const struct function *function);
+
 /*
  * Gives each block its successors, and drops the data that nothing reaches. Returns the reason why
  * it cannot, or NULL.
