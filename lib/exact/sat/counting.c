@@ -20,10 +20,10 @@ struct sat_integer sat_integer(struct sat *sat, int32_t lowest, int32_t highest,
         return constant;
     }
 
-    for (int32_t i = 0; i < highest - lowest; i++) {
-        above[i] = sat_variable(sat, guess > lowest + i);
-        if (i > 0) {
-            SAT_CLAUSE(sat, -above[i], above[i - 1]);
+    for (int32_t index = 0; index < highest - lowest; index++) {
+        above[index] = sat_variable(sat, guess > lowest + index);
+        if (index > 0) {
+            SAT_CLAUSE(sat, -above[index], above[index - 1]);
         }
     }
     return (struct sat_integer){.lowest = lowest, .highest = highest, .above = above};
@@ -135,8 +135,8 @@ void sat_exactly_one(struct sat *sat, const sat_literal *literals, size_t count)
 void sat_limit_count(struct sat *sat, const sat_literal *literals, size_t count, int32_t most)
 {
     int64_t possible = 0;
-    for (size_t i = 0; i < count; i++) {
-        possible += literals[i] != SAT_FALSE;
+    for (size_t index = 0; index < count; index++) {
+        possible += literals[index] != SAT_FALSE;
     }
     if (possible <= most) {
         return;

@@ -174,16 +174,16 @@ void sat_clause(struct sat *sat, const sat_literal *literals, size_t count)
     if (sat_is_abandoned(sat)) {
         return;
     }
-    for (size_t i = 0; i < count; i++) {
-        if (literals[i] == SAT_TRUE) {
+    for (size_t index = 0; index < count; index++) {
+        if (literals[index] == SAT_TRUE) {
             return;
         }
     }
 
     size_t length = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (literals[i] != SAT_FALSE) {
-            ccadical_add(sat->solver, literals[i]);
+    for (size_t index = 0; index < count; index++) {
+        if (literals[index] != SAT_FALSE) {
+            ccadical_add(sat->solver, literals[index]);
             length++;
         }
     }
@@ -232,14 +232,14 @@ sat_literal sat_any(struct sat *sat, const sat_literal *literals, size_t count)
     sat_literal last_open = SAT_FALSE;
     size_t open_count = 0;
     bool guess = false;
-    for (size_t i = 0; i < count; i++) {
-        if (literals[i] == SAT_TRUE) {
+    for (size_t index = 0; index < count; index++) {
+        if (literals[index] == SAT_TRUE) {
             return SAT_TRUE;
         }
-        if (literals[i] != SAT_FALSE) {
-            last_open = literals[i];
+        if (literals[index] != SAT_FALSE) {
+            last_open = literals[index];
             open_count++;
-            guess |= sat_guess(literals[i]);
+            guess |= sat_guess(literals[index]);
         }
     }
     if (open_count <= 1) {
@@ -252,9 +252,9 @@ sat_literal sat_any(struct sat *sat, const sat_literal *literals, size_t count)
         return any;
     }
 
-    for (size_t i = 0; i < count; i++) {
-        SAT_CLAUSE(sat, -literals[i], any);
-        clause[i] = literals[i];
+    for (size_t index = 0; index < count; index++) {
+        SAT_CLAUSE(sat, -literals[index], any);
+        clause[index] = literals[index];
     }
     clause[count] = -any;
     sat_clause(sat, clause, count + 1);
@@ -286,8 +286,8 @@ enum sat_answer sat_solve_within(struct sat *sat, const sat_literal *assumptions
     }
 
     sat_budget_charge(sat->budget, 1 + sat->literal_count / LITERALS_PER_SOLVE_WORK);
-    for (size_t i = 0; i < count; i++) {
-        ccadical_assume(sat->solver, assumptions[i]);
+    for (size_t index = 0; index < count; index++) {
+        ccadical_assume(sat->solver, assumptions[index]);
     }
 
     switch (ccadical_solve(sat->solver)) {

@@ -46,8 +46,8 @@ void sat_sum_add_integer(struct sat *sat, struct sat_sum *sum, struct sat_intege
     if (!rungs) {
         return;
     }
-    for (size_t i = 0; i < count; i++) {
-        rungs[i] = (struct rung){multiply_saturating(i + 1, weight), integer.above[i]};
+    for (size_t index = 0; index < count; index++) {
+        rungs[index] = (struct rung){multiply_saturating(index + 1, weight), integer.above[index]};
     }
     (void)VECTOR_PUSH(sat_arena(sat), &sum->terms,
                       (struct sat_term){rungs, count, sum->terms.count});
@@ -152,10 +152,11 @@ static size_t merge_terms(struct sat *sat, struct sat_term *terms, size_t count,
     for (size_t before = SIZE_MAX; count < before && !sat_is_abandoned(sat);) {
         before = count;
         count = 0;
-        for (size_t i = 0; i < before; i++) {
-            struct sat_term term = terms[i];
-            if (i + 1 < before && term.count * terms[i + 1].count <= MOST_CLAUSES_PER_MERGE) {
-                term = merge(sat, term, terms[++i], ceiling);
+        for (size_t index = 0; index < before; index++) {
+            struct sat_term term = terms[index];
+            if (index + 1 < before &&
+                term.count * terms[index + 1].count <= MOST_CLAUSES_PER_MERGE) {
+                term = merge(sat, term, terms[++index], ceiling);
             }
             terms[count++] = term;
         }
@@ -183,15 +184,15 @@ static void add_three_bits(struct sat *sat, const sat_literal inputs[3], sat_lit
     *carry = sat_variable(sat, guess >= 2);
 
     for (unsigned row = 0; row < 8; row++) {
-        for (unsigned i = 0; i < 3; i++) {
-            sat_add(sat, (row >> i & 1) != 0 ? -inputs[i] : inputs[i]);
+        for (unsigned index = 0; index < 3; index++) {
+            sat_add(sat, (row >> index & 1) != 0 ? -inputs[index] : inputs[index]);
         }
         sat_add(sat, __builtin_parity(row) ? *low : -*low);
         sat_end_clause(sat);
     }
-    for (unsigned i = 0; i < 3; i++) {
-        SAT_CLAUSE(sat, -inputs[i], -inputs[(i + 1) % 3], *carry);
-        SAT_CLAUSE(sat, inputs[i], inputs[(i + 1) % 3], -*carry);
+    for (unsigned index = 0; index < 3; index++) {
+        SAT_CLAUSE(sat, -inputs[index], -inputs[(index + 1) % 3], *carry);
+        SAT_CLAUSE(sat, inputs[index], inputs[(index + 1) % 3], -*carry);
     }
 }
 
@@ -201,8 +202,8 @@ static sat_literal reduce_column(struct sat *sat, bit_column *columns, unsigned 
     size_t next = 0;
     while (column->count - next > 1) {
         sat_literal inputs[3];
-        for (unsigned i = 0; i < 3; i++) {
-            inputs[i] = next < column->count ? column->items[next++] : SAT_FALSE;
+        for (unsigned index = 0; index < 3; index++) {
+            inputs[index] = next < column->count ? column->items[next++] : SAT_FALSE;
         }
 
         sat_literal low;
@@ -220,16 +221,16 @@ static void spell_in_binary(struct sat *sat, struct sat_term term, bit_column *c
     uint64_t guess = guessed_value(term);
     for (unsigned position = 0; position < BIT_COUNT; position++) {
         sat_literal bit = SAT_FALSE;
-        for (size_t i = 0; i < term.count; i++) {
-            if ((term.rungs[i].value >> position & 1) == 0) {
+        for (size_t index = 0; index < term.count; index++) {
+            if ((term.rungs[index].value >> position & 1) == 0) {
                 continue;
             }
             if (bit == SAT_FALSE) {
                 bit = sat_variable(sat, (guess >> position & 1) != 0);
                 push_bit(sat, columns, position, bit);
             }
-            sat_literal higher = i + 1 < term.count ? term.rungs[i + 1].literal : SAT_FALSE;
-            SAT_CLAUSE(sat, -term.rungs[i].literal, higher, bit);
+            sat_literal higher = index + 1 < term.count ? term.rungs[index + 1].literal : SAT_FALSE;
+            SAT_CLAUSE(sat, -term.rungs[index].literal, higher, bit);
         }
     }
 }
@@ -238,8 +239,8 @@ static void add_in_binary(struct sat *sat, const struct sat_term *terms, size_t 
                           sat_literal *bits)
 {
     bit_column columns[BIT_COUNT] = {0};
-    for (size_t i = 0; i < count; i++) {
-        spell_in_binary(sat, terms[i], columns);
+    for (size_t index = 0; index < count; index++) {
+        spell_in_binary(sat, terms[index], columns);
     }
     for (unsigned position = 0; position < BIT_COUNT; position++) {
         bits[position] = reduce_column(sat, columns, position);

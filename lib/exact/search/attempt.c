@@ -97,11 +97,11 @@ static bool pose_problem(struct posing *posing)
         .twins = choose_twins(attempt),
     };
 
-    for (size_t i = 0; attempt->freedom == FREE_INNER && i < attempt->span_count; i++) {
-        add_member(&posing->crossings, attempt->spans[i].block);
+    for (size_t index = 0; attempt->freedom == FREE_INNER && index < attempt->span_count; index++) {
+        add_member(&posing->crossings, attempt->spans[index].block);
     }
-    for (size_t i = 0; posing->stretches && i < attempt->span_count; i++) {
-        pose_stretch(posing, attempt->spans[i], &posing->stretches[i]);
+    for (size_t index = 0; posing->stretches && index < attempt->span_count; index++) {
+        pose_stretch(posing, attempt->spans[index], &posing->stretches[index]);
     }
     posing->problem.congruence_count = posing->crossings.congruence_count;
     return !posing->arena.exhausted;
@@ -111,9 +111,9 @@ static bool pose_problem(struct posing *posing)
 static void add_bounds(struct posing *posing)
 {
     struct draft *draft = posing->draft;
-    for (size_t i = 0; i < posing->problem.stretch_count; i++) {
-        struct span span = posing->attempt->spans[i];
-        struct stretch *stretch = &posing->stretches[i];
+    for (size_t index = 0; index < posing->problem.stretch_count; index++) {
+        struct span span = posing->attempt->spans[index];
+        struct stretch *stretch = &posing->stretches[index];
         struct block_bound bound =
             is_window(draft, span) ? bound_window(draft, stretch) : draft->bounds[span.block];
 
@@ -142,13 +142,13 @@ static uint64_t mix(uint64_t hash, uint64_t value)
 /* Values are numbered by locations that may be dead, so only their equalities are taken. */
 static uint64_t mix_ports(uint64_t hash, const struct port *ports, size_t count, bool has_values)
 {
-    for (size_t i = 0; i < count; i++) {
+    for (size_t index = 0; index < count; index++) {
         size_t first_equal = 0;
-        while (has_values && ports[first_equal].value != ports[i].value) {
+        while (has_values && ports[first_equal].value != ports[index].value) {
             first_equal++;
         }
-        hash = mix(mix(hash, ports[i].location), ports[i].congruence);
-        hash = mix(hash, 2 * first_equal + ports[i].is_kept);
+        hash = mix(mix(hash, ports[index].location), ports[index].congruence);
+        hash = mix(hash, 2 * first_equal + ports[index].is_kept);
     }
     return mix(hash, count);
 }
@@ -166,13 +166,13 @@ static uint64_t mix_instruction(uint64_t hash, const struct machine_instruction 
 static uint64_t fingerprint(const struct posing *posing)
 {
     uint64_t hash = mix(1, 2 * posing->attempt->keeps_order + posing->attempt->adds_copies);
-    for (size_t i = 0; i < posing->problem.stretch_count; i++) {
-        const struct stretch *stretch = &posing->stretches[i];
-        hash = mix(mix(hash, posing->attempt->spans[i].block), stretch->block->count);
+    for (size_t number = 0; number < posing->problem.stretch_count; number++) {
+        const struct stretch *stretch = &posing->stretches[number];
+        hash = mix(mix(hash, posing->attempt->spans[number].block), stretch->block->count);
         hash = mix_ports(hash, stretch->entries, stretch->entry_count, true);
         hash = mix_ports(hash, stretch->exits, stretch->exit_count, false);
-        for (size_t j = 0; j < stretch->block->count; j++) {
-            hash = mix_instruction(hash, &stretch->block->instructions[j]);
+        for (size_t position = 0; position < stretch->block->count; position++) {
+            hash = mix_instruction(hash, &stretch->block->instructions[position]);
         }
     }
     return hash;
@@ -251,8 +251,8 @@ struct outcome repeat_attempt(struct draft *draft, struct attempt attempt, struc
     uint64_t end = add_saturating(draft->budget.spent, attempt.work);
     attempt.spans = spans;
     for (;;) {
-        for (size_t i = 0; i < attempt.span_count; i++) {
-            spans[i] = whole_block(draft, spans[i].block);
+        for (size_t index = 0; index < attempt.span_count; index++) {
+            spans[index] = whole_block(draft, spans[index].block);
         }
 
         struct outcome outcome = make_attempt(draft, &attempt);

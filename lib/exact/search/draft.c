@@ -48,10 +48,11 @@ static bool copy_block(struct draft *draft, size_t index)
     }
 
     struct machine_instruction *instructions = draft->rooms[index].items;
-    for (uint32_t i = 0; i < block->count; i++) {
-        instructions[i] = block->instructions[i];
-        bool is_optional = instructions[i].flags & MACHINE_COPY && !keeps_registers(block, i);
-        instructions[i].origin = is_optional ? NO_ORIGIN : i;
+    for (uint32_t position = 0; position < block->count; position++) {
+        instructions[position] = block->instructions[position];
+        bool is_optional =
+            instructions[position].flags & MACHINE_COPY && !keeps_registers(block, position);
+        instructions[position].origin = is_optional ? NO_ORIGIN : position;
     }
     draft->instruction_count += block->count;
 
@@ -208,9 +209,9 @@ static struct rewritten splice(struct arena *arena, const struct draft *draft, s
 
     memcpy(spliced, block->instructions, span.begin * sizeof *spliced);
     memcpy(spliced + count - rest, block->instructions + span.end, rest * sizeof *spliced);
-    for (size_t i = 0; i < rewriting.count; i++) {
-        struct machine_instruction *instruction = &spliced[span.begin + i];
-        *instruction = rewriting.instructions[i];
+    for (size_t index = 0; index < rewriting.count; index++) {
+        struct machine_instruction *instruction = &spliced[span.begin + index];
+        *instruction = rewriting.instructions[index];
         if (instruction->origin != NO_ORIGIN) {
             instruction->origin = block->instructions[span.begin + instruction->origin].origin;
         }
@@ -229,10 +230,10 @@ static bool saves(const struct draft *draft, const struct span *spans,
 {
     uint64_t before = 0;
     uint64_t after = 0;
-    for (size_t i = 0; i < count; i++) {
-        uint32_t index = spans[i].block;
+    for (size_t number = 0; number < count; number++) {
+        uint32_t index = spans[number].block;
         before = add_saturating(before, weigh_block(draft, index, draft->reports[index].cost));
-        after = add_saturating(after, weigh_block(draft, index, price(draft, blocks[i])));
+        after = add_saturating(after, weigh_block(draft, index, price(draft, blocks[number])));
     }
     return after < UINT64_MAX && after + least_saving <= before;
 }
@@ -258,14 +259,14 @@ static bool adopt(struct draft *draft, const struct span *spans, const struct re
 {
     struct arena scratch = {0};
     struct rewritten *blocks = ARENA_NEW(&scratch, struct rewritten, count);
-    for (size_t i = 0; blocks && i < count; i++) {
-        blocks[i] = splice(&scratch, draft, spans[i], rewritings[i]);
+    for (size_t index = 0; blocks && index < count; index++) {
+        blocks[index] = splice(&scratch, draft, spans[index], rewritings[index]);
     }
 
     bool is_adopted =
         blocks && !scratch.exhausted && saves(draft, spans, blocks, count, least_saving);
-    for (size_t i = 0; is_adopted && i < count; i++) {
-        replace_block(draft, spans[i].block, blocks[i]);
+    for (size_t index = 0; is_adopted && index < count; index++) {
+        replace_block(draft, spans[index].block, blocks[index]);
     }
     release_scratch(draft, &scratch);
     return is_adopted;

@@ -34,16 +34,16 @@ static void include_block(struct neighbourhood *neighbourhood, uint32_t index)
 static void include_predecessors(struct neighbourhood *neighbourhood, uint32_t index)
 {
     const struct boundary *boundary = &neighbourhood->draft->boundaries.blocks[index];
-    for (size_t i = 0; i < boundary->predecessor_count; i++) {
-        include_block(neighbourhood, boundary->predecessors[i]);
+    for (size_t edge = 0; edge < boundary->predecessor_count; edge++) {
+        include_block(neighbourhood, boundary->predecessors[edge]);
     }
 }
 
 static void include_successors(struct neighbourhood *neighbourhood, uint32_t index)
 {
     const struct routine_block *block = &neighbourhood->draft->blocks[index];
-    for (size_t i = 0; i < block->successor_count; i++) {
-        include_block(neighbourhood, block->successors[i]);
+    for (size_t edge = 0; edge < block->successor_count; edge++) {
+        include_block(neighbourhood, block->successors[edge]);
     }
 }
 
@@ -60,9 +60,9 @@ static void grow_around(struct neighbourhood *neighbourhood, uint32_t seed, size
     neighbourhood->count = 0;
     neighbourhood->room = size;
     include_block(neighbourhood, seed);
-    for (size_t i = 0; i < neighbourhood->count; i++) {
-        include_predecessors(neighbourhood, neighbourhood->spans[i].block);
-        include_successors(neighbourhood, neighbourhood->spans[i].block);
+    for (size_t index = 0; index < neighbourhood->count; index++) {
+        include_predecessors(neighbourhood, neighbourhood->spans[index].block);
+        include_successors(neighbourhood, neighbourhood->spans[index].block);
     }
     qsort(neighbourhood->spans, neighbourhood->count, sizeof *neighbourhood->spans, compare_spans);
 }
@@ -72,11 +72,11 @@ static bool is_surrounded(const struct neighbourhood *neighbourhood, uint32_t in
     const struct routine_block *block = &neighbourhood->draft->blocks[index];
     const struct boundary *boundary = &neighbourhood->draft->boundaries.blocks[index];
     bool is_inside = true;
-    for (size_t i = 0; i < block->successor_count; i++) {
-        is_inside &= neighbourhood->is_member[block->successors[i]];
+    for (size_t edge = 0; edge < block->successor_count; edge++) {
+        is_inside &= neighbourhood->is_member[block->successors[edge]];
     }
-    for (size_t i = 0; i < boundary->predecessor_count; i++) {
-        is_inside &= neighbourhood->is_member[boundary->predecessors[i]];
+    for (size_t edge = 0; edge < boundary->predecessor_count; edge++) {
+        is_inside &= neighbourhood->is_member[boundary->predecessors[edge]];
     }
     return is_inside;
 }
@@ -87,12 +87,12 @@ static void leave(struct neighbourhood *neighbourhood)
         return; /* The boundaries may be gone. */
     }
 
-    for (size_t i = 0; i < neighbourhood->count; i++) {
-        uint32_t index = neighbourhood->spans[i].block;
+    for (size_t number = 0; number < neighbourhood->count; number++) {
+        uint32_t index = neighbourhood->spans[number].block;
         neighbourhood->is_covered[index] |= is_surrounded(neighbourhood, index);
     }
-    for (size_t i = 0; i < neighbourhood->count; i++) {
-        neighbourhood->is_member[neighbourhood->spans[i].block] = false;
+    for (size_t number = 0; number < neighbourhood->count; number++) {
+        neighbourhood->is_member[neighbourhood->spans[number].block] = false;
     }
 }
 
@@ -106,8 +106,8 @@ static bool solve_neighbourhood(struct draft *draft, const struct neighbourhood 
         .keeps_order = true,
         .adds_copies = adds_copies,
     };
-    for (size_t i = 0; i < neighbourhood->count; i++) {
-        attempt.work += share_by_cost(draft, neighbourhood->spans[i].block, work);
+    for (size_t index = 0; index < neighbourhood->count; index++) {
+        attempt.work += share_by_cost(draft, neighbourhood->spans[index].block, work);
     }
     return neighbourhood->count > 1 && make_attempt(draft, &attempt).is_adopted;
 }
@@ -127,11 +127,11 @@ bool solve_neighbourhoods(struct draft *draft, uint64_t work, size_t size, bool 
     /* Neighbourhoods overlap, so their shares add up to more than the whole. */
     uint64_t end = add_saturating(draft->budget.spent, multiply_saturating(work, 2));
     bool has_gained = false;
-    for (size_t i = 0; i < seed_count && !scratch.exhausted && draft->budget.spent < end &&
-                       is_worth_searching(draft);
-         i++) {
-        if (!neighbourhood.is_covered[seeds[i]] && may_gain_in_order(draft, seeds[i])) {
-            grow_around(&neighbourhood, seeds[i], size);
+    for (size_t index = 0; index < seed_count && !scratch.exhausted && draft->budget.spent < end &&
+                           is_worth_searching(draft);
+         index++) {
+        if (!neighbourhood.is_covered[seeds[index]] && may_gain_in_order(draft, seeds[index])) {
+            grow_around(&neighbourhood, seeds[index], size);
             has_gained |= solve_neighbourhood(draft, &neighbourhood, work, adds_copies);
             leave(&neighbourhood);
         }

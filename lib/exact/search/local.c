@@ -188,10 +188,10 @@ static bool run_pass(struct draft *draft, const struct pass *pass)
     size_t count = refresh_boundaries(draft) ? rank_blocks(draft, &scratch, &indices) : 0;
 
     bool has_gained = false;
-    for (size_t i = 0; i < count && is_worth_searching(draft); i++) {
+    for (size_t index = 0; index < count && is_worth_searching(draft); index++) {
         struct stopwatch stopwatch = start_stopwatch(draft);
-        has_gained |= pass->visit(draft, indices[i], pass);
-        charge_block(draft, indices[i], stopwatch);
+        has_gained |= pass->visit(draft, indices[index], pass);
+        charge_block(draft, indices[index], stopwatch);
     }
     release_scratch(draft, &scratch);
     return has_gained;

@@ -102,10 +102,10 @@ void prove_block_bounds(struct draft *draft, uint64_t work)
     struct arena scratch = {0};
     uint32_t *indices;
     size_t count = refresh_boundaries(draft) ? rank_blocks(draft, &scratch, &indices) : 0;
-    for (size_t i = 0; i < count && is_worth_searching(draft); i++) {
-        uint64_t share = share_for_whole_block(draft, indices[i], work);
+    for (size_t index = 0; index < count && is_worth_searching(draft); index++) {
+        uint64_t share = share_for_whole_block(draft, indices[index], work);
         if (share > 0) {
-            prove_order_bound(draft, indices[i], share);
+            prove_order_bound(draft, indices[index], share);
         }
     }
     release_scratch(draft, &scratch);

@@ -78,8 +78,8 @@ static bool run_round(struct draft *draft, const struct round *round)
 
 static void run_rounds(struct draft *draft)
 {
-    for (size_t i = 0; i < COUNT_OF(rounds); i++) {
-        const struct round *round = &rounds[i];
+    for (size_t index = 0; index < COUNT_OF(rounds); index++) {
+        const struct round *round = &rounds[index];
         if (round->reallocation_length > 0) {
             reallocate_windows(draft, share_by_length(draft, round->reallocation_share),
                                round->reallocation_length);

@@ -10,9 +10,9 @@ struct point {
 static void step_forward(const struct routine *routine, const struct routine_block *block,
                          size_t position, struct point *point)
 {
-    for (size_t i = 0; i < position; i++) {
-        step_equalities(routine, &block->instructions[i], &point->equalities);
-        point->kept = step_kept_registers(&block->instructions[i], point->kept);
+    for (size_t index = 0; index < position; index++) {
+        step_equalities(routine, &block->instructions[index], &point->equalities);
+        point->kept = step_kept_registers(&block->instructions[index], point->kept);
     }
 }
 
@@ -23,8 +23,8 @@ static bool list_ports(struct arena *arena, const struct routine *routine,
     live.words[0] &= routine->allocatable;
 
     size_t count = 0;
-    for (size_t i = 0; i < LOCATION_WORDS; i++) {
-        count += (size_t)__builtin_popcountll(live.words[i]);
+    for (size_t index = 0; index < LOCATION_WORDS; index++) {
+        count += (size_t)__builtin_popcountll(live.words[index]);
     }
     *ports = (struct ports){.items = ARENA_NEW(arena, struct port, count)};
     if (!ports->items) {
@@ -52,8 +52,8 @@ bool cut_block(struct arena *arena, const struct routine *routine,
     struct point point = {boundaries->at_exits[index], boundaries->equalities[index],
                           boundaries->kept[index]};
     step_forward(routine, block, position, &point);
-    for (size_t i = block->count; i-- > position;) {
-        step_liveness_back(routine, &block->instructions[i], &point.liveness);
+    for (size_t offset = block->count; offset-- > position;) {
+        step_liveness_back(routine, &block->instructions[offset], &point.liveness);
     }
     return list_ports(arena, routine, &point, ports);
 }
@@ -62,8 +62,8 @@ static bool find_predecessors(struct arena *arena, const struct routine *routine
                               struct boundary *blocks)
 {
     for (size_t index = 0; index < routine->block_count; index++) {
-        for (size_t i = 0; i < routine->blocks[index].successor_count; i++) {
-            blocks[routine->blocks[index].successors[i]].predecessor_count++;
+        for (size_t edge = 0; edge < routine->blocks[index].successor_count; edge++) {
+            blocks[routine->blocks[index].successors[edge]].predecessor_count++;
         }
     }
     for (size_t index = 0; index < routine->block_count; index++) {
@@ -75,8 +75,8 @@ static bool find_predecessors(struct arena *arena, const struct routine *routine
     }
 
     for (uint32_t index = 0; index < routine->block_count; index++) {
-        for (size_t i = 0; i < routine->blocks[index].successor_count; i++) {
-            struct boundary *next = &blocks[routine->blocks[index].successors[i]];
+        for (size_t edge = 0; edge < routine->blocks[index].successor_count; edge++) {
+            struct boundary *next = &blocks[routine->blocks[index].successors[edge]];
             next->predecessors[next->predecessor_count++] = index;
         }
     }

@@ -12,10 +12,10 @@ struct member {
 void add_member(struct crossings *crossings, uint32_t index)
 {
     const struct routine_block *block = &crossings->routine->blocks[index];
-    for (size_t i = 0; i < block->count; i++) {
-        if (block->instructions[i].flags & MACHINE_COPY) {
+    for (size_t position = 0; position < block->count; position++) {
+        if (block->instructions[position].flags & MACHINE_COPY) {
             locations_add(&crossings->copied,
-                          copy_source(crossings->routine, &block->instructions[i]));
+                          copy_source(crossings->routine, &block->instructions[position]));
         }
     }
     (void)map_put(crossings->arena, &crossings->members, index,
@@ -38,8 +38,8 @@ static bool may_enter_elsewhere(const struct crossings *crossings, uint32_t inde
     const struct boundary *boundary = &crossings->boundaries->blocks[index];
     bool is_from_caller = index == 0 || boundary->predecessor_count == 0;
     bool is_held = is_from_caller || is_held_in_place(crossings->routine, index, port);
-    for (size_t i = 0; i < boundary->predecessor_count; i++) {
-        is_held |= is_held_in_place(crossings->routine, boundary->predecessors[i], port);
+    for (size_t edge = 0; edge < boundary->predecessor_count; edge++) {
+        is_held |= is_held_in_place(crossings->routine, boundary->predecessors[edge], port);
     }
     return !is_held;
 }
@@ -66,8 +66,8 @@ static struct ports free_entries(struct crossings *crossings, uint32_t index)
     struct locations twinned = {0}; /* Values are numbered by locations. */
     port_list entries = {0};
 
-    for (size_t i = 0; i < given.count; i++) {
-        struct port port = given.items[i];
+    for (size_t number = 0; number < given.count; number++) {
+        struct port port = given.items[number];
         if (!may_enter_elsewhere(crossings, index, &port)) {
             (void)VECTOR_PUSH(crossings->arena, &entries, port);
             continue;
@@ -85,8 +85,8 @@ static struct ports free_entries(struct crossings *crossings, uint32_t index)
 static bool has_only_members_before(const struct crossings *crossings, uint32_t index)
 {
     const struct boundary *boundary = &crossings->boundaries->blocks[index];
-    for (size_t i = 0; i < boundary->predecessor_count; i++) {
-        if (!map_find(&crossings->members, boundary->predecessors[i])) {
+    for (size_t edge = 0; edge < boundary->predecessor_count; edge++) {
+        if (!map_find(&crossings->members, boundary->predecessors[edge])) {
             return false;
         }
     }
@@ -128,8 +128,8 @@ static struct ports exits_of(struct crossings *crossings, uint32_t index)
 
     for (size_t edge = 0; edge < block->successor_count; edge++) {
         struct ports entries = entries_of(crossings, block->successors[edge]);
-        for (size_t i = 0; i < entries.count; i++) {
-            const struct port *entry = &entries.items[i];
+        for (size_t number = 0; number < entries.count; number++) {
+            const struct port *entry = &entries.items[number];
             if (entry->congruence == FIXED_PORT) {
                 if (locations_have(&fixed, entry->location)) {
                     continue;
@@ -156,12 +156,12 @@ void open_alone(struct crossings *crossings, uint32_t index, struct ports *entri
 
     struct ports given = crossings->boundaries->blocks[index].exits;
     port_list list = {0};
-    for (size_t i = 0; i < given.count; i++) {
-        if (is_held_in_place(crossings->routine, index, &given.items[i])) {
-            (void)VECTOR_PUSH(crossings->arena, &list, given.items[i]);
+    for (size_t number = 0; number < given.count; number++) {
+        if (is_held_in_place(crossings->routine, index, &given.items[number])) {
+            (void)VECTOR_PUSH(crossings->arena, &list, given.items[number]);
         } else {
-            add_free_port(crossings, &list, given.items[i]);
-            add_free_port(crossings, &list, given.items[i]);
+            add_free_port(crossings, &list, given.items[number]);
+            add_free_port(crossings, &list, given.items[number]);
         }
     }
     *exits = (struct ports){list.items, list.count};

@@ -102,12 +102,12 @@ static void visit_block(struct analysis *analysis, size_t index)
 
     forget_unreached_slots(routine, block, &analysis->at_entries[index]);
     struct equalities equalities = analysis->at_entries[index];
-    for (size_t i = 0; i < block->count; i++) {
-        step_equalities(routine, &block->instructions[i], &equalities);
+    for (size_t position = 0; position < block->count; position++) {
+        step_equalities(routine, &block->instructions[position], &equalities);
     }
 
-    for (size_t i = 0; i < block->successor_count; i++) {
-        uint32_t next = block->successors[i];
+    for (size_t edge = 0; edge < block->successor_count; edge++) {
+        uint32_t next = block->successors[edge];
         if (analysis->visits[next] == UNREACHED) {
             analysis->at_entries[next] = equalities;
             analysis->visits[next] = PENDING;

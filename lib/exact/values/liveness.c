@@ -8,9 +8,9 @@
 static bool include_locations(struct locations *set, const struct locations *more)
 {
     bool grew = false;
-    for (size_t i = 0; i < LOCATION_WORDS; i++) {
-        grew |= (more->words[i] & ~set->words[i]) != 0;
-        set->words[i] |= more->words[i];
+    for (size_t index = 0; index < LOCATION_WORDS; index++) {
+        grew |= (more->words[index] & ~set->words[index]) != 0;
+        set->words[index] |= more->words[index];
     }
     return grew;
 }
@@ -46,13 +46,13 @@ void find_location_liveness(const struct routine *routine, struct liveness *at_e
         grew = false;
         for (size_t index = routine->block_count; index-- > 0;) {
             const struct routine_block *block = &routine->blocks[index];
-            for (size_t i = 0; i < block->successor_count; i++) {
-                include_liveness(&at_exits[index], &at_entries[block->successors[i]]);
+            for (size_t edge = 0; edge < block->successor_count; edge++) {
+                include_liveness(&at_exits[index], &at_entries[block->successors[edge]]);
             }
 
             struct liveness liveness = at_exits[index];
-            for (size_t i = block->count; i-- > 0;) {
-                step_liveness_back(routine, &block->instructions[i], &liveness);
+            for (size_t position = block->count; position-- > 0;) {
+                step_liveness_back(routine, &block->instructions[position], &liveness);
             }
             grew |= include_liveness(&at_entries[index], &liveness);
         }
@@ -75,13 +75,13 @@ void find_kept_registers(const struct routine *routine, register_mask *at_entrie
         for (size_t index = 0; index < routine->block_count; index++) {
             const struct routine_block *block = &routine->blocks[index];
             register_mask kept = at_entries[index];
-            for (size_t i = 0; i < block->count; i++) {
-                kept = step_kept_registers(&block->instructions[i], kept);
+            for (size_t position = 0; position < block->count; position++) {
+                kept = step_kept_registers(&block->instructions[position], kept);
             }
 
-            for (size_t i = 0; i < block->successor_count; i++) {
-                grew |= (kept & ~at_entries[block->successors[i]]) != 0;
-                at_entries[block->successors[i]] |= kept;
+            for (size_t edge = 0; edge < block->successor_count; edge++) {
+                grew |= (kept & ~at_entries[block->successors[edge]]) != 0;
+                at_entries[block->successors[edge]] |= kept;
             }
         }
     }
