@@ -10,7 +10,7 @@ function(faults_input output source)
     target_sources(faults_inputs PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${output})
 endfunction()
 
-foreach(name branch calls columns mix scale sum)
+foreach(name branch calls columns escapes mix scale sum)
     faults_input(${name}.ll ${name}.c ${CAIF_LLVM_BINDIR}/clang --target=riscv64-linux-gnu
         -march=rv64gc -S -emit-llvm -mllvm -unroll-threshold=0 -mllvm -unroll-runtime=false -fno-discard-value-names)
 endforeach()

@@ -110,7 +110,7 @@ void suggest_rules(struct transcript *transcript, const struct bench *bench)
     if (STEP(caif_suggest_create(&suggest)) &&
         STEP(caif_suggest_add_program(suggest, addresses, encodings, executions,
                                       COUNT_OF(encodings))) &&
-        STEP(caif_suggest_rank(suggest, 2))) {
+        STEP(caif_suggest_rank(suggest, 1))) {
         note(transcript, "%s", caif_suggest_text(suggest));
     }
     caif_suggest_destroy(suggest);

@@ -45,6 +45,7 @@ static void map_more(long pages)
     }
     call(__NR_mremap, pages, PAGE_BYTES, PAGE_BYTES, MREMAP_MAYMOVE | MREMAP_FIXED, 1L << 36);
 
+    call(__NR_openat, AT_FDCWD, (long)"/tmp/scratch", O_WRONLY | O_CREAT, 0600, 0);
     long self = call(__NR_openat, AT_FDCWD, (long)"/proc/self/exe", O_RDONLY, 0, 0);
     call(__NR_mmap, 0, PAGE_BYTES, PROT_READ | PROT_EXEC, MAP_PRIVATE, self);
 }
