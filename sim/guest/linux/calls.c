@@ -84,7 +84,8 @@ void linux_serve_call(struct guest *guest)
     }
 
     /* What the program does must not depend on the memory that the host has left. */
-    if (guest->hart.memory.failure == MEMORY_HOST_EXHAUSTED) {
+    if (guest->hart.memory.failure == MEMORY_HOST_EXHAUSTED ||
+        guest->paths.mounts.arena.exhausted) {
         process_stop_out_of_memory(guest);
     }
 
