@@ -14,7 +14,8 @@ endif()
 #   NAME_internal  every symbol, for the tests of private parts
 # Hosts know the first two as `alias` and `alias_static`.
 function(caif_add_library name)
-    cmake_parse_arguments(PARSE_ARGV 1 library "" "ALIAS;VERSION_SCRIPT" "OBJECTS;LINK;PRIVATE_LINK")
+    cmake_parse_arguments(PARSE_ARGV 1 library "" "ALIAS;VERSION_SCRIPT"
+                          "OBJECTS;LINK;PRIVATE_LINK")
     list(TRANSFORM library_OBJECTS REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
 
     add_library(${name} SHARED ${objects})
