@@ -12,6 +12,7 @@ HERE = pathlib.Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 TARGETS = re.findall(r"^fuzz_target\((\w+)", (HERE / "CMakeLists.txt").read_text(), re.MULTILINE)
 LIMITS = ["-timeout=20", "-rss_limit_mb=2560", "-max_len=12000"]
+PIECES = {".s": rb"(?:.+\n)+", ".log": rb"(?:.+\n){1,8}"}
 
 
 @dataclasses.dataclass
@@ -39,10 +40,11 @@ def last_match(pattern: str, log: str) -> str:
 
 
 def plant(seed: pathlib.Path, corpus: pathlib.Path) -> None:
-    """Assembly goes in a paragraph at a time, since short inputs run many times faster."""
+    """Assembly and logs go in a piece at a time, since short inputs run many times faster."""
     content = seed.read_bytes()
-    for number, piece in enumerate(content.split(b"\n\n") if seed.suffix == ".s" else [content]):
-        (corpus / f"{number}-{seed.name}").write_bytes(piece + b"\n" * (seed.suffix == ".s"))
+    pattern = PIECES.get(seed.suffix)
+    for number, piece in enumerate(re.findall(pattern, content) if pattern else [content]):
+        (corpus / f"{number}-{seed.name}").write_bytes(piece)
 
 
 def fuzz(folder: pathlib.Path, target: str, seconds: int) -> Result:

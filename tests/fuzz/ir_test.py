@@ -1,13 +1,14 @@
-"""Damaged and extreme IR ends in a result or a message from everything that reads IR.
+"""Damaged and extreme IR ends in a result or a message from all that read it. So does JSON.
 
 CAIF_MUTANTS sets how many random mutants of each format are tried.
 """
+import json
 import os
 import random
 import re
 import sys
 
-from harness.commands import BUILD, CAIF, CC, LLVM, CommandTest
+from harness.commands import BUILD, CAIF, CC, FUSESIM, LLVM, CommandTest
 
 MUTANTS = int(os.environ.get("CAIF_MUTANTS", "2"))
 TRIPLE = 'target triple = "riscv64-unknown-linux-gnu"\n'
@@ -105,6 +106,24 @@ class DamagedIr(CommandTest):
             self.write("in.ll", TRIPLE + text)
             result = self.attempt(*self.python("in.ll"))
             self.assertRegex(result.stderr, "^python: error: in.ll: LLVM's reader gave up")
+
+    def test_python_refuses_a_file_past_1_gib(self):
+        with self.write("big", "").open("wb") as stream:
+            stream.truncate((1 << 30) + 1)
+        self.assertIn("limit of 1024 MiB: 'big'", self.attempt(*self.python("big")).stderr)
+
+    def test_random_damage_to_the_json_of_a_run_ends_in_order(self):
+        self.write("in.s", ".globl _start\n.type _start, @function\n_start: ld a1, 0(sp)\n"
+                           "li a0, 0\nli a7, 93\necall\n.size _start, . - _start\n")
+        self.succeed(CC, "-nostdlib", "in.s", "-o", "program")
+        self.succeed(FUSESIM, "run", "--profile", "--json", "run.json", "program")
+        content = json.dumps({key: value for key, value in json.loads(self.read("run.json")).items()
+                              if key in ("schema", "profile")}).encode()
+        for seed in range(MUTANTS):
+            self.write("in.json", mutate(content, random.Random(seed)))
+            with self.subTest(seed=seed):
+                self.assert_ends_in_order(CAIF, "exact", "--profile=in.json", "in.s", "-o", "out")
+                self.assert_ends_in_order(CAIF, "ise", "--suggest-rules", "in.json", "--json=out")
 
     def test_broken_debug_information_does_not_reach_the_linker(self):
         text = self.sample("in.ll", "-S").decode()

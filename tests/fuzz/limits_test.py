@@ -33,6 +33,11 @@ class Sizes(CommandTest):
             with self.subTest(arguments):
                 self.refuse("'big': it is larger than the limit of 1024 MiB", CAIF, *arguments)
 
+    def test_the_input_of_a_comparison_is_bounded_too(self):
+        self.write_sparse(1024 * MIB + 1)
+        self.refuse("limit of 1024 MiB", FUSESIM, "compare", "--input", "big", "in.s", "in.s",
+                    code=125)
+
     def test_json_is_bounded_in_size_and_depth(self):
         self.write_sparse(256 * MIB + 1)
         self.write("deep", "[" * 100_000)

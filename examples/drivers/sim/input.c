@@ -6,6 +6,7 @@
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "common/input.h"
@@ -25,10 +26,14 @@ static bool stdin_has_input(void)
 
 static bool copy_all(int from, int to)
 {
+    struct stat file;
+    off_t known_bytes = fstat(from, &file) == 0 ? file.st_size : 0;
+    off_t limit_bytes = (off_t)INPUT_LIMIT_MIB << 20;
+
     char buffer[1 << 16];
     ssize_t length;
-    for (ssize_t total = 0; (length = read(from, buffer, sizeof buffer)) > 0; total += length) {
-        if (total + length > (ssize_t)INPUT_LIMIT_MIB << 20) {
+    for (off_t total = 0; (length = read(from, buffer, sizeof buffer)) > 0; total += length) {
+        if (known_bytes > limit_bytes || total + length > limit_bytes) {
             errno = EFBIG;
             return false;
         }
