@@ -33,6 +33,9 @@ function(faults_suites name library)
                  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
     endforeach()
     target_link_libraries(faults_${name}_memory_test PRIVATE allocation_harness)
+    # Thousands of short runs. For whole stacks in a report, run the program by hand.
+    set_tests_properties(faults/${name}_memory PROPERTIES
+        ENVIRONMENT ASAN_OPTIONS=malloc_context_size=2:quarantine_size_mb=16)
     target_link_libraries(faults_${name}_threads_test PRIVATE Threads::Threads)
 endfunction()
 

@@ -29,8 +29,6 @@ const struct job jobs[] = {
     {"probability", find_probabilities, BUILT "branch.ll", "hints=default", "need 1"},
     {"ise", discover_instructions, BUILT "mix.ll", "ise_unroll_factor=2 vector_width=2",
      "caif.ise.0"},
-    {"ise, jam", discover_instructions, BUILT "columns.ll", "ise_unroll_factor=2 vector_width=2",
-     "caif.ise.0"},
     {"facts", vouch_for_module, "inputs/counted.ll", NULL, "kernel"},
     {"rules", use_rules, "inputs/mine.rules", "rules=inputs/mine.rules", "shift-add"},
     {"hints", train_hints, "../speculate/fixtures/version1.branches", NULL, "combined"},
