@@ -4,6 +4,9 @@ find_program(CAIF_PYTHON python3 HINTS /usr/bin REQUIRED)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
+# The tables of inputs split long texts over lines on purpose.
+add_compile_options($<$<C_COMPILER_ID:Clang>:-Wno-string-concatenation>)
+
 add_library(test_harness STATIC harness/allocation.c harness/main.c)
 target_include_directories(test_harness PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_harness PUBLIC PkgConfig::CHECK)

@@ -114,7 +114,8 @@ START_TEST(figure_8_removes_the_vertex_on_both_circuits)
         vertex_set_add(digraph_row(&graph, edges[index][0]), edges[index][1]);
     }
 
-    struct verdict verdicts[5] = {[1] = {2}, [2] = {2}, [3] = {3}, [4] = {2}};
+    struct verdict verdicts[5] = {
+        [1].gain_cycles = 2, [2].gain_cycles = 2, [3].gain_cycles = 3, [4].gain_cycles = 2};
     bool is_cut_short;
     ck_assert(legalize_candidates(verdicts, &is_cut_short, &arena, &graph, 2, 1000));
 

@@ -51,7 +51,8 @@ START_TEST(neighbouring_regions_add_up_to_the_whole_run)
         fusesim_core_destroy(part);
     }
 
-    ck_assert_mem_eq(sums, run_program(&program, cores[_i]).of, COUNTER_COUNT * sizeof *sums);
+    struct tally expected = run_program(&program, cores[_i]);
+    ck_assert_mem_eq(sums, expected.of, COUNTER_COUNT * sizeof *sums);
     ck_assert_uint_eq(sums[COUNTER_CYCLES], count_of(whole, "cycles"));
     fusesim_core_destroy(whole);
 }
