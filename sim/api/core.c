@@ -65,6 +65,21 @@ fusesim_status core_require_unused(fusesim_core *core, const char *addition)
     return FUSESIM_OK;
 }
 
+bool cores_are_distinct(fusesim_core *const *cores, size_t count)
+{
+    for (size_t index = 0; index < count; index++) {
+        for (size_t earlier = 0; earlier < index; earlier++) {
+            if (cores[earlier] == cores[index]) {
+                return false;
+            }
+        }
+        if (!cores[index]) {
+            return false;
+        }
+    }
+    return true;
+}
+
 fusesim_status core_consume(fusesim_core *core, const struct record *records, size_t count)
 {
     return front_consume(&core->front, records, count);

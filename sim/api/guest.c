@@ -237,10 +237,6 @@ static bool is_running(const fusesim_guest *guest)
 
 static fusesim_status feed(fusesim_guest *guest, fusesim_core *core, size_t count)
 {
-    if (!core) {
-        return FAIL(&guest->error, FUSESIM_ERROR_ARGUMENT, "a core is NULL");
-    }
-
     fusesim_status status = core_consume(core, guest->batch, count);
     if (status == FUSESIM_OK && !is_running(guest)) {
         status = fusesim_core_finish(core);
@@ -267,6 +263,9 @@ fusesim_status fusesim_guest_run(fusesim_guest *guest, fusesim_core *const *core
     fusesim_status status = require_program(guest);
     if (status == FUSESIM_OK && !cores && core_count > 0) {
         return FAIL(&guest->error, FUSESIM_ERROR_ARGUMENT, "the list of cores is NULL");
+    }
+    if (status == FUSESIM_OK && !cores_are_distinct(cores, core_count)) {
+        return FAIL(&guest->error, FUSESIM_ERROR_ARGUMENT, "a core is NULL or is listed twice");
     }
 
     while (status == FUSESIM_OK && most_instructions > 0 && is_running(guest)) {

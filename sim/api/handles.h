@@ -29,6 +29,9 @@ fusesim_status core_require_unused(fusesim_core *core, const char *addition);
 /* Fails, with the reason why a core's region has given nothing so far. */
 fusesim_status core_explain_nothing_measured(fusesim_core *core, const fusesim_coverage *coverage);
 
+/* False if one is NULL, or is listed twice and so would count each instruction twice. */
+bool cores_are_distinct(fusesim_core *const *cores, size_t count);
+
 /* Gives a core the next executed instructions. */
 fusesim_status core_consume(fusesim_core *core, const struct record *records, size_t count);
 

@@ -29,28 +29,13 @@ struct fusesim_trace {
     fusesim_core *cores[];
 };
 
-static bool are_distinct_cores(fusesim_core *const *cores, size_t count)
-{
-    for (size_t index = 0; index < count; index++) {
-        for (size_t earlier = 0; earlier < index; earlier++) {
-            if (cores[earlier] == cores[index]) {
-                return false;
-            }
-        }
-        if (!cores[index]) {
-            return false;
-        }
-    }
-    return count > 0;
-}
-
 fusesim_status fusesim_trace_create(fusesim_core *const *cores, size_t core_count,
                                     fusesim_trace **trace)
 {
     if (trace) {
         *trace = NULL;
     }
-    if (!trace || !cores || !are_distinct_cores(cores, core_count)) {
+    if (!trace || !cores || core_count == 0 || !cores_are_distinct(cores, core_count)) {
         return FUSESIM_ERROR_ARGUMENT;
     }
 

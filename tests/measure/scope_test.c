@@ -122,10 +122,29 @@ START_TEST(the_outermost_markers_are_not_counted)
 }
 END_TEST
 
+START_TEST(a_bad_list_of_cores_is_refused_before_anything_runs)
+{
+    fusesim_guest *guest = load_visitor(ways[0].name);
+    fusesim_core *core = create_core("");
+    fusesim_core *twice[] = {core, core};
+    fusesim_core *with_null[] = {core, NULL};
+    ck_assert_int_eq(fusesim_guest_run(guest, twice, 2, 1), FUSESIM_ERROR_ARGUMENT);
+    ck_assert_int_eq(fusesim_guest_run(guest, with_null, 2, 1), FUSESIM_ERROR_ARGUMENT);
+
+    fusesim_guest_result result = {.size = sizeof result};
+    assert_ok(fusesim_guest_get_result(guest, &result));
+    ck_assert_uint_eq(result.instructions, 0);
+    ck_assert_uint_eq(coverage_of(core).seen_instructions, 0);
+    fusesim_core_destroy(core);
+    fusesim_guest_destroy(guest);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     add_table_test(tests, a_visit_holds_what_runs_inside_and_nothing_else, ways);
     add_table_test(tests, pausing_after_every_instruction_changes_nothing, ways);
     add_table_test(tests, one_visit_can_be_chosen, ways);
     tcase_add_test(tests, the_outermost_markers_are_not_counted);
+    tcase_add_test(tests, a_bad_list_of_cores_is_refused_before_anything_runs);
 }
