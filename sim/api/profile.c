@@ -4,6 +4,7 @@
 
 #include "api/handles.h"
 #include "guest/guest.h"
+#include "riscv/encoding.h"
 #include "support/sized.h"
 
 enum {
@@ -155,7 +156,7 @@ static bool read_instruction(struct guest *process, uint64_t pc,
 {
     uint16_t halves[2] = {0};
     bool is_read = guest_read_code(process, pc, &halves[0], sizeof *halves);
-    bool is_long = (halves[0] & 3) == 3;
+    bool is_long = !riscv_is_compressed(halves[0]);
     is_read &= !is_long || guest_read_code(process, pc + 2, &halves[1], sizeof *halves);
     if (!riscv_decode(halves[0] | (uint32_t)halves[1] << 16, instruction)) {
         *instruction =
@@ -179,8 +180,7 @@ static void list_stretches(fusesim_profile *profile, const struct profiler *prof
     for (uint64_t first = function->pc, pc = first;
          pc < end && read_instruction(guest_process(guest), pc, &instruction);
          pc += instruction.length_bytes) {
-        if (instruction.unit == RISCV_UNIT_BRANCH || instruction.unit == RISCV_UNIT_JUMP ||
-            instruction.unit == RISCV_UNIT_INDIRECT_JUMP) {
+        if (is_control_transfer(&instruction)) {
             (void)VECTOR_PUSH(&profile->arena, &runs, runs_at(profiler, first));
             (void)VECTOR_PUSH(&profile->arena, &runs, runs_at(profiler, pc));
             first = pc + instruction.length_bytes;

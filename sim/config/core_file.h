@@ -6,8 +6,7 @@
 
 #include "config/rule_choice.h"
 
-/* Replaces the core and its rules, or leaves both as they were. A rule file is found from `path`.
- */
+/* Replaces the core and its rules, or leaves both as they were. Rule files start from `path`. */
 fusesim_status core_file_read(FILE *file, const char *path, struct settings *settings,
                               struct rule_choice *rules, struct diagnostic *error);
 

@@ -47,8 +47,7 @@ bool helios_unfuse_open_pairs(struct pipeline *pipeline, enum refusal refusal);
 /* As a predicted load pair issues: if its halves lie too far apart, the head goes on alone. */
 void helios_verify_span(struct pipeline *pipeline, struct entry *head);
 
-/* When nothing can ever move again: gives up a pair that may be the cause. False if there is none.
- */
+/* When nothing can move again: gives up a pair that may be the cause. False if there is none. */
 bool helios_break_deadlock(struct pipeline *pipeline);
 
 #endif

@@ -92,7 +92,7 @@ bool write_stage(struct pipeline *pipeline);
 /* Throws away everything from `sequence` on, and fetches it again. */
 void flush(struct pipeline *pipeline, uint64_t sequence);
 
-/* Tells the observer, if there is one. */
+/* Tells the observer; there must be one. */
 void report_event(const struct pipeline *pipeline, const struct entry *entry, enum fate fate);
 
 /* Recounts what the stages keep running totals of. False, with a message, if anything is off. */

@@ -101,7 +101,7 @@ static inline bool memory_ran_out(const struct memory *memory)
 
 /*
  * These four take whole pages inside the address space. Those that can fail do so when the host
- * is out of memory, and then change nothing.
+ * is out of memory or there are too many regions, and then change nothing.
  */
 
 /* Replaces a range with zeroed pages, or with nothing if `protection` is UNMAPPED. */

@@ -1,5 +1,4 @@
-/* The ELF files whose code a guest has mapped, and their symbols at the addresses where they lie.
- */
+/* The ELF files whose code a guest has mapped, and their symbols at their mapped addresses. */
 #ifndef GUEST_MODULES_H
 #define GUEST_MODULES_H
 

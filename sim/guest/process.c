@@ -6,23 +6,16 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "support/splitmix.h"
+
 enum {
     MESSAGE_BYTES = 256,
 };
 
-/* Scatters the bits of a counter; the finalizer of SplitMix64. */
-static uint64_t mix(uint64_t value)
-{
-    value = (value ^ value >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
-    value = (value ^ value >> 27) * UINT64_C(0x94d049bb133111eb);
-    return value ^ value >> 31;
-}
-
 void process_random_bytes(struct guest *guest, void *data, size_t bytes)
 {
     for (size_t done = 0; done < bytes; done += sizeof(uint64_t)) {
-        guest->random_state += UINT64_C(0x9e3779b97f4a7c15);
-        uint64_t value = mix(guest->random_state);
+        uint64_t value = splitmix_at(0, guest->random_words++);
         memcpy((char *)data + done, &value, min_u64(sizeof value, bytes - done));
     }
 }
@@ -37,7 +30,7 @@ void process_warn(struct guest *guest, const char *format, ...)
 
     uint64_t key = 0;
     for (const char *letter = message; *letter; letter++) {
-        key = mix(key + (unsigned char)*letter);
+        key = splitmix_scatter(key + (unsigned char)*letter);
     }
 
     /* If there is no memory to note it, the warning may come again, which does no harm. */

@@ -54,7 +54,7 @@ struct guest {
     uint64_t stack_bottom;
     uint64_t break_start;
     uint64_t break_end;
-    uint64_t random_state;
+    uint64_t random_words; /* Drawn so far. */
     uint64_t instruction_limit;
 
     void (*warn)(void *context, const char *message);

@@ -1,5 +1,4 @@
-/* The names of one file's code, at the addresses that it was linked for. A zeroed table is empty.
- */
+/* The names of one file's code, at the addresses that it was linked for. Zeroed, it is empty. */
 #ifndef GUEST_SYMBOLS_H
 #define GUEST_SYMBOLS_H
 

@@ -2,14 +2,7 @@
 
 #include <math.h>
 
-/* The SplitMix64 generator's output at an index. */
-static uint64_t random_at(uint64_t seed, uint64_t index)
-{
-    uint64_t bits = seed + (index + 1) * UINT64_C(0x9e3779b97f4a7c15);
-    bits = (bits ^ (bits >> 30)) * UINT64_C(0xbf58476d1ce4e5b9);
-    bits = (bits ^ (bits >> 27)) * UINT64_C(0x94d049bb133111eb);
-    return bits ^ (bits >> 31);
-}
+#include "support/splitmix.h"
 
 /*
  * A fixed offset would fall in step with a loop of the program. Drawing one of the period's whole
@@ -19,8 +12,8 @@ uint64_t sample_offset(const fusesim_region *region, uint64_t period_index)
 {
     uint64_t slots = region->sample_period / region->sample_instructions;
     uint64_t spare = region->sample_period % region->sample_instructions;
-    uint64_t slot = random_at(region->sample_seed, 2 * period_index) % slots;
-    uint64_t shift = random_at(region->sample_seed, 2 * period_index + 1) % (spare + 1);
+    uint64_t slot = splitmix_at(region->sample_seed, 2 * period_index) % slots;
+    uint64_t shift = splitmix_at(region->sample_seed, 2 * period_index + 1) % (spare + 1);
     return slot * region->sample_instructions + shift;
 }
 

@@ -61,11 +61,6 @@ static struct span unmeasured(size_t count, uint64_t gap)
     return (struct span){.count = min_u64(count, gap), .gap = gap};
 }
 
-static uint64_t saturating_sum(uint64_t left, uint64_t right)
-{
-    return left + min_u64(right, UINT64_MAX - left);
-}
-
 static struct span choose_by_sample(const struct selector *selector, size_t count)
 {
     const fusesim_region *region = &selector->region;
@@ -84,7 +79,7 @@ static struct span choose_by_sample(const struct selector *selector, size_t coun
         return (struct span){.count = min_u64(count, end - place), .sample = period + 1};
     }
     return unmeasured(
-        count, saturating_sum(region->sample_period - place, sample_offset(region, period + 1)));
+        count, add_saturating(region->sample_period - place, sample_offset(region, period + 1)));
 }
 
 static struct span choose_by_count(struct selector *selector, size_t count)
@@ -93,7 +88,7 @@ static struct span choose_by_count(struct selector *selector, size_t count)
     uint64_t to_skip = region->skip_instructions - selector->skipped_instructions;
     if (to_skip > 0) {
         struct span span = unmeasured(count, to_skip);
-        span.gap = saturating_sum(to_skip, choose_by_sample(selector, 0).gap);
+        span.gap = add_saturating(to_skip, choose_by_sample(selector, 0).gap);
         selector->skipped_instructions += span.count;
         return span;
     }

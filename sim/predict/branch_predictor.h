@@ -37,11 +37,6 @@ struct branch_predictor {
     struct return_stack returns;
 };
 
-static inline bool is_control_transfer(const struct riscv_instruction *instruction)
-{
-    return instruction->unit >= RISCV_UNIT_BRANCH && instruction->unit <= RISCV_UNIT_INDIRECT_JUMP;
-}
-
 /* The caller checks the arena for exhaustion. */
 void branch_predictor_init(struct branch_predictor *predictor, struct arena *arena,
                            const struct settings *settings);

@@ -6,8 +6,7 @@
 
 struct pipeline_log;
 
-/* Writes to a duplicate of `descriptor`. A `most` of 0 is no limit. NULL, with errno, on failure.
- */
+/* Writes to a duplicate of `descriptor`. A `most` of 0 is no limit. Fails with NULL and errno. */
 struct pipeline_log *pipeline_log_open(int descriptor, uint64_t skip, uint64_t most);
 
 void pipeline_log_add(struct pipeline_log *log, const struct observation *observation);

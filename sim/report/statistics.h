@@ -24,8 +24,7 @@ struct statistic {
 size_t statistics_count(void);
 const struct statistic *statistic_at(size_t index);
 
-/* Finds one of the table's, or "rules.NAME"; or fails with a message that suggests a similar name.
- */
+/* Finds one of the table's, or "rules.NAME"; or fails, and suggests a similar name. */
 bool statistic_find(const char *name, const struct rule_set *rules, struct statistic *found,
                     struct diagnostic *error);
 

@@ -24,6 +24,11 @@ static inline bool has_address(const struct riscv_instruction *instruction)
     return instruction->access_bytes > 0 || instruction->unit == RISCV_UNIT_PREFETCH;
 }
 
+static inline bool is_control_transfer(const struct riscv_instruction *instruction)
+{
+    return instruction->unit >= RISCV_UNIT_BRANCH && instruction->unit <= RISCV_UNIT_INDIRECT_JUMP;
+}
+
 /* Whether a record asks for a line of the data cache without accessing it. */
 static inline bool prefetches_data(const struct record *record)
 {

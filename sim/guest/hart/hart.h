@@ -46,6 +46,8 @@ void hart_release(struct hart *hart);
 /* Executes until it has written `capacity` records or `trap` is set. Returns how many it wrote. */
 size_t hart_run(struct hart *hart, struct record *records, size_t capacity);
 
+#define NANOSECONDS_PER_SECOND UINT64_C(1000000000)
+
 /* Time passes at one instruction per nanosecond, and while the program sleeps. */
 static inline uint64_t hart_nanoseconds(const struct hart *hart)
 {

@@ -6,7 +6,6 @@
 
 #include "guest/linux/calls.h"
 
-#define NANOSECONDS_PER_SECOND UINT64_C(1000000000)
 #define BOOT_SECONDS UINT64_C(1735689600) /* 2025-01-01 00:00:00 UTC */
 #define LONGEST_WAIT_SECONDS (UINT64_C(1) << 33)
 

@@ -27,7 +27,7 @@ static const struct {
     {020200000, O_TMPFILE},
 };
 
-static int host_flags(uint64_t flags)
+static int host_open_flags(uint64_t flags)
 {
     int host = 0;
     for (size_t index = 0; index < COUNT_OF(open_flags); index++) {
@@ -38,7 +38,7 @@ static int host_flags(uint64_t flags)
     return host;
 }
 
-static int64_t guest_flags(int host)
+static int64_t guest_open_flags(int host)
 {
     int64_t flags = 0;
     for (size_t index = 0; index < COUNT_OF(open_flags); index++) {
@@ -125,7 +125,7 @@ static int64_t check_opening(const struct place *place, int flags)
 
 LINUX_CALL(openat)
 {
-    int flags = host_flags(argument[2]) | O_CLOEXEC | O_NOCTTY;
+    int flags = host_open_flags(argument[2]) | O_CLOEXEC | O_NOCTTY;
     bool keeps_link = flags & O_NOFOLLOW || (flags & O_CREAT && flags & O_EXCL);
     struct place place;
     int64_t error =
@@ -156,7 +156,7 @@ LINUX_CALL(close)
 LINUX_CALL(pipe2)
 {
     int hosts[2];
-    if (pipe2(hosts, host_flags(argument[1]) | O_CLOEXEC) != 0) {
+    if (pipe2(hosts, host_open_flags(argument[1]) | O_CLOEXEC) != 0) {
         return -errno;
     }
 
@@ -233,10 +233,10 @@ LINUX_CALL(fcntl)
         return 0;
     case F_GETFL: {
         int flags = fcntl(descriptor->host, F_GETFL);
-        return flags < 0 ? -errno : guest_flags(flags & ~O_NOFOLLOW);
+        return flags < 0 ? -errno : guest_open_flags(flags & ~O_NOFOLLOW);
     }
     case F_SETFL:
-        return host_result(fcntl(descriptor->host, F_SETFL, host_flags(argument[2])));
+        return host_result(fcntl(descriptor->host, F_SETFL, host_open_flags(argument[2])));
     default:
         process_warn(guest, "fcntl command %d is not simulated; it fails with EINVAL", command);
         return -EINVAL;

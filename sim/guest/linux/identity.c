@@ -54,7 +54,7 @@ LINUX_CALL(sysinfo)
         uint64_t high_memory[2];
         uint64_t unit_bytes; /* 32 bits, and padding. */
     } information = {
-        .uptime_seconds = hart_nanoseconds(&guest->hart) / 1000000000,
+        .uptime_seconds = hart_nanoseconds(&guest->hart) / NANOSECONDS_PER_SECOND,
         .total_bytes = memory->limit_bytes,
         .free_bytes = memory->limit_bytes - memory->committed_bytes,
         .processes = 1,

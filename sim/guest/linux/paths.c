@@ -218,8 +218,7 @@ static int64_t finish(const struct walk *walk, bool ends_in_dots)
     return is_for_host ? append(place->host, "/", 1) : -ENOTDIR;
 }
 
-/* Moves on by one name; an empty one, as in "/", counts as a dot. Sets `rest` to NULL at the end.
- */
+/* Moves on by one name; an empty one, as in "/", counts as a dot. At the end `rest` is NULL. */
 static int64_t take_name(struct walk *walk)
 {
     struct place *place = walk->place;
