@@ -1,5 +1,8 @@
 # Lays the packages out in build/python as a wheel would: sources, declarations and libraries.
 # Nothing is compiled, since cffi calls the libraries through their ABI.
+option(CAIF_PYTHON_WHEEL "Build the libraries for a wheel; setup.py sets it" OFF)
+mark_as_advanced(CAIF_PYTHON_WHEEL)
+
 find_program(CAIF_PYTHON python3 HINTS /usr/bin)
 execute_process(COMMAND ${CAIF_PYTHON} -c "import cffi" RESULT_VARIABLE lacks_cffi ERROR_QUIET)
 if(lacks_cffi AND CAIF_PYTHON_WHEEL)
@@ -10,8 +13,6 @@ elseif(lacks_cffi)
 endif()
 
 # A wheel's libraries are copied from here, to a machine that may lack inih.
-option(CAIF_PYTHON_WHEEL "Build the libraries for a wheel; setup.py sets it" OFF)
-mark_as_advanced(CAIF_PYTHON_WHEEL)
 if(CAIF_PYTHON_WHEEL)
     find_library(CAIF_INIH_ARCHIVE libinih.a HINTS ${CAIF_INIH_LIBRARY_DIRS})
     if(CAIF_INIH_ARCHIVE)

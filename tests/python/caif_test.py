@@ -44,6 +44,13 @@ class LoadingTest(ModuleTest):
             self.write("out.bc", module.bitcode())
         self.assertIn(str(self.blocked), self.output(LLVM / "llvm-dis", "out.bc", "-o", "-"))
 
+    def test_the_text_of_a_module_whose_name_is_not_utf8_reads_back(self):
+        with caif.Module(IR, name="caf\udce9.ll", trusted=True) as module:
+            text = str(module)
+        self.assertIn("caf\udce9.ll", text)
+        with caif.Module(text, trusted=True) as again:
+            self.assertEqual(str(again.function("apart")), str(self.apart))
+
     def test_junk_is_an_exception(self):
         for junk, message in [("", "empty"), (b"\x7fELF\0", "neither"), ("\nhello", "junk:2:1"),
                               (USED_BEFORE_DEFINED, "does not dominate")]:

@@ -3,6 +3,7 @@
 A call holds its handle, those among its arguments, and all that they need. Since calls release the
 GIL, another thread or a callback may come meanwhile; it is refused, as is a closed handle.
 """
+import itertools
 import threading
 import weakref
 from collections.abc import Callable, Iterable, Iterator
@@ -87,6 +88,11 @@ class Handle:
 
     def _message(self) -> str:
         return self._library.text(self._library.function(f"{self._kind}_error")(self._pointer))
+
+    def _warnings(self) -> list[str]:
+        """Those of the last call, for a kind that has a `_warning` function."""
+        warnings = (self._ask("warning", index) for index in itertools.count())
+        return list(itertools.takewhile(bool, warnings))
 
     def _keep(self, resource: object) -> None:
         self._resources.callback(lambda: resource)

@@ -28,6 +28,11 @@ def encode(text: StrPath) -> bytes:
     return encoded
 
 
+def as_bytes(content: str | bytes) -> bytes:
+    """For a file's content, which goes with its length. Bytes that were not UTF-8 come back."""
+    return content.encode(errors="surrogateescape") if isinstance(content, str) else bytes(content)
+
+
 def _explain_load_failure(complaint: str) -> str:
     """Puts the dynamic loader's complaint about libLLVM-19.so or libLLVM.so.22.1 in plain words."""
     missing = re.search(r"(libLLVM(?:-|\.so\.)(\d+)[\w.]*): ", complaint)
@@ -83,6 +88,11 @@ class Library:
     def failure(self, status: int, message: str = "") -> LibraryError:
         return self.error(message or self.text(self.function("status_text")(status)),
                           self.word("status", status).removeprefix("error_"))
+
+    def check(self, status: int) -> None:
+        """For a function that leaves no message."""
+        if status:
+            raise self.failure(status)
 
     def structure(self, name: str, **fields: Any) -> Any:
         """Returns a pointer to a new structure whose `size` is set."""

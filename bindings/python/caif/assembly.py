@@ -1,10 +1,9 @@
 """Schedules assembly text, from any compiler or person, so that more of it fuses."""
-import itertools
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from _caif_support.handle import Handle, pointers_to
-from _caif_support.library import encode
+from _caif_support.library import as_bytes, encode
 from _caif_support.settings import Setting
 from caif._native import library
 from caif.module import Module
@@ -39,8 +38,7 @@ class Assembly(Handle):
     def vouch_module(self, module: Module, *wanted: str) -> None:
         """States those of the wanted facts that each function's IR proves."""
         with pointers_to(self, module) as pointers:
-            if status := library.c.caif_assembly_vouch_module(*pointers, _mask(wanted)):
-                raise library.failure(status)
+            library.check(library.c.caif_assembly_vouch_module(*pointers, _mask(wanted)))
 
     def reserve(self, *registers: str) -> None:
         """For code built with `-ffixed-REGISTER`."""
@@ -53,10 +51,8 @@ class Assembly(Handle):
 
         counts = library.structure("assembly_counts")
         self._call("get_counts", counts)
-        warnings = (self._ask("warning", index) for index in itertools.count())
-        return Scheduled(self._ask("text", library.ffi.NULL),
-                         list(itertools.takewhile(bool, warnings)), library.fields(counts),
-                         self._pairs_by_rule())
+        return Scheduled(self._ask("text", library.ffi.NULL), self._warnings(),
+                         library.fields(counts), self._pairs_by_rule())
 
     def _pairs_by_rule(self) -> dict[str, tuple[int, int]]:
         pairs: dict[str, tuple[int, int]] = {}
@@ -64,10 +60,6 @@ class Assembly(Handle):
         while self._ask("get_rule_counts", len(pairs), rule) == library.c.CAIF_OK:
             pairs[library.text(rule.name)] = (rule.pairs_before, rule.pairs_after)
         return pairs
-
-
-def as_bytes(text: str | bytes) -> bytes:
-    return text.encode(errors="surrogateescape") if isinstance(text, str) else bytes(text)
 
 
 def _mask(facts: Iterable[str]) -> int:

@@ -1,14 +1,13 @@
 """Allocates registers and schedules assembly with a SAT solver; see caif/exact.h."""
-import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from _caif_support.handle import Handle, pointers_to
-from _caif_support.library import encode
+from _caif_support.library import as_bytes, encode
 from _caif_support.settings import Setting
 from caif._native import library
-from caif.assembly import Assembly, as_bytes
+from caif.assembly import Assembly
 from caif.module import Module
 
 #: Gets the fields of caif_exact_progress. A true answer ends the search, with the best so far.
@@ -46,8 +45,7 @@ class Exact(Handle):
     def choose_hot(self, module: Module) -> None:
         """Chooses by the module's profile, or else the functions that have loops."""
         with pointers_to(self, module) as pointers:
-            if status := library.c.caif_exact_choose_hot(*pointers):
-                raise library.failure(status)
+            library.check(library.c.caif_exact_choose_hot(*pointers))
 
     def add_runs(self, symbol: str, stretches: Sequence[tuple[int, int]]) -> None:
         """Weighs a function's blocks by the `stretches` of its row in a fusesim profile."""
@@ -62,9 +60,7 @@ class Exact(Handle):
         function = library.structure("exact_function")
         while self._ask("get_function", len(functions), function) == library.c.CAIF_OK:
             functions.append(self._describe(len(functions), library.fields(function)))
-        warnings = (self._ask("warning", index) for index in itertools.count())
-        return Solved(self._ask("text", library.ffi.NULL),
-                      list(itertools.takewhile(bool, warnings)), functions)
+        return Solved(self._ask("text", library.ffi.NULL), self._warnings(), functions)
 
     def _describe(self, index: int, fields: dict[str, Any]) -> dict[str, Any]:
         blocks = []
@@ -82,8 +78,7 @@ class Exact(Handle):
 def mark_counts(module: Module) -> None:
     """Names blocks after a profile's counts, which verbose assembly then hands to the solver."""
     with pointers_to(module) as pointers:
-        if status := library.c.caif_exact_mark_counts(*pointers):
-            raise library.failure(status)
+        library.check(library.c.caif_exact_mark_counts(*pointers))
 
 
 def solve(text: str | bytes, *, name: str = "<string>", progress: Listener | None = None,

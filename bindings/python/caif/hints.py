@@ -5,7 +5,7 @@ from typing import Any
 
 from _caif_support.files import read_input
 from _caif_support.handle import Handle
-from _caif_support.library import StrPath, encode
+from _caif_support.library import StrPath, as_bytes, encode
 from caif._native import library
 
 
@@ -60,7 +60,7 @@ class Hints(str):
     def parse(text: str, *, name: str = "<string>") -> "Hints":
         """Takes a model's text. `name` is what messages call it."""
         with HintsHandle() as handle:
-            handle.parse(text.encode(errors="surrogateescape"), name)
+            handle.parse(as_bytes(text), name)
             return handle.freeze()
 
     @staticmethod
@@ -89,5 +89,5 @@ class Hints(str):
 
     def _open(self) -> HintsHandle:
         handle = HintsHandle()
-        handle.parse(self.encode(errors="surrogateescape"), "<string>")
+        handle.parse(as_bytes(self), "<string>")
         return handle

@@ -3,12 +3,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from _caif_support.handle import pointers_to
-from _caif_support.library import encode
+from _caif_support.library import as_bytes, encode
 from _caif_support.settings import Setting
 from caif import _reader
 from caif._native import library
 from caif.analysis import Configured
-from caif.assembly import as_bytes
 from caif.module import Module
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from _caif_support.files import read_input
 from _caif_support.handle import Handle, pointers_to
-from _caif_support.library import StrPath
+from _caif_support.library import StrPath, as_bytes
 from caif import _reader
 from caif._native import Error, library, take_text
 from caif.values import Function, linked_list
@@ -22,7 +22,7 @@ class Module(Handle):
 
     def __init__(self, source: str | bytes, *, name: str = "<string>",
                  trusted: bool = False) -> None:
-        content = source.encode() if isinstance(source, str) else bytes(source)
+        content = as_bytes(source)
         super().__init__(_reader.parse(content if trusted else _reader.screened(content, name),
                                        name))
 
@@ -51,8 +51,7 @@ class Module(Handle):
         """Renames values of unoptimised IR, so that name hints find their words after -O3."""
         self._require_owned()
         with pointers_to(self) as (module,):
-            if status := library.c.caif_names_keep(module):
-                raise library.failure(status)
+            library.check(library.c.caif_names_keep(module))
 
     def bitcode(self) -> bytes:
         with pointers_to(self) as (module,):

@@ -1,10 +1,9 @@
 """Profile guidance: count how often each block runs, and let that guide the next build."""
-import itertools
 import os
 
 from _caif_support.files import read_input
 from _caif_support.handle import Handle
-from _caif_support.library import StrPath, encode
+from _caif_support.library import StrPath, as_bytes, encode
 from caif._native import library
 from caif.analysis import rewriting
 from caif.module import Module
@@ -23,7 +22,7 @@ class Profile(Handle):
 
     def add(self, text: str | bytes, *, name: str = "<string>") -> None:
         """Adds the counts in a profile's text. A damaged one adds nothing."""
-        content = text.encode(errors="surrogateescape") if isinstance(text, str) else bytes(text)
+        content = as_bytes(text)
         self._call("add", encode(name), content, len(content))
 
     def instrument(self, module: Module, path: StrPath) -> None:
@@ -40,5 +39,4 @@ class Profile(Handle):
         """Gives the module the counts. Returns warnings about functions that they do not fit."""
         with rewriting(module, []):
             self._call("apply", module)
-        warnings = (self._ask("warning", index) for index in itertools.count())
-        return list(itertools.takewhile(bool, warnings))
+        return self._warnings()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from _caif_support.handle import Handle
-from _caif_support.library import StrPath, encode
+from _caif_support.library import StrPath, as_bytes, encode
 from caif._native import library
 
 
@@ -16,7 +16,7 @@ class RulesHandle(Handle):
         super().__init__(self._create())
 
     def parse(self, text: str, name: str = "<string>") -> "RulesHandle":
-        content = text.encode(errors="surrogateescape")
+        content = as_bytes(text)
         self._call("parse", encode(name), content, len(content))
         return self
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from _caif_support.handle import Handle
-from _caif_support.library import StrPath
+from _caif_support.library import StrPath, as_bytes
 from caif._native import Error, library
 from caif.rules import Rules
 
@@ -59,7 +59,7 @@ def suggest_rules(runs: Iterable[Mapping[str, Any]], *, rules: StrPath = "cons-s
         if ports:
             handle._call("set_ports", *ports)
         if components:
-            table = components.encode(errors="surrogateescape")
+            table = as_bytes(components)
             handle._call("set_components", b"<components>", table, len(table))
         for run in runs:
             handle.add_run(run)
