@@ -230,7 +230,7 @@ static void run_arithmetic(struct analysis *analysis, struct machine *machine,
     }
     if (decoded->destination == RISCV_SP) {
         instruction->frame_offset = offset_in(machine, RISCV_SP);
-    } else if (kind == &machine->addresses) {
+    } else if (kind == &machine->addresses && decoded->destination != RISCV_DISCARD) {
         instruction->flags |= MAKES_FRAME_ADDRESS;
         instruction->frame_offset = offset_in(machine, decoded->destination);
     }

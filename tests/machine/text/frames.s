@@ -362,3 +362,19 @@ g:
     ld s1, 24(sp)
     addi sp, sp, 32
     ret
+
+# case: a hint that adds to sp and keeps no result, as ntl.p1 does, makes no address of the frame
+    .ident "GCC: 12"
+    .globl f, g
+f:
+    addi sp, sp, -16
+    addi zero, sp, 8                    /* not scheduled */
+    sd a1, 8(sp)                        /* private */
+    addi sp, sp, 16
+    ret
+g:
+    mv a1, a2
+    mv a2, a3
+    add zero, zero, sp                  /* not scheduled */
+    ld a1, 0(a0)                        /* not scheduled */
+    ret
