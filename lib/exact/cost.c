@@ -233,10 +233,7 @@ uint64_t cost_of_routine(const struct cost_model *model, const struct routine *r
     for (size_t index = 0; index < routine->block_count; index++) {
         const struct routine_block *block = &routine->blocks[index];
         uint64_t total = cost_of_block(model, block->instructions, block->count, NULL).total;
-        if (__builtin_mul_overflow(total, block_factor(model, block), &total)) {
-            return UINT64_MAX;
-        }
-        sum = add_saturating(sum, total);
+        sum = add_saturating(sum, multiply_saturating(total, block_factor(model, block)));
     }
     return sum;
 }

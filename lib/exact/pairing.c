@@ -128,8 +128,7 @@ static void run_trial(const struct rule_set *rules, const struct neighbours *pai
 {
     struct riscv_instruction first = with_stand_ins(pair->first->decoded, FIRST_DESTINATION, 0);
     struct riscv_instruction second = second_in_trial(pair, trial);
-    unsigned unknown = (pair->first->relocation ? UNKNOWN_FIRST_IMMEDIATE : 0) |
-                       (pair->second->relocation ? UNKNOWN_SECOND_IMMEDIATE : 0);
+    unsigned unknown = unknown_immediates(pair->first, pair->second);
     bool follows_doubt = false; /* An earlier rule may match, and would win. */
 
     for (uint64_t left = rules_candidates(rules, first.opcode, second.opcode); left;

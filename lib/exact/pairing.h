@@ -10,13 +10,6 @@
 #include "exact/cost.h"
 #include "exact/precedence.h"
 
-static inline void swap_sources(struct riscv_instruction *instruction)
-{
-    uint8_t source = instruction->source1;
-    instruction->source1 = instruction->source2;
-    instruction->source2 = source;
-}
-
 enum pair_condition {
     PAIR_SAME_BASE = 1 << 0,         /* Both have one register as `source1`. */
     PAIR_SAME_DESTINATION = 1 << 1,  /* Both write one register... */

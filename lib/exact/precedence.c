@@ -216,6 +216,7 @@ bool find_precedence(struct arena *arena, const struct routine *routine,
                      const struct routine_block *block, const uint32_t *entry_classes,
                      struct precedence *precedence)
 {
+    size_t ancestor_words = block->count * row_words(block);
     struct dependent *dependents = ARENA_NEW(arena, struct dependent, block->count);
     struct tracer tracer = {
         .arena = arena,
@@ -224,7 +225,7 @@ bool find_precedence(struct arena *arena, const struct routine *routine,
         .entry_classes = entry_classes,
         .values = ARENA_NEW(arena, local_value, LOCATION_LIMIT),
         .nodes = ARENA_NEW(arena, struct node, block->count),
-        .ancestors = ARENA_NEW(arena, uint64_t, block->count *row_words(block)),
+        .ancestors = ARENA_NEW(arena, uint64_t, ancestor_words),
         .edges = ARENA_NEW(arena, struct edge, block->count),
     };
     if (arena->exhausted) {

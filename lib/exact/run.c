@@ -116,8 +116,7 @@ static bool commit(struct run *run, const struct text_routine *start,
     return false;
 }
 
-/* Unwinding directives may cut the scheduler's version otherwise. Its blocks then count for none.
- */
+/* Unwinding directives may cut the scheduler's version otherwise. Its blocks then go unused. */
 static void report_blocks(struct run *run, const struct routine *start,
                           const struct search_result *found, bool is_refused,
                           struct function_report *function)

@@ -37,11 +37,21 @@
 typedef uint64_t register_mask;
 
 #define EVERY_REGISTER UINT64_MAX
+#define INTEGER_FILE ((register_mask)UINT32_MAX)
+#define FLOAT_FILE (~INTEGER_FILE)
+
+/* x8 to x15 and f8 to f15: all that most compressed instructions can name. */
+#define POPULAR_REGISTERS UINT64_C(0x0000ff000000ff00)
 
 /* Empty for x0 and for RISCV_DISCARD. */
 static inline register_mask register_bit(unsigned number)
 {
     return number < RISCV_DISCARD ? (UINT64_C(1) << number) & ~UINT64_C(1) : 0;
+}
+
+static inline register_mask file_of_register(unsigned number)
+{
+    return number < RISCV_FIRST_FLOAT ? INTEGER_FILE : FLOAT_FILE;
 }
 
 enum machine_flag {

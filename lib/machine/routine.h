@@ -91,6 +91,13 @@ static inline register_mask instruction_results(const struct machine_instruction
                                                : register_bit(instruction->decoded.destination);
 }
 
+static inline void swap_sources(struct riscv_instruction *instruction)
+{
+    uint8_t source = instruction->source1;
+    instruction->source1 = instruction->source2;
+    instruction->source2 = source;
+}
+
 /* The location of the slot that starts there. There must be one. */
 static inline unsigned slot_at_offset(const struct routine *routine, int32_t frame_offset)
 {

@@ -89,8 +89,7 @@ static void state_result(struct question *question, uint32_t index, size_t first
         varies |= question->modes.items[mode].execution.latency_cycles != least_latency;
     }
     if (!varies) {
-        *result = (struct sat_integer){issue.lowest + least_latency, issue.highest + least_latency,
-                                       issue.above};
+        *result = sat_shifted(issue, least_latency);
         return;
     }
 

@@ -38,13 +38,12 @@ static struct place place_temporary(const struct formulation *model,
                         temporary->input_location);
 }
 
-/* V3, with C2 and C3 for the operands that read. */
-
 static bool is_copy(const struct formulation *model, uint32_t operation)
 {
     return operation < ENTRY && model->operations[operation].is_copy;
 }
 
+/* V3, with C2 and C3 for the operands that read. */
 static struct locations class_of_operand(const struct formulation *model,
                                          const struct operand *operand)
 {

@@ -4,7 +4,6 @@
  * follows from the registers, and is in lengths.c.
  */
 #include "exact/model/formulation.h"
-#include "exact/pairing.h"
 #include "rules/opcode_set.h"
 
 static void add_form(const struct formulation *model, struct operation *operation, struct form form)

@@ -242,9 +242,4 @@ struct sat_integer count_slots(const struct formulation *model);
 /* timing.c: V6, C7 and C8. Returns a number of cycles that the stretch does not exceed. */
 struct sat_integer formulate_timing(struct formulation *model, uint64_t affordable_cycles);
 
-static inline struct sat_integer shifted(struct sat_integer integer, int32_t addend)
-{
-    return (struct sat_integer){integer.lowest + addend, integer.highest + addend, integer.above};
-}
-
 #endif

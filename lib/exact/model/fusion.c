@@ -13,9 +13,7 @@ static void add_reason(const struct formulation *model, mode_list *modes,
     }
 
     size_t index = 0;
-    while (index < modes->count &&
-           (modes->items[index].execution.unit != execution.unit ||
-            modes->items[index].execution.latency_cycles != execution.latency_cycles)) {
+    while (index < modes->count && !same_execution(modes->items[index].execution, execution)) {
         index++;
     }
     if (index == modes->count) {

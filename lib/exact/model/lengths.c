@@ -141,5 +141,5 @@ struct sat_integer count_halfwords(const struct formulation *model)
             (void)VECTOR_PUSH(model->arena, &halfwords, is_long(model, operation));
         }
     }
-    return shifted(sat_count(model->sat, halfwords.items, halfwords.count, INT32_MAX), certain);
+    return sat_shifted(sat_count(model->sat, halfwords.items, halfwords.count, INT32_MAX), certain);
 }

@@ -5,17 +5,6 @@
 #include "exact/locations.h"
 #include "exact/sat/sat.h"
 
-#define INTEGER_FILE ((register_mask)UINT32_MAX)
-#define FLOAT_FILE (~INTEGER_FILE)
-
-/* Those that most compressed forms need. */
-#define POPULAR_REGISTERS UINT64_C(0x0000ff000000ff00)
-
-static inline register_mask file_of_register(unsigned number)
-{
-    return number < RISCV_FIRST_FLOAT ? INTEGER_FILE : FLOAT_FILE;
-}
-
 struct place {
     struct locations domain;
     const sat_literal *literals; /* By location. NULL if it is certainly at its one location. */

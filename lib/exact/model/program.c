@@ -229,13 +229,12 @@ static void leave(struct tracer *tracer)
  */
 static bool is_described(const struct formulation *model, const struct temporary *temporary)
 {
-    register_mask described = SAVED_REGISTERS | register_bit(RISCV_RA);
     if (temporary->congruence != FIXED_PORT && !model->problem->is_frugal) {
         return false;
     }
     return temporary->input_location == RISCV_SP ||
-           (register_bit(temporary->input_location) & described && temporary->value->is_named &&
-            !temporary->value->is_touched);
+           (register_bit(temporary->input_location) & UNWOUND_REGISTERS &&
+            temporary->value->is_named && !temporary->value->is_touched);
 }
 
 static void describe_value(const struct formulation *model, struct value *value)

@@ -42,9 +42,7 @@ static uint64_t counted_cost(const struct problem *problem, struct block_cost co
 
 static uint64_t weigh(const struct problem *problem, const struct stretch *stretch, uint64_t cost)
 {
-    uint64_t product;
-    uint64_t factor = block_factor(problem->cost_model, stretch->block);
-    return __builtin_mul_overflow(factor, cost, &product) ? UINT64_MAX : product;
+    return multiply_saturating(cost, block_factor(problem->cost_model, stretch->block));
 }
 
 static bool price_input(struct solver *solver)

@@ -113,7 +113,7 @@ static struct sat_integer find_completion(const struct formulation *model, uint3
 {
     const struct operation *operation = &model->operations[index];
     if (window.least_latency == window.most_latency) {
-        return shifted(operation->issue, window.least_latency);
+        return sat_shifted(operation->issue, window.least_latency);
     }
 
     int32_t latency = 0;

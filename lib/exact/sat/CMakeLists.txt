@@ -7,7 +7,7 @@ target_include_directories(caif_exact_objects SYSTEM PRIVATE ${CAIF_CADICAL_INCL
 
 # CaDiCaL becomes one object that shows only the functions that sat.c calls, so that a host may link
 # its own. It would take options from CADICAL_* variables, so it is given an empty environment.
-set(entries add assume failed init release set_learn set_option set_terminate solve val)
+set(entries add assume init release set_learn set_option set_terminate solve val)
 list(TRANSFORM entries PREPEND --undefined=ccadical_ OUTPUT_VARIABLE wanted)
 list(TRANSFORM entries PREPEND --keep-global-symbol=ccadical_ OUTPUT_VARIABLE shown)
 set(merged ${CMAKE_CURRENT_BINARY_DIR}/merged.o)

@@ -27,6 +27,12 @@ static inline sat_literal sat_at_most(struct sat_integer integer, int64_t value)
     return -sat_at_least(integer, value + 1);
 }
 
+/* The integer plus a constant, which takes no clause. */
+static inline struct sat_integer sat_shifted(struct sat_integer integer, int32_t addend)
+{
+    return (struct sat_integer){integer.lowest + addend, integer.highest + addend, integer.above};
+}
+
 /* If `condition` holds, `later >= earlier + distance`. */
 void sat_precede(struct sat *sat, sat_literal condition, struct sat_integer earlier,
                  int32_t distance, struct sat_integer later);

@@ -1,7 +1,5 @@
 #include "exact/search/promote.h"
 
-#include "exact/model/place.h"
-
 enum {
     WHOLE_REGISTER_BYTES = 8,
     INSTRUCTIONS_PER_WORK = 16,

@@ -2,8 +2,6 @@
 
 #include "machine/text/convention.h"
 
-#define UNWOUND_REGISTERS (SAVED_REGISTERS | UINT64_C(1) << RISCV_RA)
-
 /* Tells whether `set` grew. */
 static bool include_locations(struct locations *set, const struct locations *more)
 {

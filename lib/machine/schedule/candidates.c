@@ -25,7 +25,7 @@ void rebase(const struct region *region, unsigned node, struct operation *operat
 static uint8_t register_other_than(unsigned number, unsigned one, unsigned other)
 {
     register_mask taken = register_bit(one) | register_bit(other) | (register_bit(RISCV_T0) - 1);
-    return (uint8_t)__builtin_ctzll(register_file_of(number) & ~taken);
+    return (uint8_t)__builtin_ctzll(file_of_register(number) & ~taken);
 }
 
 static bool fits_offset(const struct operation *operation)
@@ -100,7 +100,7 @@ static bool can_tie(const struct region *region, const struct layout *layout, st
     unsigned head_result = layout->operations[form.head].decoded.destination;
     unsigned tail_result = layout->operations[form.tail].decoded.destination;
     return head_result != tail_result &&
-           register_file_of(head_result) & register_bit(tail_result) &&
+           file_of_register(head_result) & register_bit(tail_result) &&
            (region->is_renamable[form.head] || region->is_renamable[form.tail]);
 }
 

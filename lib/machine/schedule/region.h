@@ -147,11 +147,6 @@ static inline bool is_fed_by(const struct operation *operation, unsigned node)
            operation->producers[2] == node;
 }
 
-static inline register_mask register_file_of(unsigned number)
-{
-    return number < RISCV_FIRST_FLOAT ? UINT32_MAX : ~(register_mask)UINT32_MAX;
-}
-
 static inline bool leads_pair(const struct layout *layout, unsigned node)
 {
     const struct operation *operation = &layout->operations[node];
@@ -171,6 +166,14 @@ static inline void record_pair(struct layout *layout, unsigned first, unsigned s
         is_fed_by(follower, first) && leader->decoded.destination == follower->decoded.destination;
 }
 
+/* Which immediates of two neighbours only the linker knows, as the matcher of rules is told. */
+static inline unsigned unknown_immediates(const struct machine_instruction *first,
+                                          const struct machine_instruction *second)
+{
+    return (first->relocation ? UNKNOWN_FIRST_IMMEDIATE : 0) |
+           (second->relocation ? UNKNOWN_SECOND_IMMEDIATE : 0);
+}
+
 /* The rule that fuses two instructions if they have these operands, or RULE_NONE. */
 static inline int match_instructions(const struct rule_set *rules,
                                      const struct machine_instruction *first,
@@ -182,9 +185,8 @@ static inline int match_instructions(const struct rule_set *rules,
         return RULE_NONE;
     }
 
-    unsigned unknown = (first->relocation ? UNKNOWN_FIRST_IMMEDIATE : 0) |
-                       (second->relocation ? UNKNOWN_SECOND_IMMEDIATE : 0);
-    return rules_match_symbolic(rules, first_operands, second_operands, unknown);
+    return rules_match_symbolic(rules, first_operands, second_operands,
+                                unknown_immediates(first, second));
 }
 
 static inline int match_nodes(const struct region *region, unsigned first,

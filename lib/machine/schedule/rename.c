@@ -8,9 +8,6 @@
  */
 #include "machine/schedule/region.h"
 
-/* x8 to x15 and f8 to f15: all that most compressed instructions can name. */
-#define COMPRESSIBLE_REGISTERS UINT64_C(0x0000ff000000ff00)
-
 enum {
     SCAN_LIMIT = 3
 };
@@ -153,16 +150,16 @@ static register_mask best_registers(const struct allocation *allocation, unsigne
     unsigned last = tied == NO_NODE ? value : tied;
     struct interval interval = {interval_of(allocation, value).start, allocation->ends[last]};
     unsigned current = register_of(allocation, last);
-    register_mask choices = free_during(allocation, interval) & register_file_of(current);
+    register_mask choices = free_during(allocation, interval) & file_of_register(current);
     if (choices & register_bit(current)) {
         return register_bit(current);
     }
 
     /* Displace nobody else; then keep code as small as it was, and spare the registers that do. */
-    bool was_compressible = register_bit(current) & COMPRESSIBLE_REGISTERS;
+    bool was_popular = register_bit(current) & POPULAR_REGISTERS;
     choices = prefer(choices, register_bit(register_of(allocation, value)));
     choices = prefer(choices, ~registers_during(allocation->wanted, interval));
-    return prefer(choices, was_compressible ? COMPRESSIBLE_REGISTERS : ~COMPRESSIBLE_REGISTERS);
+    return prefer(choices, was_popular ? POPULAR_REGISTERS : ~POPULAR_REGISTERS);
 }
 
 static bool assign_value(struct allocation *allocation, unsigned value)
@@ -197,7 +194,7 @@ static bool is_crowded_out(const struct allocation *allocation, unsigned value)
 {
     unsigned start = interval_of(allocation, value).start;
     return !(free_during(allocation, (struct interval){start, start + 1}) &
-             register_file_of(register_of(allocation, value)));
+             file_of_register(register_of(allocation, value)));
 }
 
 static void rewrite_operands(const struct allocation *allocation, struct layout *layout)

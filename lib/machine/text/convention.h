@@ -22,6 +22,9 @@ enum {
 
 #define CLOBBERED_REGISTERS (ARGUMENT_REGISTERS | TEMPORARY_REGISTERS)
 
+/* Those whose values at a function's entry an unwinder must be able to find. */
+#define UNWOUND_REGISTERS (SAVED_REGISTERS | UINT64_C(1) << RISCV_RA)
+
 /* t2 carries a static chain, or the label that a landing pad checks. */
 #define PASSED_REGISTERS (ARGUMENT_REGISTERS | UINT64_C(1) << RISCV_T2)
 

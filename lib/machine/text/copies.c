@@ -85,11 +85,6 @@ static bool is_move(const struct lifter *lifter, const struct riscv_instruction 
     }
 }
 
-static unsigned data_register(const struct riscv_instruction *access)
-{
-    return access->unit == RISCV_UNIT_STORE ? access->source2 : access->destination;
-}
-
 /* Nothing can watch a closed frame, so only a source language can make its accesses volatile. */
 static bool has_plain_frame(const struct lifter *lifter)
 {

@@ -127,6 +127,7 @@ void read_assignment(struct reader *reader, struct span name, struct span value)
 
 static void read_set(struct reader *reader, struct span operands)
 {
+    /* The directive's last letter shows .eqv. To take .equiv for it too only loses a constant. */
     bool is_lazy = to_lower(operands.begin[-1]) == 'v';
     struct span name = take_name(&operands);
     take(&operands, ',');

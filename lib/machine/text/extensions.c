@@ -1,8 +1,7 @@
 /* Follows `.attribute` and `.option`, which say what the assembler may use and shorten. */
 #include "machine/text/directives.h"
 
-/* Whether an architecture, such as "rv64imac_zba" or "rv64i2p1_m2p0", has a one-letter extension.
- */
+/* Whether an architecture, "rv64imac_zba" or "rv64i2p1_m2p0" say, has a one-letter extension. */
 static bool has_extension(struct span architecture, char letter)
 {
     bool in_long_name = false;

@@ -29,8 +29,8 @@ struct state {
     bool is_reached;
 };
 
-static const struct state entry_state = {
-    UINT64_C(1) << RISCV_SP, SAVED_REGISTERS | UINT64_C(1) << RISCV_RA, 0, UNKNOWN_OFFSET, true};
+static const struct state entry_state = {UINT64_C(1) << RISCV_SP, UNWOUND_REGISTERS, 0,
+                                         UNKNOWN_OFFSET, true};
 static const struct state unknown_state = {EVERY_REGISTER, 0, UNKNOWN_OFFSET, UNKNOWN_OFFSET, true};
 
 struct progress {
@@ -285,7 +285,7 @@ static void visit(struct analysis *analysis, struct node *node)
         /* A cold part may hand the frame out, and come back through a table. */
         analysis->is_stored |= state.sp_offset != 0;
     }
-    if (falls_through(node) && node->next && node->next->function == node->function) {
+    if (fallen_into(node)) {
         reach(analysis, node->next, state);
     }
 }

@@ -2,11 +2,9 @@
 #include "machine/text/convention.h"
 #include "machine/text/lifter.h"
 
-#define FLOAT_REGISTERS (EVERY_REGISTER << RISCV_FIRST_FLOAT)
-
 enum {
-    MACRO_BYTES = 8, /* Before the linker relaxes it. A barrier counts as one full instruction. */
-    BARRIER_BYTES = 4,
+    MACRO_BYTES = 8,   /* Before the linker relaxes it. */
+    BARRIER_BYTES = 4, /* It counts as one full instruction. */
 };
 
 struct span function_name(const struct function *function)
@@ -151,7 +149,7 @@ static register_mask find_allocatable(const struct lifter *lifter)
     register_mask usable = (lifter->listing->has_few_registers ? 0 : borrowed) |
                            (function->written & CLOBBERED_REGISTERS) | saved_registers(lifter);
     return usable & ~lifter->request->reserved & ~frame_registers(function) &
-           ~(lifter->listing->lacks_double ? FLOAT_REGISTERS : 0);
+           ~(lifter->listing->lacks_double ? FLOAT_FILE : 0);
 }
 
 /* Packing kept the back end from parting a pair. Here the cost does that. */

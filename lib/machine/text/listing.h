@@ -2,7 +2,7 @@
  * A file of assembly as the scheduler's text front end sees it: statements that point into the
  * text, the symbols that they name, and the functions and nodes that they form.
  *
- * run.c lists the passes. Each fills in the fields that name it. The checker trusts what they
+ * passes.h lists the passes. Each fills in the fields that name it. The checker trusts what they
  * find, so each errs towards more live registers, shorter blocks and fewer private slots.
  */
 #ifndef MACHINE_TEXT_LISTING_H
@@ -248,6 +248,12 @@ static inline bool is_access(const struct statement *statement)
             statement->decoded.unit == RISCV_UNIT_STORE);
 }
 
+/* The register that a load writes, or whose value a store writes. */
+static inline unsigned data_register(const struct riscv_instruction *access)
+{
+    return access->unit == RISCV_UNIT_STORE ? access->source2 : access->destination;
+}
+
 static inline bool is_auipc(const struct statement *statement)
 {
     return statement->kind == STATEMENT_INSTRUCTION && statement->decoded.opcode == RISCV_OP_AUIPC;
@@ -318,6 +324,13 @@ static inline bool has_caller_in_file(const struct function *function)
 static inline bool falls_through(const struct node *node)
 {
     return !node->transfer || node->transfer->flow == FLOW_BRANCH;
+}
+
+/* The node of the same function that one falls through to, or NULL. */
+static inline struct node *fallen_into(const struct node *node)
+{
+    bool has_edge = falls_through(node) && node->next && node->next->function == node->function;
+    return has_edge ? node->next : NULL;
 }
 
 #endif

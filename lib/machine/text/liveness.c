@@ -78,12 +78,6 @@ static struct node *jumped_to(const struct node *node)
     return node->target || !symbol || symbol->flags & SYMBOL_GLOBAL ? node->target : symbol->node;
 }
 
-static struct node *fallen_into(const struct node *node)
-{
-    bool has_edge = falls_through(node) && node->next && node->next->function == node->function;
-    return has_edge ? node->next : NULL;
-}
-
 static register_mask live_out(const struct solver *solver, const struct node *node)
 {
     if (node->transfer && node->transfer->flow == FLOW_RETURN) {

@@ -38,7 +38,7 @@ enum {
 struct mnemonic {
     struct form forms[MOST_FORMS];
     uint8_t form_count;
-    uint8_t directive;      /* enum directive, in directives.c; 0 for none. */
+    uint8_t directive;      /* enum directive, in directives.h; 0 for none. */
     bool needs_no_register; /* It is RISC-V even if its operands name none. */
     bool is_macro;          /* The file has defined it. Earlier uses still have the forms. */
 };

@@ -57,8 +57,7 @@ static unsigned value_bytes(struct span name)
     return 0;
 }
 
-/* Reads the values as a stream of instructions. `.insn` gives each whole, perhaps after its size.
- */
+/* Reads the values as instructions. `.insn` gives each whole, perhaps after its size. */
 static uint32_t data_reach_bytes(const struct listing *listing, struct span name,
                                  struct span operands)
 {

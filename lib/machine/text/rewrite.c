@@ -30,9 +30,7 @@ static void undo_swap_of_zero(const struct riscv_instruction *old, struct riscv_
                       (old->source2 == RISCV_ZERO) != (now->source2 == RISCV_ZERO);
     if (is_swapped && old->unit == RISCV_UNIT_BRANCH &&
         (old->opcode == RISCV_OP_BEQ || old->opcode == RISCV_OP_BNE)) {
-        uint8_t first = now->source1;
-        now->source1 = now->source2;
-        now->source2 = first;
+        swap_sources(now);
     }
 }
 

@@ -33,17 +33,11 @@ struct slot_table *slot_table_create(struct arena *arena, register_mask reserved
     return table;
 }
 
-static unsigned data_register(const struct statement *access)
-{
-    const struct riscv_instruction *decoded = &access->decoded;
-    return decoded->unit == RISCV_UNIT_STORE ? decoded->source2 : decoded->destination;
-}
-
 /* Whether an access moves the whole of one of `registers` to or from that register's place. */
 static bool is_at_save_offset(const struct slot_table *table, const struct statement *access,
                               register_mask registers)
 {
-    unsigned number = data_register(access);
+    unsigned number = data_register(&access->decoded);
     return access->flags & AT_FRAME_OFFSET && registers & register_bit(number) &&
            access->decoded.access_bytes == SLOT_BYTES &&
            access->frame_offset == table->save_offsets[number];
@@ -89,7 +83,7 @@ static unsigned use_of(const struct slot_table *table, const struct statement *a
         access->decoded.unit == RISCV_UNIT_LOAD || access->flags & STORES_ENTRY_VALUE;
     if ((trusts_saves || is_marked) && moves_entry_value &&
         is_at_save_offset(table, access, table->saved)) {
-        return data_register(access);
+        return data_register(&access->decoded);
     }
     return is_marked ? USE_SPILL : USE_OTHER;
 }

@@ -102,10 +102,10 @@ void write_copy(struct listing_writer *writer, const struct riscv_instruction *c
     char text[sizeof "\tfsd\tfs11, -2147483648(zero) # 255-byte Folded Reload"];
     bool is_spill = copy->unit == RISCV_UNIT_STORE;
     if (copy->access_bytes > 0) {
-        (void)snprintf(
-            text, sizeof text, "%s\t%s, %d(%s) # %d-byte Folded %s", riscv_mnemonic(copy),
-            riscv_register_name(is_spill ? copy->source2 : copy->destination), copy->immediate,
-            riscv_register_name(copy->source1), copy->access_bytes, is_spill ? "Spill" : "Reload");
+        (void)snprintf(text, sizeof text, "%s\t%s, %d(%s) # %d-byte Folded %s",
+                       riscv_mnemonic(copy), riscv_register_name(data_register(copy)),
+                       copy->immediate, riscv_register_name(copy->source1), copy->access_bytes,
+                       is_spill ? "Spill" : "Reload");
     } else {
         (void)snprintf(text, sizeof text, "%s\t%s, %s", move_mnemonic(copy),
                        riscv_register_name(copy->destination),

@@ -2,8 +2,6 @@
 
 #include "machine/text/convention.h"
 
-#define PRESERVED_REGISTERS (SAVED_REGISTERS | UINT64_C(1) << RISCV_RA)
-
 /* What an instruction of the original does to the exposed registers. */
 struct turn {
     register_mask covers;
@@ -71,7 +69,7 @@ static struct turn turn_of(const struct analysis *analysis, const struct member 
         return (struct turn){0};
     }
 
-    register_mask written = instruction_writes(statement) & PRESERVED_REGISTERS;
+    register_mask written = instruction_writes(statement) & UNWOUND_REGISTERS;
     bool restores =
         written && (statement->flags & IN_SAVE_SLOT || is_called_restore(statement, end));
     return (struct turn){written | saved_by(analysis, member), restores ? written : 0};
@@ -111,7 +109,7 @@ static bool pass_on(struct analysis *analysis, size_t number)
     const struct routine_block *block = &analysis->original->routine->blocks[number];
     struct block_state *state = &analysis->blocks[number];
     if (number == 0 || !state->has_predecessor) {
-        state->exposed = PRESERVED_REGISTERS;
+        state->exposed = UNWOUND_REGISTERS;
     }
 
     register_mask exposed = state->exposed;

@@ -127,7 +127,7 @@ enum {
 static size_t find_successors(const struct flows *flows, const struct node *node, size_t *indices)
 {
     size_t count = 0;
-    if (falls_through(node) && node->next && node->next->function == node->function) {
+    if (fallen_into(node)) {
         indices[count++] = (size_t)(node->next - flows->nodes);
     }
     if (node->target) {
