@@ -97,8 +97,13 @@ static struct counted_function *counted_function(caif_exact *exact, const char *
     struct counted_function *function =
         assembly_intern(arena, &exact->counts, symbol, sizeof *function);
     if (function && !function->symbol) {
-        function->symbol = arena_copy_text(arena, symbol, strlen(symbol));
-        return function->symbol && VECTOR_PUSH(arena, &exact->counted, function) ? function : NULL;
+        /* The symbol marks a record as listed, so a call that follows a failure tries again. */
+        const char *copy = arena_copy_text(arena, symbol, strlen(symbol));
+        bool is_listed = copy && VECTOR_PUSH(arena, &exact->counted, function);
+        if (!is_listed) {
+            return NULL;
+        }
+        function->symbol = copy;
     }
     return function;
 }
