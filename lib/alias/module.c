@@ -7,7 +7,7 @@
 #include "ir/walk.h"
 
 /* A location as the solution knows it. */
-struct extent {
+struct region {
     points_place place;
     uint64_t size_bytes;
 };
@@ -128,30 +128,30 @@ void module_end_rewrite(struct module_analysis *module, LLVMValueRef function)
 }
 
 /* A tag tells where an access starts. Of any other pointer, it tells at best the objects. */
-static struct extent tagged_extent(const struct module_analysis *module,
+static struct region tagged_region(const struct module_analysis *module,
                                    const struct location *location)
 {
     struct access access;
     if (!location->instruction || !access_describe(&module->ir, location->instruction, &access)) {
-        return (struct extent){0};
+        return (struct region){0};
     }
-    return (struct extent){
+    return (struct region){
         read_tag(module, access.instruction),
         access.pointer == location->pointer ? location->size_bytes : CAIF_SIZE_UNKNOWN,
     };
 }
 
-static struct extent extent_of(const struct module_analysis *module,
+static struct region region_of(const struct module_analysis *module,
                                const struct location *location)
 {
     if (module->tag_kind != 0) {
-        return tagged_extent(module, location);
+        return tagged_region(module, location);
     }
     LLVMValueRef value = location->instruction ? location->instruction : location->pointer;
     if (is_rewritten(module, ir_function_of(value))) {
-        return (struct extent){0};
+        return (struct region){0};
     }
-    return (struct extent){points_place_of(module->points, location->pointer),
+    return (struct region){points_place_of(module->points, location->pointer),
                            location->size_bytes};
 }
 
@@ -172,8 +172,8 @@ caif_analysis module_separate(struct module_analysis *module, const struct locat
     if (!has_solution(module)) {
         return CAIF_ANALYSIS_NONE;
     }
-    struct extent left = extent_of(module, first);
-    struct extent right = extent_of(module, second);
+    struct region left = region_of(module, first);
+    struct region right = region_of(module, second);
     return analysis_of_stage[points_separate(module->points, left.place, left.size_bytes,
                                              right.place, right.size_bytes)];
 }
@@ -185,8 +185,8 @@ caif_mod_ref module_mod_ref(struct module_analysis *module, LLVMValueRef call,
     if (summary == 0) {
         return CAIF_MOD_REF_BOTH;
     }
-    struct extent extent = extent_of(module, location);
-    return points_mod_ref(module->points, summary, extent.place, extent.size_bytes);
+    struct region region = region_of(module, location);
+    return points_mod_ref(module->points, summary, region.place, region.size_bytes);
 }
 
 bool module_call_returns(struct module_analysis *module, LLVMValueRef call)

@@ -3,6 +3,7 @@
 #include "alias/capture.h"
 #include "ir/effects.h"
 #include "ir/linkage.h"
+#include "ir/walk.h"
 
 enum {
     TRACE_LONGEST = 32
@@ -18,10 +19,8 @@ struct trace {
 static bool follow(struct trace *trace, LLVMValueRef pointer)
 {
     LLVMValueRef base = address_of(&trace->alias->addresses, pointer).base;
-    for (size_t index = 0; index < trace->count; index++) {
-        if (trace->pointers[index] == base) {
-            return true;
-        }
+    if (values_contain(trace->pointers, trace->count, base)) {
+        return true;
     }
 
     if (trace->count == TRACE_LONGEST) {

@@ -1,9 +1,9 @@
 /* A list is a node of scopes. A scope is a node whose second operand is its domain. */
 #include "alias/scopes.h"
 
+/* Comparing is polynomial in the length, so longer lists prove nothing. */
 enum {
-    SCOPES_LONGEST_LIST =
-        64 /* Comparing is polynomial in the length, so longer lists prove nothing. */
+    SCOPES_LONGEST_LIST = 64
 };
 
 static int length_of(LLVMValueRef node)

@@ -38,8 +38,8 @@ static bool read_offset(LLVMValueRef node, int index, uint64_t *offset)
         return true;
     }
 
-    LLVMValueRef number = LLVMIsAConstantInt(LLVMGetOperand(node, index));
-    if (!number || LLVMGetIntTypeWidth(LLVMTypeOf(number)) > 64) {
+    LLVMValueRef number = LLVMGetOperand(node, index);
+    if (!is_word_constant(number)) {
         return false;
     }
     *offset = LLVMConstIntGetZExtValue(number);

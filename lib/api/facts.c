@@ -4,11 +4,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "api/analysis.h"
 #include "api/assembly.h"
 #include "api/exact.h"
 #include "ir/facts.h"
 #include "ir/hot.h"
-#include "ir/version.h"
 #include "ir/walk.h"
 
 /* Before a name, it means that the rest is the label as it stands. */
@@ -51,14 +51,11 @@ static caif_status vouch(caif_assembly *assembly, const struct ir_module *ir, LL
 
 static caif_status vouch_each(caif_assembly *assembly, LLVMModuleRef module, unsigned wanted)
 {
-    if (!module) {
-        return CAIF_ERROR_ARGUMENT;
-    }
-    if (!version_matches()) {
-        return CAIF_ERROR_VERSION;
+    caif_status status = analysis_check_module(module);
+    if (status != CAIF_OK) {
+        return status;
     }
 
-    caif_status status = CAIF_OK;
     struct ir_module ir = ir_module_describe(module);
     FOR_EACH_FUNCTION (function, module) {
         status = status == CAIF_OK ? vouch(assembly, &ir, function, wanted) : status;
@@ -78,14 +75,11 @@ typedef caif_status frequency_user(caif_exact *exact, const struct frequencies *
 
 static caif_status use_frequencies(caif_exact *exact, LLVMModuleRef module, frequency_user *use)
 {
-    if (!module) {
-        return CAIF_ERROR_ARGUMENT;
-    }
-    if (!version_matches()) {
-        return CAIF_ERROR_VERSION;
+    caif_status status = analysis_check_module(module);
+    if (status != CAIF_OK) {
+        return status;
     }
 
-    caif_status status = CAIF_OK;
     struct ir_module ir = ir_module_describe(module);
     FOR_EACH_FUNCTION (function, module) {
         if (status == CAIF_OK && !LLVMIsDeclaration(function)) {

@@ -20,9 +20,13 @@ caif_status caif_ise_create(const caif_options *options, caif_ise **ise)
     if (!ise) {
         return CAIF_ERROR_ARGUMENT;
     }
-    *ise = version_matches() ? calloc(1, sizeof **ise) : NULL;
+    *ise = NULL;
+    if (!version_matches()) {
+        return CAIF_ERROR_VERSION;
+    }
+    *ise = calloc(1, sizeof **ise);
     if (!*ise) {
-        return version_matches() ? CAIF_ERROR_MEMORY : CAIF_ERROR_VERSION;
+        return CAIF_ERROR_MEMORY;
     }
 
     struct ise_request *request = &(*ise)->request;

@@ -1,17 +1,14 @@
 /* The public call that keeps identifiers for the hints. */
 #include "caif/names.h"
 
-#include "ir/version.h"
+#include "api/analysis.h"
 #include "speculate/hints/marks.h"
 
 caif_status caif_names_keep(LLVMModuleRef module)
 {
-    if (!module) {
-        return CAIF_ERROR_ARGUMENT;
+    caif_status status = analysis_check_module(module);
+    if (status == CAIF_OK) {
+        marks_add(module);
     }
-    if (!version_matches()) {
-        return CAIF_ERROR_VERSION;
-    }
-    marks_add(module);
-    return CAIF_OK;
+    return status;
 }

@@ -1,4 +1,4 @@
-/* The handle for options, which oracle.c needs too, since options.c must do without LLVM. */
+/* The handle for options, which oracle.c and hints.c fill too: options.c does without LLVM. */
 #ifndef API_OPTIONS_H
 #define API_OPTIONS_H
 

@@ -166,8 +166,7 @@ static caif_status begin_edit(caif_plan *plan, caif_action action, caif_reason *
     return status;
 }
 
-/* Gives a step that is not in the plan, or a copy of one that is, the action that the caller wants.
- */
+/* Gives the caller's action to a step that is not in the plan, or to a copy of one that is. */
 static caif_status edit(caif_plan *plan, struct step *step, caif_action action,
                         caif_reason *refusal)
 {

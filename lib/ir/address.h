@@ -36,8 +36,7 @@ struct addresses {
     unsigned depth;
 };
 
-/* Frees all memory, and leaves the structure ready for use. Earlier addresses become meaningless.
- */
+/* Frees all memory, and leaves the structure ready for use. Earlier addresses mean nothing. */
 void addresses_forget(struct addresses *addresses);
 
 /* Whether an allocation has failed since the last addresses_forget. */

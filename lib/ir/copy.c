@@ -11,7 +11,7 @@ struct image {
     bool is_substituted;
 };
 
-static bool call_has(LLVMValueRef call, const char *attribute)
+static bool has_attribute(LLVMValueRef call, const char *attribute)
 {
     unsigned kind = LLVMGetEnumAttributeKindForName(attribute, strlen(attribute));
     LLVMValueRef callee = LLVMIsAFunction(LLVMGetCalledValue(call));
@@ -22,8 +22,8 @@ static bool call_has(LLVMValueRef call, const char *attribute)
 /* Assembly may define labels. */
 static bool is_copyable_call(LLVMValueRef call)
 {
-    return !LLVMIsAInlineAsm(LLVMGetCalledValue(call)) && !call_has(call, "convergent") &&
-           !call_has(call, "noduplicate") && !call_has(call, "returns_twice");
+    return !LLVMIsAInlineAsm(LLVMGetCalledValue(call)) && !has_attribute(call, "convergent") &&
+           !has_attribute(call, "noduplicate") && !has_attribute(call, "returns_twice");
 }
 
 static bool is_copyable(LLVMValueRef instruction)

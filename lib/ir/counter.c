@@ -218,8 +218,8 @@ static bool match_tested(const struct ir_module *ir, const struct loop *loop, LL
 bool comparison_read(LLVMBasicBlockRef from, LLVMBasicBlockRef to, unsigned side,
                      struct comparison *comparison)
 {
-    LLVMValueRef branch = LLVMIsABranchInst(LLVMGetBasicBlockTerminator(from));
-    if (!branch || !LLVMIsConditional(branch) || !LLVMIsAICmpInst(LLVMGetCondition(branch)) ||
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(from);
+    if (!ir_is_conditional_branch(branch) || !LLVMIsAICmpInst(LLVMGetCondition(branch)) ||
         LLVMGetSuccessor(branch, 0) == LLVMGetSuccessor(branch, 1)) {
         return false;
     }

@@ -18,14 +18,6 @@ struct counter {
     bool may_wrap;              /* It may go round its type before it equals the bound. */
 };
 
-/* Whether a value is one constant integer of at most 64 bits. False for NULL too. */
-static inline bool is_word_constant(LLVMValueRef value)
-{
-    return value && LLVMIsAConstantInt(value) &&
-           LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMIntegerTypeKind &&
-           LLVMGetIntTypeWidth(LLVMTypeOf(value)) <= 64;
-}
-
 struct comparison {
     LLVMValueRef left;
     LLVMIntPredicate predicate;

@@ -158,10 +158,9 @@ LLVMValueRef edit_build_advanced(LLVMBuilderRef builder, LLVMValueRef value, LLV
     if (LLVMIsNull(offset)) {
         return value;
     }
-    LLVMTypeRef type = LLVMTypeOf(value);
     if (ir_is_pointer(value)) {
-        LLVMTypeRef byte = LLVMInt8TypeInContext(LLVMGetTypeContext(type));
-        return LLVMBuildGEP2(builder, byte, value, &offset, 1, "");
+        return edit_build_advance(builder, value, offset);
     }
+    LLVMTypeRef type = LLVMTypeOf(value);
     return LLVMBuildAdd(builder, value, LLVMBuildTruncOrBitCast(builder, offset, type, ""), "");
 }

@@ -4,8 +4,7 @@
 
 #include <llvm-c/Core.h>
 
-/* Gives what the builder makes next the source location of `instruction`, or none if it has none.
- */
+/* Gives what the builder makes next the source location of `instruction`, or its lack of one. */
 void edit_locate_at(LLVMBuilderRef builder, LLVMValueRef instruction);
 
 /* Builds an empty phi at the top of a block. It goes before the debug records, as a phi must. */

@@ -182,8 +182,7 @@ uint64_t call_argument_bytes(const struct ir_module *ir, LLVMValueRef call)
         return CAIF_SIZE_UNKNOWN;
     }
     LLVMValueRef length = LLVMGetOperand(call, BLOCK_LENGTH_OPERAND);
-    bool is_known = LLVMIsAConstantInt(length) && LLVMGetIntTypeWidth(LLVMTypeOf(length)) <= 64;
-    return is_known ? LLVMConstIntGetZExtValue(length) : CAIF_SIZE_UNKNOWN;
+    return is_word_constant(length) ? LLVMConstIntGetZExtValue(length) : CAIF_SIZE_UNKNOWN;
 }
 
 bool call_is_volatile(const struct ir_module *ir, LLVMValueRef call)

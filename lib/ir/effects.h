@@ -51,8 +51,7 @@ bool call_may_not_return(const struct ir_module *ir, LLVMValueRef call);
 /* Whether a call may acquire or release, and so order accesses to memory that it never touches. */
 bool call_may_synchronize(const struct ir_module *ir, LLVMValueRef call);
 
-/* Whether a call's own code may free memory. One that synchronizes may have another thread do it.
- */
+/* Whether a call's own code may free memory. If it synchronizes, another thread may do so. */
 bool call_may_free(const struct ir_module *ir, LLVMValueRef call);
 
 /* Whether a call's place in the program matters in ways that its memory effects do not express. */

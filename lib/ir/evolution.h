@@ -23,10 +23,9 @@ struct nest {
     struct map motions; /* Variable -> struct evolution; one without a loop if it is not affine. */
 
     /* What the user takes on trust, and will have checked at run time. */
-    struct map steady_loads; /* They always yield what they would before the nest. */
-    VECTOR(LLVMValueRef)
-    steady_phis;            /* Also in that map: they start with what such a load yields. */
-    bool hopes_for_no_wrap; /* Narrow indices that may wrap are taken not to. */
+    struct map steady_loads;          /* They always yield what they would before the nest. */
+    VECTOR(LLVMValueRef) steady_phis; /* In that map too: they start with such a load's value. */
+    bool hopes_for_no_wrap;           /* Narrow indices that may wrap are taken not to. */
     VECTOR(struct narrow_index *) narrow_indices;
 };
 

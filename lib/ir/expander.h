@@ -9,8 +9,7 @@
 
 #include "ir/evolution.h"
 
-/* Set the first two and zero the rest. What it builds is reused, so it must dominate the builder.
- */
+/* Set the first two and zero the rest. What it builds is reused, so must dominate the builder. */
 struct expander {
     struct nest *nest;
     LLVMBuilderRef builder;

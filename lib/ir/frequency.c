@@ -100,8 +100,7 @@ static struct flow_block *entrance(const struct flow_block *source, struct flow_
     return target;
 }
 
-/* Sends a unit through the blocks and sets their frequencies. Returns what comes back to the first.
- */
+/* Sends a unit through the blocks, setting their frequencies. Returns what the first gets back. */
 static double flow(struct flow_block *const *blocks, size_t count)
 {
     for (size_t index = 0; index < count; index++) {
@@ -134,8 +133,7 @@ static double find_trips(const struct flow_block *header)
     return left * most_trips > 1 ? 1 / left : most_trips;
 }
 
-/* Whether a hint speaks against an edge. Some exit of a loop is taken, however slight its weight.
- */
+/* Whether a hint speaks against an edge. Some exit of a loop is taken, whatever its weight. */
 static bool is_rare(const struct flow_block *block, unsigned edge, double likeliest)
 {
     double probability = block->probabilities[edge];

@@ -22,7 +22,7 @@ static struct polynomial read_operand(const struct expansion *expansion, unsigne
 static bool constant_operand(LLVMValueRef instruction, uint64_t *constant)
 {
     LLVMValueRef operand = LLVMGetOperand(instruction, 1);
-    if (!LLVMIsAConstantInt(operand) || integer_width(operand) > 64) {
+    if (!is_word_constant(operand)) {
         return false;
     }
     *constant = LLVMConstIntGetZExtValue(operand);
@@ -90,8 +90,7 @@ static bool expand_right_shift(struct expansion *expansion, bool is_signed)
     return true;
 }
 
-/* Reads the first operand, and gives a mask of the bits below its sign that its constant decides.
- */
+/* Reads the first operand. Gives a mask of the bits below its sign that its constant decides. */
 static uint64_t read_known_bits(struct expansion *expansion)
 {
     expansion->result = read_operand(expansion, 0, expansion->reading);

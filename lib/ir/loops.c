@@ -3,6 +3,7 @@
 #include <llvm-c/Core.h>
 #include <string.h>
 
+#include "ir/edit.h"
 #include "ir/metadata.h"
 #include "ir/walk.h"
 
@@ -200,11 +201,7 @@ bool loop_leaves_before_latch(const struct loop *loop)
 
 LLVMValueRef loop_next_value(const struct loop *loop, LLVMValueRef phi)
 {
-    unsigned index = 0;
-    while (LLVMGetIncomingBlock(phi, index) != loop->latch) {
-        index++;
-    }
-    return LLVMGetIncomingValue(phi, index);
+    return edit_incoming_from(phi, loop->latch);
 }
 
 LLVMValueRef loop_first_value(const struct loop *loop, LLVMValueRef phi)

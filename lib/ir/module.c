@@ -5,51 +5,55 @@
 
 #include "ir/version.h"
 
+enum {
+    MOST_OFFSETS = 8 /* How many ir_without_offsets looks through. */
+};
+
 static const char *const attribute_names[ATTRIBUTE_COUNT] = {
-    [ATTRIBUTE_BUILTIN] = "builtin",
     [ATTRIBUTE_ALIGN] = "align",
+    [ATTRIBUTE_ALLOCSIZE] = "allocsize",
+    [ATTRIBUTE_BUILTIN] = "builtin",
     [ATTRIBUTE_BYVAL] = "byval",
     [ATTRIBUTE_COLD] = "cold",
     [ATTRIBUTE_CONVERGENT] = "convergent",
+    [ATTRIBUTE_DEREFERENCEABLE] = "dereferenceable",
+    [ATTRIBUTE_DEREFERENCEABLE_OR_NULL] = "dereferenceable_or_null",
     [ATTRIBUTE_INALLOCA] = "inalloca",
     [ATTRIBUTE_MEMORY] = "memory",
     [ATTRIBUTE_NEST] = "nest",
     [ATTRIBUTE_NOALIAS] = "noalias",
     [ATTRIBUTE_NOBUILTIN] = "nobuiltin",
     [ATTRIBUTE_NOCALLBACK] = "nocallback",
+    [ATTRIBUTE_NOFREE] = "nofree",
     [ATTRIBUTE_NOSYNC] = "nosync",
+    [ATTRIBUTE_NOUNDEF] = "noundef",
     [ATTRIBUTE_NOUNWIND] = "nounwind",
     [ATTRIBUTE_PREALLOCATED] = "preallocated",
     [ATTRIBUTE_READNONE] = "readnone",
     [ATTRIBUTE_READONLY] = "readonly",
     [ATTRIBUTE_RETURNED] = "returned",
     [ATTRIBUTE_RETURNS_TWICE] = "returns_twice",
+    [ATTRIBUTE_SPECULATABLE] = "speculatable",
+    [ATTRIBUTE_SRET] = "sret",
     [ATTRIBUTE_STRICTFP] = "strictfp",
     [ATTRIBUTE_WILLRETURN] = "willreturn",
     [ATTRIBUTE_WRITEONLY] = "writeonly",
-    [ATTRIBUTE_ALLOCSIZE] = "allocsize",
-    [ATTRIBUTE_DEREFERENCEABLE] = "dereferenceable",
-    [ATTRIBUTE_DEREFERENCEABLE_OR_NULL] = "dereferenceable_or_null",
-    [ATTRIBUTE_NOFREE] = "nofree",
-    [ATTRIBUTE_NOUNDEF] = "noundef",
-    [ATTRIBUTE_SPECULATABLE] = "speculatable",
-    [ATTRIBUTE_SRET] = "sret",
 };
 
 static const char *const metadata_names[METADATA_COUNT] = {
+    [METADATA_ABSOLUTE_SYMBOL] = "absolute_symbol",
     [METADATA_ALIAS_SCOPE] = "alias.scope",
+    [METADATA_ALIGN] = "align",
     [METADATA_BASELINE] = "caif.baseline",
+    [METADATA_DEREFERENCEABLE] = "dereferenceable",
+    [METADATA_DEREFERENCEABLE_OR_NULL] = "dereferenceable_or_null",
     [METADATA_IN_PLACE] = "caif.in_place",
     [METADATA_NOALIAS] = "noalias",
+    [METADATA_NONTEMPORAL] = "nontemporal",
+    [METADATA_NOUNDEF] = "noundef",
     [METADATA_PROFILE] = "prof",
     [METADATA_SPECULATED] = "caif.speculated",
     [METADATA_TBAA] = "tbaa",
-    [METADATA_ALIGN] = "align",
-    [METADATA_ABSOLUTE_SYMBOL] = "absolute_symbol",
-    [METADATA_DEREFERENCEABLE] = "dereferenceable",
-    [METADATA_DEREFERENCEABLE_OR_NULL] = "dereferenceable_or_null",
-    [METADATA_NONTEMPORAL] = "nontemporal",
-    [METADATA_NOUNDEF] = "noundef",
 };
 
 static const char *const intrinsic_names[INTRINSIC_OTHER] = {
@@ -65,11 +69,11 @@ static const char *const intrinsic_names[INTRINSIC_OTHER] = {
     [INTRINSIC_MEMSET_INLINE] = "llvm.memset.inline",
     [INTRINSIC_PREFETCH] = "llvm.prefetch",
     [INTRINSIC_SCOPE_DECLARATION] = "llvm.experimental.noalias.scope.decl",
+    [INTRINSIC_SMAX] = "llvm.smax",
+    [INTRINSIC_SMIN] = "llvm.smin",
     [INTRINSIC_STACKRESTORE] = "llvm.stackrestore",
     [INTRINSIC_STACKSAVE] = "llvm.stacksave",
     [INTRINSIC_THREAD_LOCAL_ADDRESS] = "llvm.threadlocal.address",
-    [INTRINSIC_SMAX] = "llvm.smax",
-    [INTRINSIC_SMIN] = "llvm.smin",
     [INTRINSIC_UMAX] = "llvm.umax",
     [INTRINSIC_UMIN] = "llvm.umin",
 };
@@ -231,7 +235,7 @@ static bool adds_constant(LLVMValueRef pointer)
 LLVMValueRef ir_without_offsets(LLVMValueRef pointer)
 {
     /* The limit also ends the cycles that unreachable code may have. */
-    for (int depth = 0; depth < 8 && adds_constant(pointer); depth++) {
+    for (int depth = 0; depth < MOST_OFFSETS && adds_constant(pointer); depth++) {
         pointer = LLVMGetOperand(pointer, 0);
     }
     return pointer;

@@ -12,9 +12,9 @@
 #include "support/common.h"
 
 enum attribute {
-    ATTRIBUTE_BUILTIN,
     ATTRIBUTE_ALIGN,
     ATTRIBUTE_ALLOCSIZE,
+    ATTRIBUTE_BUILTIN,
     ATTRIBUTE_BYVAL,
     ATTRIBUTE_CAPTURES,
     ATTRIBUTE_COLD,
@@ -45,10 +45,10 @@ enum attribute {
 };
 
 enum metadata {
-    METADATA_ALIAS_SCOPE,
-    METADATA_BASELINE,
-    METADATA_ALIGN,
     METADATA_ABSOLUTE_SYMBOL,
+    METADATA_ALIAS_SCOPE,
+    METADATA_ALIGN,
+    METADATA_BASELINE,
     METADATA_DEREFERENCEABLE,
     METADATA_DEREFERENCEABLE_OR_NULL,
     METADATA_IN_PLACE,
@@ -115,6 +115,14 @@ bool ir_is_pointer(LLVMValueRef value);
 /* False for NULL too. */
 bool ir_is_conditional_branch(LLVMValueRef value);
 
+/* Whether a value is one constant integer of at most 64 bits. False for NULL too. */
+static inline bool is_word_constant(LLVMValueRef value)
+{
+    return value && LLVMIsAConstantInt(value) &&
+           LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMIntegerTypeKind &&
+           LLVMGetIntTypeWidth(LLVMTypeOf(value)) <= 64;
+}
+
 /* Whether a type's size is known at compile time. Asking LLVM for any other size is fatal. */
 bool ir_has_fixed_size(LLVMTypeRef type);
 
@@ -126,8 +134,7 @@ static inline uint64_t ir_size_bytes(const struct ir_module *ir, LLVMTypeRef typ
 
 bool ir_is_float_or_double(LLVMTypeRef type);
 
-/* What a pointer adds constants to, and so an access's base register. Other values are their own.
- */
+/* What a pointer adds constants to, and so an access's base register; else the value itself. */
 LLVMValueRef ir_without_offsets(LLVMValueRef pointer);
 
 #endif

@@ -3,8 +3,7 @@
 static bool same_definition(const struct symbol *left, const struct symbol *right)
 {
     return left->kind == right->kind && left->anchor == right->anchor &&
-           left->bits == right->bits && left->operand.constant == right->operand.constant &&
-           polynomial_same_terms(&left->operand, &right->operand);
+           left->bits == right->bits && polynomial_equal(&left->operand, &right->operand);
 }
 
 static void remember(struct symbols *symbols, uint64_t key, const struct symbol *symbol)
@@ -65,8 +64,8 @@ struct polynomial symbols_value(struct symbols *symbols, LLVMValueRef value, uns
 
 /*
  * Extension does not distribute over addition, since the sum may wrap. But the part of the constant
- * that fills known zero bits never carries, so it can be added afterwards: ext(2i + 1) = ext(2i)
- * + 1.
+ * that fills known zero bits never carries, so it can be added afterwards:
+ * ext(2i + 1) = ext(2i) + 1.
  */
 struct polynomial symbols_extend(struct symbols *symbols, struct polynomial narrow, unsigned bits,
                                  bool is_signed)
@@ -107,8 +106,7 @@ struct polynomial symbols_accumulate(struct symbols *symbols, LLVMBasicBlockRef 
     return total;
 }
 
-/* One variable for all the terms. The constant stays outside, where it can still give a distance.
- */
+/* One variable for all the terms. The constant stays outside, so it can still give a distance. */
 static struct polynomial abbreviate(struct symbols *symbols, const struct polynomial *polynomial)
 {
     if (polynomial->term_count == 0) {

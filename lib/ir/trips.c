@@ -1,7 +1,5 @@
 #include "ir/trips.h"
 
-#include <stdlib.h>
-
 /* A counter's start or bound as a number. */
 static struct polynomial read_number(struct nest *nest, LLVMValueRef value)
 {
@@ -57,7 +55,7 @@ bool trips_describe(struct nest *nest, const struct loop *loop, struct trips *tr
         !counter->start) {
         return false;
     }
-    trips->step = llabs(counter->step);
+    trips->step = magnitude(counter->step);
     if (!find_gap(nest, loop, trips)) {
         return false;
     }

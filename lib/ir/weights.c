@@ -24,7 +24,7 @@ static bool is_named(LLVMValueRef node, const char *name)
 static bool read_number(LLVMValueRef node, unsigned index, uint64_t *number)
 {
     LLVMValueRef value = field(node, index);
-    if (!value || !LLVMIsAConstantInt(value) || LLVMGetIntTypeWidth(LLVMTypeOf(value)) > 64) {
+    if (!is_word_constant(value)) {
         return false;
     }
     *number = LLVMConstIntGetZExtValue(value);

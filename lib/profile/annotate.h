@@ -10,8 +10,7 @@ struct warnings {
     VECTOR(const char *) messages;
 };
 
-/* Leaves alone, with a warning, the functions that the counts do not fit. False if out of memory.
- */
+/* Skips, with a warning, the functions that the counts do not fit. False if out of memory. */
 bool annotate_module(const struct ir_module *ir, const struct records *records,
                      struct warnings *warnings);
 

@@ -4,18 +4,15 @@
  */
 #include "profile/outline.h"
 
+#include "ir/linkage.h"
+#include "ir/target.h"
 #include "ir/walk.h"
-
-static bool is_naked(LLVMValueRef function)
-{
-    static const char name[] = "naked";
-    unsigned kind = LLVMGetEnumAttributeKindForName(name, sizeof name - 1);
-    return LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, kind) != NULL;
-}
 
 bool outline_is_countable(LLVMValueRef function)
 {
-    if (LLVMIsDeclaration(function) || is_naked(function) ||
+    static const char *const naked[] = {"naked", NULL};
+
+    if (LLVMIsDeclaration(function) || function_has_any(function, naked) ||
         LLVMGetLinkage(function) == LLVMAvailableExternallyLinkage) {
         return false;
     }
@@ -43,7 +40,7 @@ static const char *name_of(LLVMValueRef value)
 
 static uint64_t mix_operand(uint64_t checksum, LLVMValueRef operand)
 {
-    if (LLVMIsAConstantInt(operand) && LLVMGetIntTypeWidth(LLVMTypeOf(operand)) <= 64) {
+    if (is_word_constant(operand)) {
         return format_mix(checksum, LLVMConstIntGetZExtValue(operand));
     }
     return checksum;
@@ -87,8 +84,7 @@ static uint64_t checksum_of(const struct outline *outline)
 
 static const char *file_of(LLVMValueRef function)
 {
-    LLVMLinkage linkage = LLVMGetLinkage(function);
-    if (linkage != LLVMInternalLinkage && linkage != LLVMPrivateLinkage) {
+    if (!linkage_is_local(function)) {
         return "";
     }
     size_t length;

@@ -1,26 +1,10 @@
 /* Prints an instruction in its expanded form, without pseudo-instruction aliases. */
 #include <inttypes.h>
-#include <stdarg.h>
-#include <stdio.h>
-#include <string.h>
 
 #include "riscv/encoding.h"
 #include "riscv/instruction.h"
 #include "riscv/opcodes.h"
-
-/* Always terminated; what does not fit is dropped. */
-struct line {
-    char text[64];
-};
-
-PRINTF_FORMAT(2, 3) static void append(struct line *line, const char *format, ...)
-{
-    size_t length = strlen(line->text);
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(line->text + length, sizeof line->text - length, format, arguments);
-    va_end(arguments);
-}
+#include "support/writer.h"
 
 const char *riscv_register_name(unsigned number)
 {
@@ -52,28 +36,28 @@ static unsigned operand_register(const struct riscv_instruction *instruction,
     }
 }
 
-static void append_csr(struct line *line, int32_t number)
+static void put_csr(struct writer *out, int32_t number)
 {
     static const char *const float_status[] = {"fflags", "frm", "fcsr"};
     static const char *const counters[] = {"cycle", "time", "instret"};
 
     if (number >= RISCV_CSR_FFLAGS && number <= RISCV_CSR_FCSR) {
-        append(line, "%s", float_status[number - RISCV_CSR_FFLAGS]);
+        put(out, "%s", float_status[number - RISCV_CSR_FFLAGS]);
     } else if (number >= RISCV_CSR_CYCLE && number <= RISCV_CSR_INSTRET) {
-        append(line, "%s", counters[number - RISCV_CSR_CYCLE]);
+        put(out, "%s", counters[number - RISCV_CSR_CYCLE]);
     } else {
-        append(line, "0x%" PRIx32, (uint32_t)number);
+        put(out, "0x%" PRIx32, (uint32_t)number);
     }
 }
 
-static void append_fence_set(struct line *line, uint32_t set)
+static void put_fence_set(struct writer *out, uint32_t set)
 {
-    append(line, "%s%s%s%s%s", set & 8 ? "i" : "", set & 4 ? "o" : "", set & 2 ? "r" : "",
-           set & 1 ? "w" : "", set ? "" : "0");
+    put(out, "%s%s%s%s%s", set & 8 ? "i" : "", set & 4 ? "o" : "", set & 2 ? "r" : "",
+        set & 1 ? "w" : "", set ? "" : "0");
 }
 
-static void append_operand(struct line *line, const struct riscv_instruction *instruction,
-                           enum riscv_operand operand, uint64_t pc)
+static void put_operand(struct writer *out, const struct riscv_instruction *instruction,
+                        enum riscv_operand operand, uint64_t pc)
 {
     static const char *const roundings[] = {"rne", "rtz", "rdn", "rup", "rmm", "", "", "dyn"};
     int32_t immediate = instruction->immediate;
@@ -81,40 +65,40 @@ static void append_operand(struct line *line, const struct riscv_instruction *in
     switch (operand) {
     case RISCV_OPERAND_IMMEDIATE:
     case RISCV_OPERAND_SHIFT_AMOUNT:
-        append(line, "%" PRId32, immediate);
+        put(out, "%" PRId32, immediate);
         break;
     case RISCV_OPERAND_UPPER_IMMEDIATE:
-        append(line, "0x%" PRIx32, (uint32_t)immediate >> 12);
+        put(out, "0x%" PRIx32, (uint32_t)immediate >> 12);
         break;
     case RISCV_OPERAND_BRANCH_TARGET:
     case RISCV_OPERAND_JUMP_TARGET:
-        append(line, "0x%" PRIx64, pc + immediate);
+        put(out, "0x%" PRIx64, pc + immediate);
         break;
     case RISCV_OPERAND_LOAD_ADDRESS:
     case RISCV_OPERAND_STORE_ADDRESS:
     case RISCV_OPERAND_PREFETCH_ADDRESS:
-        append(line, "%" PRId32 "(%s)", immediate, riscv_register_name(instruction->source1));
+        put(out, "%" PRId32 "(%s)", immediate, riscv_register_name(instruction->source1));
         break;
     case RISCV_OPERAND_BASE_ADDRESS:
-        append(line, "(%s)", riscv_register_name(instruction->source1));
+        put(out, "(%s)", riscv_register_name(instruction->source1));
         break;
     case RISCV_OPERAND_CSR:
-        append_csr(line, immediate);
+        put_csr(out, immediate);
         break;
     case RISCV_OPERAND_CSR_IMMEDIATE:
-        append(line, "%" PRIu32, riscv_csr_immediate(instruction->encoding));
+        put(out, "%" PRIu32, riscv_csr_immediate(instruction->encoding));
         break;
     case RISCV_OPERAND_ROUNDING:
-        append(line, "%s", roundings[riscv_rounding_field(instruction->encoding)]);
+        put(out, "%s", roundings[riscv_rounding_field(instruction->encoding)]);
         break;
     case RISCV_OPERAND_PREDECESSORS:
-        append_fence_set(line, riscv_bits(instruction->encoding, 27, 24));
+        put_fence_set(out, riscv_bits(instruction->encoding, 27, 24));
         break;
     case RISCV_OPERAND_SUCCESSORS:
-        append_fence_set(line, riscv_bits(instruction->encoding, 23, 20));
+        put_fence_set(out, riscv_bits(instruction->encoding, 23, 20));
         break;
     default:
-        append(line, "%s", riscv_register_name(operand_register(instruction, operand)));
+        put(out, "%s", riscv_register_name(operand_register(instruction, operand)));
         break;
     }
 }
@@ -130,21 +114,21 @@ static bool is_implied(const struct riscv_instruction *instruction, enum riscv_o
            riscv_rounding_field(instruction->encoding) == implied;
 }
 
-static void append_instruction(struct line *line, const struct riscv_instruction *instruction,
-                               uint64_t pc)
+static void put_instruction(struct writer *out, const struct riscv_instruction *instruction,
+                            uint64_t pc)
 {
     static const char *const orderings[] = {"", ".rl", ".aq", ".aqrl"};
 
-    append(line, "%s", riscv_mnemonic(instruction));
+    put(out, "%s", riscv_mnemonic(instruction));
     if (instruction->unit == RISCV_UNIT_ATOMIC) {
-        append(line, "%s", orderings[riscv_bits(instruction->encoding, 26, 25)]);
+        put(out, "%s", orderings[riscv_bits(instruction->encoding, 26, 25)]);
     }
 
     const enum riscv_operand *operands = riscv_operands(instruction->opcode);
     for (size_t index = 0; operands[index] != RISCV_OPERAND_END; index++) {
         if (!is_implied(instruction, operands[index])) {
-            append(line, index == 0 ? " " : ", ");
-            append_operand(line, instruction, operands[index], pc);
+            put(out, index == 0 ? " " : ", ");
+            put_operand(out, instruction, operands[index], pc);
         }
     }
 }
@@ -154,14 +138,13 @@ void riscv_disassemble(const struct riscv_instruction *instruction, uint64_t pc,
 {
     const uint32_t fence_tso = 0x8330000f;
 
-    struct line line = {""};
+    struct writer out = {.text = text, .text_bytes = text_bytes};
     const char *privileged = riscv_privileged_mnemonic(instruction->encoding);
     if (privileged) {
-        append(&line, "%s", privileged);
+        put(&out, "%s", privileged);
     } else if (instruction->encoding == fence_tso) {
-        append(&line, "fence.tso");
+        put(&out, "fence.tso");
     } else {
-        append_instruction(&line, instruction, pc);
+        put_instruction(&out, instruction, pc);
     }
-    snprintf(text, text_bytes, "%s", line.text);
 }

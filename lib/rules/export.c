@@ -4,6 +4,7 @@
 #include "rules/opcode_set.h"
 #include "rules/show.h"
 #include "rules/vocabulary.h"
+#include "support/spelling.h"
 
 enum form {
     FORM_SECOND_PREDICATE,
@@ -88,9 +89,8 @@ static void put_half(struct writer *out, const struct rule_set *set, const struc
                      enum rule_half half)
 {
     open_predicate(out, half);
-    put(out, "CheckOpcode<[");
-    export_opcodes(out, rule_opcodes(rule, half), "");
-    put(out, "]>>,\n");
+    export_opcode_check(out, rule_opcodes(rule, half));
+    put(out, ">,\n");
 
     enum form form = half == HALF_FIRST ? FORM_FIRST_PREDICATE : FORM_SECOND_PREDICATE;
     FOR_EACH_CLAUSE (clause, set, rule) {
@@ -109,9 +109,9 @@ static void put_read_once(struct writer *out, const struct rule *rule)
         unsigned opcode = opcode_set_next(&alike, 0);
         if (opcode_field_type(opcode, TERM_RS2) == FIELD_INTEGER_REGISTER) {
             open_predicate(out, HALF_SECOND);
-            put(out, "\n    CheckNot<CheckAll<[CheckOpcode<[");
-            export_opcodes(out, &alike, "");
-            put(out, "]>, CheckSameRegOperand<%d, %d>]>>>,\n",
+            put(out, "\n    CheckNot<CheckAll<[");
+            export_opcode_check(out, &alike);
+            put(out, ", CheckSameRegOperand<%d, %d>]>>>,\n",
                 opcode_field_position(opcode, TERM_RS1), opcode_field_position(opcode, TERM_RS2));
         }
     }
@@ -186,10 +186,7 @@ static void put_identifier(struct writer *out, const char *name)
         if (*name == '.') {
             put(out, "Dot");
         } else {
-            put(out, "%c",
-                *name == '-'                   ? '_'
-                : *name >= 'A' && *name <= 'Z' ? *name - 'A' + 'a'
-                                               : *name);
+            put(out, "%c", spelling_fold(*name));
         }
     }
 }

@@ -18,6 +18,9 @@ void export_notes(struct writer *out, const struct rule_set *set);
 /* LLVM's names for the opcodes, each after `prefix`, with commas between. */
 void export_opcodes(struct writer *out, const struct opcode_set *opcodes, const char *prefix);
 
+/* A CheckOpcode predicate for them. */
+void export_opcode_check(struct writer *out, const struct opcode_set *opcodes);
+
 /* Moves out of `rest` the opcodes that have `field` just as its lowest member does. */
 struct opcode_set take_alike(struct opcode_set *rest, enum term_kind field);
 

@@ -39,8 +39,7 @@ struct opcode_set take_alike(struct opcode_set *rest, enum term_kind field)
     return alike;
 }
 
-/* LLVM gives a floating-point register a name for each width, which these checks would tell apart.
- */
+/* LLVM names a floating-point register by its width, and these checks would tell those apart. */
 static bool is_plain_field(const struct rule *rule, const struct rule_term *term,
                            enum rule_half half)
 {
@@ -68,7 +67,7 @@ bool is_predicate(const struct rule *rule, const struct condition *condition, en
             (right->kind <= TERM_RS3 && is_plain_field(rule, right, half)));
 }
 
-static void put_opcode_check(struct writer *out, const struct opcode_set *opcodes)
+void export_opcode_check(struct writer *out, const struct opcode_set *opcodes)
 {
     put(out, "CheckOpcode<[");
     export_opcodes(out, opcodes, "");
@@ -151,7 +150,7 @@ static void put_comparison(struct writer *out, const struct opcode_set *opcodes,
     for (; !opcode_set_is_empty(&layout); layout = take_same_layout(&rest, comparison)) {
         if (has_fields(opcode_set_next(&layout, 0), comparison)) {
             put(out, "CheckAll<[");
-            put_opcode_check(out, &layout);
+            export_opcode_check(out, &layout);
             put(out, ", ");
             put_operand_checks(out, comparison, opcode_set_next(&layout, 0), negated);
             put(out, "]>, ");
@@ -178,7 +177,7 @@ static void put_selection(struct writer *out, const struct opcode_set *opcodes,
     if (opcode_set_is_empty(&selected)) {
         put(out, "FalsePred");
     } else {
-        put_opcode_check(out, &selected);
+        export_opcode_check(out, &selected);
     }
 }
 

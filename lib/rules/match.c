@@ -181,7 +181,7 @@ static bool rule_holds(const struct rule_set *set, const struct rule *rule,
 bool rule_clause_holds(const struct condition *clause, const struct riscv_instruction *first,
                        const struct riscv_instruction *second, unsigned unknown)
 {
-    return evaluate(clause, &(struct neighbours){{first, second}, unknown}) == TRUTH_TRUE;
+    return condition_is_certainly(clause, true, first, second, unknown);
 }
 
 int rules_match_among(const struct rule_set *set, uint64_t candidates,

@@ -60,8 +60,7 @@ struct opcode_set opcode_set_before(const struct opcode_set *seconds);
 enum field_type opcode_field_type(unsigned opcode, enum term_kind field);
 unsigned opcode_set_field_types(const struct opcode_set *set, enum term_kind field);
 
-/* A field's position among the operands as LLVM lists them, or -1: `sd rs2, imm(rs1)` is 0, 2, 1.
- */
+/* A field's position in LLVM's list of operands, or -1: `sd rs2, imm(rs1)` is 0, 2, 1. */
 int opcode_field_position(unsigned opcode, enum term_kind field);
 
 /* What `imm` can be, as assembly writes it. The opcode has one. */

@@ -8,7 +8,7 @@ enum {
 };
 
 /* Not tolower(): the host's locale must not change what a name means. */
-static int fold(char letter)
+int spelling_fold(char letter)
 {
     if (letter >= 'A' && letter <= 'Z') {
         return letter - 'A' + 'a';
@@ -19,7 +19,7 @@ static int fold(char letter)
 static size_t common_prefix_length(const char *left, const char *right)
 {
     size_t length = 0;
-    while (left[length] != '\0' && fold(left[length]) == fold(right[length])) {
+    while (left[length] != '\0' && spelling_fold(left[length]) == spelling_fold(right[length])) {
         length++;
     }
     return length;
@@ -42,7 +42,8 @@ static size_t edit_distance(const char *typed, const char *name, size_t name_len
     for (const char *letter = typed; *letter != '\0'; letter++) {
         size_t diagonal = row[0]++;
         for (size_t column = 1; column <= name_length; column++) {
-            size_t replaced = diagonal + (fold(*letter) != fold(name[column - 1]));
+            size_t replaced =
+                diagonal + (spelling_fold(*letter) != spelling_fold(name[column - 1]));
             diagonal = row[column];
             row[column] = min_u64(replaced, min_u64(row[column], row[column - 1]) + 1);
         }

@@ -4,6 +4,9 @@
 
 #include "support/diagnostic.h"
 
+/* The one letter that stands for all the ways to type it. */
+int spelling_fold(char letter);
+
 bool names_match(const char *typed, const char *name);
 
 /* Finds the name that a misspelt one most resembles. Set `typed`, then offer each candidate. */

@@ -1,5 +1,4 @@
-/* The constraints of instructions and constants. What is not recognized lets its operands escape.
- */
+/* The constraints of instructions and constants. An unknown one lets its operands escape. */
 #include "alias/points/extract.h"
 
 #include "alias/points/offsets.h"

@@ -64,8 +64,7 @@ void network_watch(struct network *network, const struct constraint *constraint)
 
 void network_escape(struct network *network, uint32_t object);
 
-/* Takes a waiting node, passes its targets along its edges, and gives it. NODE_WORLD if none waits.
- */
+/* Takes a waiting node, passes its targets on, and gives it. NODE_WORLD if none waits. */
 node_id network_advance(struct network *network);
 
 #endif

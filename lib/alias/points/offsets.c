@@ -9,12 +9,13 @@
 
 enum {
     STEPS_FOLLOWED = 8,
+    LONGEST_SHIFT_BITS = 16, /* A longer shift counts as this one, whose stride divides its own. */
     NARROWEST_POINTER_BYTES = 4, /* Arithmetic on a narrower one may wrap within SPAN_FAR. */
 };
 
 static bool read_constant(LLVMValueRef value, int64_t *number)
 {
-    bool is_known = LLVMIsAConstantInt(value) && LLVMGetIntTypeWidth(LLVMTypeOf(value)) <= 64;
+    bool is_known = is_word_constant(value);
     *number = is_known ? LLVMConstIntGetSExtValue(value) : 0;
     return is_known;
 }
@@ -33,7 +34,8 @@ static struct span values_of_operation(LLVMOpcode opcode, int64_t constant)
     case LLVMURem:
         return up_to(constant - 1);
     case LLVMShl:
-        return span_between(-SPAN_FAR, SPAN_FAR, INT64_C(1) << min_u64(constant, 16), 0);
+        return span_between(-SPAN_FAR, SPAN_FAR,
+                            INT64_C(1) << min_u64(constant, LONGEST_SHIFT_BITS), 0);
     default:
         return SPAN_WHOLE;
     }

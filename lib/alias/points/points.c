@@ -99,8 +99,7 @@ static uint64_t allowed_steps(const struct constraints *constraints, struct poin
 
     /* Initializers count too, since a module may be all tables. */
     uint64_t size = max_u64(constraints->instruction_count, constraints->all.count);
-    uint64_t steps;
-    return __builtin_mul_overflow(size, options.steps_per_instruction, &steps) ? UINT64_MAX : steps;
+    return multiply_saturating(size, options.steps_per_instruction);
 }
 
 /* False when memory runs out. */
