@@ -106,11 +106,17 @@ static bool share_values(struct arena *arena, LLVMBasicBlockRef block)
     return true;
 }
 
+/* A load, and the store whose value it reads. */
+struct forwarding {
+    LLVMValueRef load;
+    LLVMValueRef store;
+};
+
 struct forwarder {
     struct arena *arena;
     struct alias_analysis alias;
     VECTOR(LLVMValueRef) overwritten; /* Stores. */
-    VECTOR(LLVMValueRef) forwarded;   /* A load, then the store whose value it reads, and so on. */
+    VECTOR(struct forwarding) forwarded;
 };
 
 /* Whether a store's bytes stay as they are from there to `later`, or for a later store unread. */
@@ -158,8 +164,8 @@ static bool follow_store(struct forwarder *forwarder, LLVMValueRef earlier,
     if (access->effect == CAIF_MOD_REF_WRITE) {
         return VECTOR_PUSH(forwarder->arena, &forwarder->overwritten, earlier);
     }
-    return VECTOR_PUSH(forwarder->arena, &forwarder->forwarded, access->instruction) &&
-           VECTOR_PUSH(forwarder->arena, &forwarder->forwarded, earlier);
+    return VECTOR_PUSH(forwarder->arena, &forwarder->forwarded,
+                       (struct forwarding){access->instruction, earlier});
 }
 
 static bool follow_stores(struct forwarder *forwarder, LLVMBasicBlockRef block)
@@ -184,6 +190,16 @@ static bool follow_stores(struct forwarder *forwarder, LLVMBasicBlockRef block)
     return true;
 }
 
+/* In unreachable code a load may read its own value, and LLVM would replace that for ever. */
+static void forward(struct forwarding forwarding)
+{
+    LLVMValueRef value = LLVMGetOperand(forwarding.store, 0);
+    if (value != forwarding.load) {
+        LLVMReplaceAllUsesWith(forwarding.load, value);
+        LLVMInstructionEraseFromParent(forwarding.load);
+    }
+}
+
 /* Sets `is_worth_repeating` if loads went, since the stores that they read may now be unread. */
 static bool forward_stores(const struct job *job, struct arena *arena, bool *is_worth_repeating)
 {
@@ -199,10 +215,8 @@ static bool forward_stores(const struct job *job, struct arena *arena, bool *is_
         return false;
     }
 
-    for (size_t index = 0; index < forwarder.forwarded.count; index += 2) {
-        LLVMValueRef load = forwarder.forwarded.items[index];
-        LLVMReplaceAllUsesWith(load, LLVMGetOperand(forwarder.forwarded.items[index + 1], 0));
-        LLVMInstructionEraseFromParent(load);
+    for (size_t index = 0; index < forwarder.forwarded.count; index++) {
+        forward(forwarder.forwarded.items[index]);
     }
     for (size_t index = 0; index < forwarder.overwritten.count; index++) {
         LLVMInstructionEraseFromParent(forwarder.overwritten.items[index]);
