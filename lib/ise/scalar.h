@@ -77,7 +77,8 @@ struct scalar_selection {
     uint64_t subgraphs;        /* Legal ones that were enumerated. */
     uint64_t patterns;         /* Those, when isomorphic ones are merged. */
     uint64_t work;             /* The part of the budget that was spent. */
-    uint64_t blocks_cut_short; /* Where the budget, or a block's length, limited the enumeration. */
+    uint64_t blocks_cut_short; /* Where the budget ended the enumeration. */
+    uint64_t blocks_in_pieces; /* Too long to be searched whole, whatever the budget. */
 };
 
 /* The selection lives in `arena`. False when memory runs out. */

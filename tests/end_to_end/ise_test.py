@@ -147,6 +147,14 @@ class Estimates(IseTest):
         self.assertIn("budget of 1 was reached in 1 block,", result.stdout)
         self.assertTrue(json.loads(self.read("out.json"))["enumeration"]["budget_reached"])
 
+    def test_a_block_that_is_searched_in_pieces_does_not_blame_the_budget(self):
+        stores = "store volatile i64 %a, ptr %p\n" * 17000
+        self.write("long.ll", f"define void @f(ptr %p, i64 %a) {{ {stores} ret void }}")
+        result = self.succeed(CAIF, "ise", "--json=out.json", "long.ll")
+        self.assertEqual(result.stderr, "")
+        self.assertIn("took 1 long block in pieces", result.stdout)
+        self.assertFalse(json.loads(self.read("out.json"))["enumeration"]["budget_reached"])
+
     def test_a_module_without_gain_is_explained(self):
         for code, reason in (("declare void @f()", "no code"),
                              ("define void @f() { ret void }", "none that saves")):

@@ -241,7 +241,7 @@ START_TEST(a_dense_block_of_five_thousand_ends_within_the_budget)
 END_TEST
 
 /* In a chain of additions, each pair saves one cycle. Only the pair at the border can be lost. */
-START_TEST(a_block_of_two_windows_is_searched_in_both_and_counts_as_cut_short)
+START_TEST(a_block_of_two_windows_is_searched_in_both_and_is_cut_short_once)
 {
     struct sketch sketch = {0};
     struct sketch_shape chain = {
@@ -253,6 +253,7 @@ START_TEST(a_block_of_two_windows_is_searched_in_both_and_counts_as_cut_short)
     struct scalar_selection selection = discover(&sketch, &limits);
 
     ck_assert_uint_eq(selection.blocks_cut_short, 1);
+    ck_assert_uint_eq(selection.blocks_in_pieces, 1);
     ck_assert_uint_ge(selection.instructions[0].instance_count, chain.statements / 2 - 1);
     sketch_release(&sketch);
 }
@@ -289,6 +290,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_tie_goes_to_the_smaller_area);
     tcase_add_test(tests, every_selection_is_legal);
     tcase_add_test(tests, a_dense_block_of_five_thousand_ends_within_the_budget);
-    tcase_add_test(tests, a_block_of_two_windows_is_searched_in_both_and_counts_as_cut_short);
+    tcase_add_test(tests, a_block_of_two_windows_is_searched_in_both_and_is_cut_short_once);
     tcase_add_test(tests, any_allocation_may_fail);
 }

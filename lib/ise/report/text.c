@@ -79,6 +79,15 @@ static void put_search(struct writer *writer, const caif_ise_summary *summary)
     }
 }
 
+static void put_pieces(struct writer *writer, uint64_t block_count)
+{
+    if (block_count > 0) {
+        put(writer, "The enumeration took ");
+        put_count(writer, block_count, "long block");
+        put(writer, " in pieces, so it missed the instances that cross their borders.\n");
+    }
+}
+
 static void put_verdict(struct writer *writer, const caif_ise_summary *summary,
                         const struct discovery *found)
 {
@@ -198,6 +207,7 @@ void put_report(struct writer *writer, const struct ise_results *results,
     const caif_ise_summary *summary = &results->summary;
     put_cycles(writer, summary);
     put_search(writer, summary);
+    put_pieces(writer, found->scalars.blocks_in_pieces);
     put_verdict(writer, summary, found);
 
     for (size_t number = 0; number < summary->instruction_count; number++) {

@@ -4,7 +4,7 @@
 
 #include "ise/scalar/cover.h"
 
-/* Sets all of the selection but its four counts. False when memory runs out. */
+/* Sets all of the selection but the survey's counts. False when memory runs out. */
 bool publish_cover(struct scalar_selection *selection, struct arena *arena,
                    const struct cover *cover);
 

@@ -198,14 +198,14 @@ static int compare_tasks(const void *left_task, const void *right_task)
     return (left->first > right->first) - (left->first < right->first);
 }
 
-/* A block of several windows is always cut short: no subgraph crosses their borders. */
-static bool plan_tasks(struct survey *survey, uint64_t *blocks_cut_short)
+/* No subgraph crosses the border between two windows of a block. */
+static bool plan_tasks(struct survey *survey, uint64_t *blocks_in_pieces)
 {
     const struct flow_program *program = survey->catalogue->program;
     for (uint32_t block = 0; block < program->blocks.count; block++) {
         const struct flow_block *flow = &program->blocks.items[block];
         uint32_t node_count = flow->weight > 0 ? flow->node_count : 0;
-        *blocks_cut_short += node_count > WINDOW_NODES;
+        *blocks_in_pieces += node_count > WINDOW_NODES;
         for (uint32_t first = 0; first < node_count; first += WINDOW_NODES) {
             if (!add_task(survey, block, first)) {
                 return false;
@@ -218,10 +218,23 @@ static bool plan_tasks(struct survey *survey, uint64_t *blocks_cut_short)
     return true;
 }
 
+/* A block counts once, however many of its windows are unfinished. */
+static bool count_unfinished_blocks(const struct survey *survey, uint64_t *count)
+{
+    const struct catalogue *catalogue = survey->catalogue;
+    bool *is_counted = ARENA_NEW(catalogue->arena, bool, catalogue->program->blocks.count);
+    for (size_t index = 0; is_counted && index < survey->tasks.count; index++) {
+        uint32_t block = survey->tasks.items[index].block;
+        *count += !is_counted[block];
+        is_counted[block] = true;
+    }
+    return is_counted != NULL;
+}
+
 bool survey_program(struct catalogue *catalogue, struct scalar_selection *selection)
 {
     struct survey survey = {.catalogue = catalogue, .work_left = catalogue->limits->budget};
-    if (!plan_tasks(&survey, &selection->blocks_cut_short)) {
+    if (!plan_tasks(&survey, &selection->blocks_in_pieces)) {
         return false;
     }
     for (uint32_t round = 0; round < MOST_ROUNDS; round++) {
@@ -230,10 +243,8 @@ bool survey_program(struct catalogue *catalogue, struct scalar_selection *select
         }
     }
 
-    for (size_t index = 0; index < survey.tasks.count; index++) {
-        uint32_t block = survey.tasks.items[index].block;
-        selection->blocks_cut_short +=
-            catalogue->program->blocks.items[block].node_count <= WINDOW_NODES;
+    if (!count_unfinished_blocks(&survey, &selection->blocks_cut_short)) {
+        return false;
     }
     selection->subgraphs = catalogue->subgraph_count;
     selection->patterns = catalogue->wired_pattern_count;

@@ -4,7 +4,7 @@
 
 #include "ise/scalar/catalogue.h"
 
-/* Fills the catalogue, and the selection's four counts. False when memory runs out. */
+/* Fills the catalogue, and the selection's counts. False when memory runs out. */
 bool survey_program(struct catalogue *catalogue, struct scalar_selection *selection);
 
 #endif
