@@ -125,7 +125,7 @@ static bool may_merge(const struct target *target, const struct step *step)
     bool ascends = step->distance_bytes > 0;
     const struct access *low = ascends ? &step->head : &step->tail;
     const struct access *high = ascends ? &step->tail : &step->head;
-    uint64_t gap_bytes = ascends ? step->distance_bytes : -step->distance_bytes;
+    uint64_t gap_bytes = magnitude(step->distance_bytes);
 
     return gap_bytes == low->size_bytes && gap_bytes == high->size_bytes && gap_bytes < 8 &&
            moves_bits(low) && moves_bits(high) &&

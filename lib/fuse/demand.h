@@ -11,8 +11,7 @@
 
 /* Each is counted by register file. */
 struct demand {
-    int invariant[REGISTER_FILE_COUNT]; /* Used in the loop but made outside; large constants too.
-                                         */
+    int invariant[REGISTER_FILE_COUNT]; /* Used inside but made outside; large constants too. */
     int carried[REGISTER_FILE_COUNT];   /* The header's phis. */
     int peak[REGISTER_FILE_COUNT]; /* The most that are live at once, both of those included. */
 

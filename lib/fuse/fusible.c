@@ -72,17 +72,17 @@ static bool are_apart_and_near(const struct access *head, const struct access *t
 {
     const struct access *low = distance_bytes < 0 ? tail : head;
     const struct access *high = distance_bytes < 0 ? head : tail;
-    uint64_t gap_bytes = distance_bytes < 0 ? -(uint64_t)distance_bytes : (uint64_t)distance_bytes;
+    uint64_t gap_bytes = magnitude(distance_bytes);
     return gap_bytes >= low->size_bytes && gap_bytes < PAIR_SPAN_BYTES &&
            high->size_bytes <= PAIR_SPAN_BYTES - gap_bytes;
 }
 
 static int64_t likely_offset(struct addresses *addresses, const struct access *access)
 {
-    struct address base = address_of(addresses, ir_without_offsets(access->pointer));
-    struct address address = address_of(addresses, access->pointer);
+    LLVMValueRef base = ir_without_offsets(access->pointer);
     int64_t offset_bytes;
-    return address_distance(&base, &address, &offset_bytes) ? offset_bytes % OFFSET_LIMIT_BYTES : 0;
+    bool is_known = addresses_distance(addresses, base, access->pointer, &offset_bytes);
+    return is_known ? offset_bytes % OFFSET_LIMIT_BYTES : 0;
 }
 
 static bool only_distance_matters(const struct rule_set *rules)

@@ -25,16 +25,12 @@ static void move_after(LLVMBuilderRef builder, LLVMValueRef instruction, LLVMVal
 }
 
 /* Not `inbounds`: nothing is known of the path from the head's address to the tail's. */
-static void derive_address(LLVMBuilderRef builder, LLVMContextRef context,
-                           const struct hoist_request *request)
+static void derive_address(LLVMBuilderRef builder, const struct hoist_request *request)
 {
     LLVMValueRef pointer = LLVMGetOperand(request->head, access_pointer_index(request->head));
-    LLVMValueRef distance =
-        LLVMConstInt(LLVMInt64TypeInContext(context), request->distance_bytes, true);
-
     LLVMPositionBuilderBefore(builder, request->head);
     LLVMSetCurrentDebugLocation2(builder, LLVMInstructionGetDebugLoc(request->tail));
-    pointer = LLVMBuildGEP2(builder, LLVMInt8TypeInContext(context), pointer, &distance, 1, "");
+    pointer = edit_build_offset(builder, pointer, request->distance_bytes);
     LLVMSetOperand(request->tail, access_pointer_index(request->tail), pointer);
 }
 
@@ -60,11 +56,10 @@ static void sink_head(LLVMBuilderRef builder, const struct move *move)
 
 void hoist_apply(const struct hoister *hoister, const struct move *move)
 {
-    LLVMContextRef context = hoister->alias->ir.context;
-    LLVMBuilderRef builder = LLVMCreateBuilderInContext(context);
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(hoister->alias->ir.context);
     (move->request.sinks ? sink_head : raise_tail)(builder, move);
     if (move->request.derives_address) {
-        derive_address(builder, context, &move->request);
+        derive_address(builder, &move->request);
     }
     LLVMDisposeBuilder(builder);
 }

@@ -71,10 +71,9 @@ enum extension pack_extension(const struct access *access)
 /* Makes `base` the pair's base if both halves are then within a 12-bit offset, and fuse. */
 static bool try_base(const struct pack_bases *bases, struct pack *pack, LLVMValueRef base)
 {
-    struct address from = address_of(bases->addresses, base);
-    struct address to = address_of(bases->addresses, pack->base);
     int64_t shift_bytes;
-    if (!address_distance(&from, &to, &shift_bytes) || !pack_fits_immediate(shift_bytes) ||
+    if (!addresses_distance(bases->addresses, base, pack->base, &shift_bytes) ||
+        !pack_fits_immediate(shift_bytes) ||
         !pack_fits_immediate(pack->offsets_bytes[0] + shift_bytes) ||
         !pack_fits_immediate(pack->offsets_bytes[1] + shift_bytes) ||
         !is_fusible_at(bases->rules, &pack->halves[0], &pack->halves[1],

@@ -162,10 +162,9 @@ static LLVMValueRef build_call(const struct ir_module *ir, LLVMBuilderRef builde
 bool pack_apart(struct addresses *addresses, const struct access *load)
 {
     LLVMValueRef base = ir_without_offsets(load->pointer);
-    struct address from = address_of(addresses, base);
-    struct address to = address_of(addresses, load->pointer);
     int64_t offset_bytes;
-    if (LLVMIsACallInst(base) || !address_distance(&from, &to, &offset_bytes)) {
+    if (LLVMIsACallInst(base) ||
+        !addresses_distance(addresses, base, load->pointer, &offset_bytes)) {
         return false;
     }
 

@@ -10,9 +10,8 @@ static caif_reason measure(const struct job *job, struct addresses *addresses, s
         return CAIF_REASON_NOT_A_PAIR;
     }
 
-    struct address head = address_of(addresses, step->head.pointer);
-    struct address tail = address_of(addresses, step->tail.pointer);
-    bool fuses = address_distance(&head, &tail, &step->distance_bytes) &&
+    bool fuses = addresses_distance(addresses, step->head.pointer, step->tail.pointer,
+                                    &step->distance_bytes) &&
                  is_fusible(&job->settings->rule_set, addresses, &step->head, &step->tail,
                             step->distance_bytes);
     return fuses ? CAIF_REASON_NONE : CAIF_REASON_NOT_FUSIBLE;

@@ -46,8 +46,7 @@ struct flow_node {
 
     struct node_set operands; /* In their order, with repeats. */
     struct node_set users;    /* Ascending, without repeats. */
-    struct node_set
-        follows; /* Nodes that must stay before it, though it uses no value of theirs. */
+    struct node_set follows;  /* Nodes that must stay before it, though it reads none of them. */
     struct node_set precedes; /* The reverse of that. */
 
     void *value; /* Its LLVMValueRef. */

@@ -1,5 +1,4 @@
-/* Checks a selection, and makes each of its instances call a function that defines its instruction.
- */
+/* Checks a selection, and makes each instance call a function that defines its instruction. */
 #ifndef ISE_REWRITE_H
 #define ISE_REWRITE_H
 

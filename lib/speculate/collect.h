@@ -1,5 +1,4 @@
-/* Makes a module count the ways of its branches, and write a training file when its program ends.
- */
+/* Makes a module count the ways of its branches, and write a training file at exit. */
 #ifndef SPECULATE_COLLECT_H
 #define SPECULATE_COLLECT_H
 

@@ -1,5 +1,4 @@
-/* The code that a load's value must outlive after a move, and the registers that this code needs.
- */
+/* The code that a load's value must outlive after a move, and the registers that it needs. */
 #ifndef SPECULATE_ROUTE_H
 #define SPECULATE_ROUTE_H
 

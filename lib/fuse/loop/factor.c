@@ -20,6 +20,7 @@ enum {
     ENTRY_REGISTERS = 2,    /* For the end of the rounds, and for the remainder. */
     STEP_SLOTS = 2,         /* To test for a part of the remainder. */
     FEWEST_TRIPS = 4,       /* Unless they are a constant. */
+    STEADY_ROUNDS = 8,      /* After so many, a remainder hardly disturbs a prefetcher. */
     MOST_SUMMED_LOADS = 16,
 };
 
@@ -79,7 +80,7 @@ static double gain_by_reach(const struct prospect *prospect, unsigned factor, ui
         uint64_t round_bytes = min_u64(max_u64(factor * stride_bytes, LINE_BYTES), REACH_BYTES);
         lines += stride_bytes < LINE_BYTES ? (double)round_bytes / LINE_BYTES - 1 : 0;
     }
-    bool is_steady = trips % factor == 0 || trips >= 8 * (uint64_t)factor;
+    bool is_steady = trips % factor == 0 || trips >= STEADY_ROUNDS * (uint64_t)factor;
     bool is_hungry = prospect->slots.chain == 0;
     return is_steady && is_hungry && lines > 0 ? reach_gain * lines / (double)streams->count : 0;
 }

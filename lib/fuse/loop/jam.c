@@ -113,7 +113,7 @@ static caif_reason choose(const struct jammer *jammer, struct jam_body *body, si
     return jam_choose(plan, &job, &jammer->frequencies, body, test_count);
 }
 
-static bool jam_body(struct jammer *jammer, struct jam_body *body)
+static bool jam_if_it_pays(struct jammer *jammer, struct jam_body *body)
 {
     const struct job *job = jammer->job;
     struct overlap_check check;
@@ -157,7 +157,7 @@ static bool jam_loop(struct jammer *jammer, const struct loop *loop)
     reason = jam_body_open(&body, &jammer->alias, &jammer->loops, loop);
     bool succeeded = !jam_body_exhausted(&body);
     if (reason == CAIF_REASON_NONE) {
-        succeeded = jam_body(jammer, &body);
+        succeeded = jam_if_it_pays(jammer, &body);
     } else if (succeeded) {
         report_loop(jammer->job, loop, reason, 0);
     }

@@ -5,6 +5,7 @@
 
 enum {
     MOST_STEPS = 2000,
+    WIDEST_LONE_STAGE = 4,   /* Lanes. An unknown remainder of more gets a second stage. */
     LONG_PATH_CYCLES = 64,   /* A core can hardly overlap iterations with such a chain by itself. */
     SETUP_INSTRUCTIONS = 12, /* For each stage. */
     TEST_INSTRUCTIONS = 10,
@@ -13,8 +14,7 @@ enum {
 /* The share of its time that a loop must save: estimates are rough, and code costs too. */
 static const double least_gain = 0.15;
 
-/* The share of the time that a lane and an instruction must earn, so that small factors win ties.
- */
+/* The share of time that a lane and an instruction must earn, so that small factors win ties. */
 static const double lane_price = 0.006;
 static const double instruction_price = 0.0001;
 
@@ -93,7 +93,8 @@ static void find_options(struct chooser *chooser)
 /* The second stage takes a known remainder whole, and about half of an unknown one. */
 static struct jam_plan plan_for(const struct chooser *chooser, unsigned lanes)
 {
-    uint64_t rest = chooser->is_exact ? chooser->trips % lanes : (lanes > 4 ? (lanes + 1) / 2 : 0);
+    uint64_t likely_rest = lanes > WIDEST_LONE_STAGE ? (lanes + 1) / 2 : 0;
+    uint64_t rest = chooser->is_exact ? chooser->trips % lanes : likely_rest;
     struct jam_plan plan = {.stages = {chooser->options[lanes].order}, .stage_count = 1};
     if (rest >= 2 && chooser->options[rest].order) {
         plan.stages[plan.stage_count++] = chooser->options[rest].order;

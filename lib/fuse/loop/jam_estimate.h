@@ -1,5 +1,4 @@
-/* How long a jammed body takes on a typical out-of-order core, and whether it fits the registers.
- */
+/* How long a jammed body takes on a typical out-of-order core, and whether it spills. */
 #ifndef FUSE_LOOP_JAM_ESTIMATE_H
 #define FUSE_LOOP_JAM_ESTIMATE_H
 

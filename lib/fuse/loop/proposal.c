@@ -164,7 +164,7 @@ static unsigned gain_of(const struct survey *survey, size_t position)
 }
 
 /* Whether a check can tell how far each narrow index goes. */
-static bool have_ranges(struct nest *nest)
+static bool narrow_indices_have_ranges(struct nest *nest)
 {
     bool have = true;
     for (size_t index = 0; have && index < nest->narrow_indices.count; index++) {
@@ -195,18 +195,18 @@ static bool take_survey(struct survey *survey)
     }
 
     survey->is_in_doubt |= dependences->nest.narrow_indices.count > 0;
-    survey->is_unfounded |= !have_ranges(&dependences->nest);
+    survey->is_unfounded |= !narrow_indices_have_ranges(&dependences->nest);
     return true;
 }
 
-static bool is_complete(const struct survey *survey)
+static bool all_have_ranges(const struct survey *survey)
 {
-    bool is_so = true;
-    for (size_t position = 0; is_so && position < survey->count; position++) {
-        const struct reference *reference = reference_at(survey, position);
-        is_so = reference->has_range;
+    for (size_t position = 0; position < survey->count; position++) {
+        if (!reference_at(survey, position)->has_range) {
+            return false;
+        }
     }
-    return is_so;
+    return true;
 }
 
 /* A hope must be confirmed. Any other conflict is left alone unless someone gains. */
@@ -248,7 +248,7 @@ static bool can_rule_out_wrapping(const struct survey *survey, struct dependence
             return false;
         }
     }
-    return have_ranges(&wider->nest);
+    return narrow_indices_have_ranges(&wider->nest);
 }
 
 static bool decides_alike_throughout(const struct loop *loop, LLVMBasicBlockRef block)
@@ -258,8 +258,7 @@ static bool decides_alike_throughout(const struct loop *loop, LLVMBasicBlockRef 
            (!LLVMIsConditional(branch) || !loop_defines(loop, LLVMGetCondition(branch)));
 }
 
-/* Whether a loop runs in all iterations of its parent or in none, so that no range is overstated.
- */
+/* Whether a loop runs in all iterations of its parent or in none, so no range is overstated. */
 static bool runs_regularly(const struct cfg *cfg, const struct loop *loop)
 {
     const struct cfg_node *latch = cfg_node_of(cfg, loop->parent->latch);
@@ -348,7 +347,7 @@ bool proposal_make(struct proposal *proposal, const struct proposer *proposer,
     struct survey hopeful = {.proposer = proposer};
     bool succeeded = dependences_open(&plain.dependences, proposer->alias, proposer->loops, loop) &&
                      take_survey(&plain);
-    if (succeeded && !is_complete(&plain)) {
+    if (succeeded && !all_have_ranges(&plain)) {
         succeeded = dependences_open_hopefully(&hopeful.dependences, proposer->alias,
                                                proposer->loops, loop) &&
                     take_survey(&hopeful);

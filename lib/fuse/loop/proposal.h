@@ -1,5 +1,4 @@
-/* What versioning an innermost loop would check, where it would check it, and what that would gain.
- */
+/* What versioning an innermost loop would check, where, and what that would gain. */
 #ifndef FUSE_LOOP_PROPOSAL_H
 #define FUSE_LOOP_PROPOSAL_H
 

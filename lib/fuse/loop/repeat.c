@@ -14,8 +14,7 @@ enum {
     DEEPEST_OPTION = 2
 };
 
-/* What an iteration hands on: to the next one through a phi, to the code after the loop, or both.
- */
+/* What an iteration hands on: to the next through a phi, to the code after the loop, or both. */
 struct carried {
     LLVMValueRef phi;      /* Of the header, or NULL. */
     LLVMValueRef exported; /* A phi of the exit, or NULL. */
@@ -185,7 +184,7 @@ static void close_option(struct repeater *repeater, struct option option)
     }
 }
 
-static void drop_anchors(const struct repeater *repeater)
+static void set_anchors(const struct repeater *repeater)
 {
     FOR_EACH_CARRIED (carried, repeater) {
         carried->anchor = carried->value;
@@ -408,7 +407,7 @@ static void build_rest_as_loop(struct repeater *repeater)
         edit_add_incoming(phi, carried->value, before);
         carried->value = phi;
     }
-    drop_anchors(repeater);
+    set_anchors(repeater);
     append_iteration(repeater, 0, 1);
 
     FOR_EACH_CARRIED (carried, repeater) {
@@ -420,7 +419,7 @@ static void build_rest_as_loop(struct repeater *repeater)
 
 static void append_run(struct repeater *repeater, unsigned count)
 {
-    drop_anchors(repeater);
+    set_anchors(repeater);
     for (unsigned number = 0; number < count; number++) {
         append_iteration(repeater, number, count);
     }

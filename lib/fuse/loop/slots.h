@@ -28,8 +28,7 @@ bool slots_describe(struct slots *slots, const struct job *job, struct dependenc
 /* The operations of a stream's loads, or stores, in `count` successive iterations. */
 unsigned slots_of_stream(const struct slots *slots, size_t stream, bool are_stores, unsigned count);
 
-/* The operations of `count` successive iterations, with their steps and one branch; or their chain.
- */
+/* The operations of `count` iterations, with their steps and one branch; or their chain. */
 unsigned slots_of_round(const struct slots *slots, unsigned count);
 
 #endif

@@ -133,8 +133,7 @@ static bool build_check(struct versioner *versioner, struct candidate *candidate
     return succeeded;
 }
 
-/* Makes `guard`, which jumped to the loop's preheader, choose between that and a copy of the loop.
- */
+/* Makes `guard`, which jumped to the preheader, choose between that and a copy of the loop. */
 static bool add_fallback(struct versioner *versioner, const struct candidate *candidate,
                          LLVMBasicBlockRef guard, LLVMBasicBlockRef preheader)
 {

@@ -1,5 +1,4 @@
-/* Gives equal nodes of a whole module one label. Each function returns NULL when memory runs out.
- */
+/* Gives equal nodes of a whole module one label. NULL means that memory ran out. */
 #ifndef ISE_LIFT_LABELS_H
 #define ISE_LIFT_LABELS_H
 

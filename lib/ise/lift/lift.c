@@ -1,5 +1,4 @@
-/* Takes each function in turn: weighs it, jams and unrolls it, and describes the blocks that run.
- */
+/* Weighs each function in turn, jams and unrolls it, and describes the blocks that run. */
 #include "ise/lift.h"
 
 #include "fuse/loop/overlap.h"

@@ -9,8 +9,9 @@ enum {
 };
 
 static const double highest_count = 1e18;
-static const double endless_trips =
-    1e9; /* What ir/frequency.h says of a loop that is never left. */
+
+/* What ir/frequency.h says of a loop that is never left. */
+static const double endless_trips = 1e9;
 
 bool module_has_profile(const struct ir_module *ir)
 {

@@ -211,8 +211,7 @@ static LLVMValueRef define_vector(const struct definitions *definitions,
     LLVMBuilderRef builder = definitions->builder;
     LLVMValueRef function = begin_function(definitions, instance, lane_count);
 
-    /* Its caller may be inlined into a function with more features, which passes vectors otherwise.
-     */
+    /* Its caller may be inlined into a function whose features pass vectors otherwise. */
     add_attribute(function, "alwaysinline");
 
     LLVMValueRef vectors[MOST_PORTS];

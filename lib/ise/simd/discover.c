@@ -184,14 +184,14 @@ static bool search_block(struct simd_selection *selection, struct block_groups *
                          const struct simd_machine *machine)
 {
     struct block_search search = {.machine = machine};
-    bool has_succeeded = dependences_find(&search.dependences, &search.arena, block, instances) &&
-                         candidates_rank(&search.rankings, &search.arena, &search.dependences) &&
-                         try_widths(&search) && publish_groups(groups, arena, &search.best.ledger);
+    bool succeeded = dependences_find(&search.dependences, &search.arena, block, instances) &&
+                     candidates_rank(&search.rankings, &search.arena, &search.dependences) &&
+                     try_widths(&search) && publish_groups(groups, arena, &search.best.ledger);
     add_figures(selection, &search, block->weight);
 
     arena_release(&search.best.arena);
     arena_release(&search.arena);
-    return has_succeeded;
+    return succeeded;
 }
 
 bool simd_discover(struct simd_selection *selection, struct arena *arena,

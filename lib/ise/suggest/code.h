@@ -1,6 +1,6 @@
 /* A program's executed code, cut into straight runs, with the pairs that each run offers. */
-#ifndef SUGGEST_CODE_H
-#define SUGGEST_CODE_H
+#ifndef ISE_SUGGEST_CODE_H
+#define ISE_SUGGEST_CODE_H
 
 #include "riscv/instruction.h"
 #include "support/vector.h"

@@ -1,6 +1,6 @@
 /* What one fused pair is worth. */
-#ifndef SUGGEST_GAIN_H
-#define SUGGEST_GAIN_H
+#ifndef ISE_SUGGEST_GAIN_H
+#define ISE_SUGGEST_GAIN_H
 
 #include "ise/suggest/code.h"
 #include "ise/suggest/shapes.h"

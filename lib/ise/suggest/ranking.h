@@ -1,6 +1,6 @@
 /* Chooses the rules that add most to a base set. docs/suggestions.md explains the estimate. */
-#ifndef SUGGEST_RANKING_H
-#define SUGGEST_RANKING_H
+#ifndef ISE_SUGGEST_RANKING_H
+#define ISE_SUGGEST_RANKING_H
 
 #include <caif/suggest.h>
 

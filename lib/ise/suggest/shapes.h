@@ -1,6 +1,6 @@
 /* The rules that may be suggested: a family of opcodes, a second one, and a link between them. */
-#ifndef SUGGEST_SHAPES_H
-#define SUGGEST_SHAPES_H
+#ifndef ISE_SUGGEST_SHAPES_H
+#define ISE_SUGGEST_SHAPES_H
 
 #include "ise/components.h"
 #include "rules/rules.h"

@@ -11,6 +11,7 @@ target_sources(caif_objects PRIVATE
     condition.c
     debug.c
     label.c
+    mangled.c
     marks.c
     names.c
     words.c)

@@ -1,6 +1,6 @@
 /* What is known of a branch's condition: its words, without their order or their number. */
-#ifndef HINTS_BAG_H
-#define HINTS_BAG_H
+#ifndef SPECULATE_HINTS_BAG_H
+#define SPECULATE_HINTS_BAG_H
 
 #include <string.h>
 

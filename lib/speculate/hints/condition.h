@@ -1,6 +1,6 @@
 /* Takes a condition apart into the tests that it is made of, and says which way each is "yes". */
-#ifndef HINTS_CONDITION_H
-#define HINTS_CONDITION_H
+#ifndef SPECULATE_HINTS_CONDITION_H
+#define SPECULATE_HINTS_CONDITION_H
 
 #include <llvm-c/Types.h>
 

@@ -1,6 +1,6 @@
 /* Recovers identifiers from debug information, for IR whose values have no useful names. */
-#ifndef HINTS_DEBUG_H
-#define HINTS_DEBUG_H
+#ifndef SPECULATE_HINTS_DEBUG_H
+#define SPECULATE_HINTS_DEBUG_H
 
 #include <llvm-c/Types.h>
 

@@ -1,6 +1,6 @@
 /* Scores a model, and the predictors that it competes with, on the sites of each program. */
-#ifndef HINTS_EVALUATE_H
-#define HINTS_EVALUATE_H
+#ifndef SPECULATE_HINTS_EVALUATE_H
+#define SPECULATE_HINTS_EVALUATE_H
 
 #include <caif/hints.h>
 

@@ -8,8 +8,8 @@
  *     [count,file+is,open]  and a function or variable that is true when the value says "yes"
  *     [count,file-empty]    or when it says "no"
  */
-#ifndef HINTS_LABEL_H
-#define HINTS_LABEL_H
+#ifndef SPECULATE_HINTS_LABEL_H
+#define SPECULATE_HINTS_LABEL_H
 
 #include <llvm-c/Types.h>
 

@@ -1,6 +1,6 @@
 /* Learns a model with C4.5. The same sites and settings always give the same model. */
-#ifndef HINTS_LEARN_H
-#define HINTS_LEARN_H
+#ifndef SPECULATE_HINTS_LEARN_H
+#define SPECULATE_HINTS_LEARN_H
 
 #include "speculate/hints/lesson.h"
 

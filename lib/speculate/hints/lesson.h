@@ -1,6 +1,6 @@
 /* Turns sites into the weighted examples that a tree is learnt from. */
-#ifndef HINTS_LESSON_H
-#define HINTS_LESSON_H
+#ifndef SPECULATE_HINTS_LESSON_H
+#define SPECULATE_HINTS_LESSON_H
 
 #include "speculate/hints/measures.h"
 #include "speculate/hints/model.h"

@@ -5,8 +5,8 @@
  * inlined. But comparisons and loads tend to keep their names. So before the optimiser runs, they
  * get names that list the identifiers behind them; label.h has the form. Only names change.
  */
-#ifndef HINTS_MARKS_H
-#define HINTS_MARKS_H
+#ifndef SPECULATE_HINTS_MARKS_H
+#define SPECULATE_HINTS_MARKS_H
 
 #include <llvm-c/Types.h>
 

@@ -1,6 +1,6 @@
 /* The arithmetic of C4.5 (Quinlan, "C4.5: Programs for Machine Learning", 1993). */
-#ifndef HINTS_MEASURES_H
-#define HINTS_MEASURES_H
+#ifndef SPECULATE_HINTS_MEASURES_H
+#define SPECULATE_HINTS_MEASURES_H
 
 /* How many cases went each way. A case may be a fraction of one. */
 struct cases {

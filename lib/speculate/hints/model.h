@@ -4,8 +4,8 @@
  * Like a set of rules it is a plain value, so that settings can be copied. docs/hints.md describes
  * its file.
  */
-#ifndef HINTS_MODEL_H
-#define HINTS_MODEL_H
+#ifndef SPECULATE_HINTS_MODEL_H
+#define SPECULATE_HINTS_MODEL_H
 
 #include <caif/status.h>
 

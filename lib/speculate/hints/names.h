@@ -4,8 +4,8 @@
  * An optimiser inverts predicates and swaps successors at will, so a bag does not speak of the
  * first successor. It speaks of "yes": what is tested is true, non-zero, unequal or greater.
  */
-#ifndef HINTS_NAMES_H
-#define HINTS_NAMES_H
+#ifndef SPECULATE_HINTS_NAMES_H
+#define SPECULATE_HINTS_NAMES_H
 
 #include <llvm-c/Types.h>
 

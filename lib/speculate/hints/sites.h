@@ -1,6 +1,6 @@
 /* The content of training files: two-way branches, their words, and how they went. */
-#ifndef HINTS_SITES_H
-#define HINTS_SITES_H
+#ifndef SPECULATE_HINTS_SITES_H
+#define SPECULATE_HINTS_SITES_H
 
 #include <caif/status.h>
 

@@ -1,6 +1,6 @@
 /* Turns identifiers, symbols and the names of LLVM's values into lower-case words. */
-#ifndef HINTS_WORDS_H
-#define HINTS_WORDS_H
+#ifndef SPECULATE_HINTS_WORDS_H
+#define SPECULATE_HINTS_WORDS_H
 
 #include "support/common.h"
 

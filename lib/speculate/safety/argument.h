@@ -18,10 +18,9 @@ struct argument {
     const struct speculation *speculation;
     const struct ir_module *ir;
     struct access load;
-    const struct knowledge
-        *knowledge; /* At the place, or on the edge whose values are in question. */
-    bool is_past;   /* The latter. */
-    unsigned steps; /* Values looked at so far. */
+    const struct knowledge *knowledge; /* At the place, or on the edge in question. */
+    bool is_past;                      /* The latter. */
+    unsigned steps;                    /* Values looked at so far. */
 
     /* Its alignment only falls. Its repairs are counted on past their room, which voids it. */
     struct proof *proof;
@@ -34,8 +33,7 @@ struct objection prove_by_bounds(struct argument *argument);
 
 typedef bool access_test(struct argument *argument, const struct access *access);
 
-/* Whether every path from the place soon comes to an access that suits, with no hazard before it.
- */
+/* Whether every path from the place soon comes to an access that suits, before any hazard. */
 bool is_bound_to_access(struct argument *argument, access_test *suits);
 
 /* The alignment of an address that lies so far from one with a known alignment. */

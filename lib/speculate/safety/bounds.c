@@ -1,5 +1,4 @@
-/* Proof by arithmetic: whatever its indices are, the address stays inside an object that is there.
- */
+/* Proof by arithmetic: whatever its indices, the address stays inside an object that is there. */
 #include "ir/gep.h"
 #include "speculate/safety/indices.h"
 #include "speculate/safety/objects.h"
@@ -99,8 +98,7 @@ static bool add_indices(struct argument *argument, struct reach *reach, LLVMValu
     return is_known;
 }
 
-/* A constant cannot lose its flags. They hold if it only goes forwards, and stays in its variable.
- */
+/* A constant cannot lose its flags. They hold if it only goes forwards, within its variable. */
 static bool keeps_its_flags(struct argument *argument, LLVMValueRef gep, unsigned width_bits)
 {
     for (int position = 1; position < LLVMGetNumOperands(gep); position++) {

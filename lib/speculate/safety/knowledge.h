@@ -22,11 +22,9 @@ struct comparison {
 /* In each list the nearest comes first, and what does not fit is left out. */
 struct knowledge {
     size_t comparison_count;
-    struct comparison
-        comparisons[KNOWLEDGE_MOST_COMPARISONS]; /* They hold. Each is here both ways round. */
+    struct comparison comparisons[KNOWLEDGE_MOST_COMPARISONS]; /* True, each both ways round. */
     size_t defined_count;
-    LLVMValueRef
-        defined[KNOWLEDGE_MOST_DEFINED]; /* Were one poison, the program would be undefined. */
+    LLVMValueRef defined[KNOWLEDGE_MOST_DEFINED]; /* Poison there would be undefined behaviour. */
     size_t witness_count;
     LLVMValueRef witnesses[KNOWLEDGE_MOST_WITNESSES]; /* Plain loads and stores that have run. */
 };

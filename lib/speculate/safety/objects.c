@@ -32,8 +32,7 @@ static bool may_hold_guard_page(struct alias_analysis *alias, LLVMValueRef varia
            (object.size_bytes >= SMALLEST_PAGE_BYTES && capture_may_copy_address(alias, variable));
 }
 
-/* Programs declare the linker's own marks, such as `_end` and `etext`, as if they were variables.
- */
+/* Programs declare the linker's own marks, such as `_end` and `etext`, as variables. */
 static bool may_be_linker_mark(const struct ir_module *ir, LLVMValueRef declaration,
                                uint64_t size_bytes)
 {

@@ -47,8 +47,7 @@ caif_reason paths_hazard(struct alias_analysis *alias, LLVMValueRef instruction,
 /* Whether an instruction is no hazard to the load, and is sure to hand control on. */
 bool paths_pass_quietly(const struct speculation *speculation, LLVMValueRef instruction);
 
-/* Whether memory that was there after `evidence`, or on entry if that is NULL, is so at the place.
- */
+/* Whether memory that was there after `evidence`, or on entry for NULL, is so at the place. */
 struct objection paths_keep_memory(const struct speculation *speculation, LLVMValueRef pointer,
                                    LLVMValueRef evidence);
 

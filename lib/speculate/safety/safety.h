@@ -46,8 +46,7 @@ struct objection {
     LLVMValueRef blocker; /* The instruction in the way, or NULL. */
 };
 
-/* Keeps poison out of an address: one operand is frozen, or else the instruction loses its flags.
- */
+/* Keeps poison out of an address: one operand is frozen, or the instruction loses its flags. */
 struct repair {
     LLVMValueRef instruction;
     bool freezes;
