@@ -10,7 +10,7 @@ from emulator import emulate
 from grid import Cell, Grid, Number
 from part import Bench, Findings
 from tools import ROOT, StudyError, find_command, map_in_parallel, run_tool
-from workloads import CXX_SUFFIXES
+from workloads import find_driver
 
 RUNTIME = ROOT / "examples" / "alias_check" / "runtime.c"
 REPORT = "alias-check.txt"
@@ -62,9 +62,8 @@ class Checker:
             return Outcome(name, problems=[str(error)])
 
     def _clang(self, sources: Sequence[Path], *arguments: str | Path, output: Path) -> Path:
-        is_cxx = any(source.suffix in CXX_SUFFIXES for source in sources)
-        run_tool("build it", find_command(self.build, "caif-c++" if is_cxx else "caif-cc"),
-                 "-fcaif=off", *arguments, "-o", output)
+        run_tool("build it", find_driver(self.build, sources), "-fcaif=off", *arguments, "-o",
+                 output)
         return output
 
     def _compile(self, program: Program, scratch: Path) -> list[Path]:
@@ -150,7 +149,7 @@ def judge(outcomes: list[Outcome]) -> Findings:
                    for outcome in outcomes for problem in outcome.problems]
 
 
-def run_alias_check(study: Bench) -> Findings:
+def run_alias_check(bench: Bench) -> Findings:
     """Each program is checked twice: file by file, and as a whole."""
-    return judge([Checker(study.build, study.jobs, is_whole_program).check(program)
-                  for is_whole_program in (False, True) for program in study.programs])
+    return judge([Checker(bench.build, bench.jobs, is_whole_program).check(program)
+                  for is_whole_program in (False, True) for program in bench.programs])

@@ -6,7 +6,7 @@ import fusesim
 import catalog
 import results
 from grid import Cell, Grid, gain, percent
-from metrics import Build, mean, mean_ratio, saved
+from metrics import MOST_SLOWDOWN, Build, mean, mean_ratio, saved
 from part import Bench, Findings
 from results import GCC, Entry, Results
 from summary import MAIN_MODE
@@ -14,7 +14,6 @@ from tools import find_command
 
 #: The options of caif-wrap, by the name of the build.
 SETTINGS = {"scheduled": "", "with --no-volatile": ",--no-volatile"}
-MOST_SLOWDOWN = 1.01
 
 
 def _compilers(bench: Bench) -> list[fusesim.Compiler]:

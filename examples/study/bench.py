@@ -29,8 +29,8 @@ from scheduler_speed import run_scheduler_speed
 from speculation import run_speculation
 from speed import find_missed_targets, format_speed, load_or_measure_speed
 from suggested_rules import run_suggested_rules
-from tools import (CORES, StudyError, find_command, make_parser, positive, run_main, run_tool,
-                   write_atomically)
+from tools import (HOST_CPUS, StudyError, find_command, make_parser, positive, run_main,
+                   run_tool, write_atomically)
 
 FEW_BENCHMARKS = 10
 MEASURES_OF_PART: dict[str, list[Callable[[Bench], Findings]]] = {
@@ -63,7 +63,7 @@ def parse_command_line() -> argparse.Namespace:
                         help="downloads, builds and runs (default: bench-cache there)")
     parser.add_argument("--programs", action="append", default=[], type=Path, metavar="FILE",
                         help="also measure the programs that FILE describes")
-    parser.add_argument("--jobs", type=positive, default=CORES, metavar="N",
+    parser.add_argument("--jobs", type=positive, default=HOST_CPUS, metavar="N",
                         help="jobs at a time (default: one per core)")
     parser.add_argument("--dask", metavar="ADDRESS", help="simulate on this Dask cluster")
     parser.add_argument("--list", action="store_true", help="list the benchmarks, and stop")

@@ -90,11 +90,13 @@ def gcc() -> Compiler:
                     takes_ir=False)
 
 
-def all_compilers(build: Path) -> list[Compiler]:
-    def through_caif(name: str, *flags: str) -> Compiler:
-        return Compiler(name, c=(str(find_command(build, "caif-cc")), "-O3", *flags),
-                        cxx=(str(find_command(build, "caif-c++")), "-O3", *flags))
+def through_caif(build: Path, name: str, *flags: str) -> Compiler:
+    return Compiler(name, c=(str(find_command(build, "caif-cc")), "-O3", *flags),
+                    cxx=(str(find_command(build, "caif-c++")), "-O3", *flags))
 
-    return [through_caif(STOCK, *CLANG.flags), through_caif(UNROLLED, *CLANG_UNROLLED.flags),
-            gcc(),
-            *(through_caif(f"caif-{level}", f"-fcaif={level}") for level in _caif_levels(build))]
+
+def all_compilers(build: Path) -> list[Compiler]:
+    return [through_caif(build, STOCK, *CLANG.flags),
+            through_caif(build, UNROLLED, *CLANG_UNROLLED.flags), gcc(),
+            *(through_caif(build, f"caif-{level}", f"-fcaif={level}")
+              for level in _caif_levels(build))]

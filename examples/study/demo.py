@@ -7,7 +7,7 @@ from pathlib import Path
 
 from measure import MODES, find_differences, measure
 from table import format_results
-from tools import CORES, StudyError, make_parser, positive, run_main
+from tools import HOST_CPUS, StudyError, make_parser, positive, run_main
 from workloads import COMPILERS, Workload, bundled_workloads, user_workload
 
 
@@ -68,7 +68,7 @@ def main() -> None:
 
         builds = len(workloads) * len(COMPILERS)
         print(f"demo: {builds} builds and {builds * len(MODES)} simulations", file=sys.stderr)
-        jobs = options.jobs or (1 if options.sources else CORES)
+        jobs = options.jobs or (1 if options.sources else HOST_CPUS)
         results = measure(options.build, workloads, stdin, scratch / "programs", jobs)
 
     print(format_results(results, workloads), flush=True)

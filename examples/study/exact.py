@@ -13,15 +13,14 @@ from fusesim.sweeping.build import code_bytes
 
 import catalog
 import results
-from grid import Cell, Grid, Number, percent
+from grid import Cell, Grid, Number, gain, percent
 from guided import build_in, with_profile
-from metrics import Build, groups, mean_ratio, ratio, saved
+from metrics import MOST_SLOWDOWN, Build, groups, mean_ratio, ratio, saved
 from part import Bench, Findings
 from results import STOCK, Results, Run
 from summary import MAIN_MODE
 from tools import StudyError, find_command, run_tool
 
-MOST_SLOWDOWN = 1.01
 #: The hot blocks are the busiest, which execute this share of the solved functions' instructions.
 HOT_SHARE = 0.99
 SMALL_BLOCK_INSTRUCTIONS = 30
@@ -41,11 +40,6 @@ Record = dict[str, Any]
 def _simulate(bench: Bench, programs: list[Program], compilers: list[Compiler]) -> list[Run]:
     return fusesim.sweep(programs, compilers, catalog.CORES[:1], [MAIN_MODE], cache=bench.cache,
                          executor=bench.dask, jobs=bench.jobs)
-
-
-def _compiler(bench: Bench, name: str, flag: str) -> Compiler:
-    return Compiler(name, c=(str(find_command(bench.build, "caif-cc")), "-O3", flag),
-                    cxx=(str(find_command(bench.build, "caif-c++")), "-O3", flag))
 
 
 def _solve(bench: Bench, program: Program) -> tuple[list[Run], list[Record]]:
@@ -95,9 +89,7 @@ def _percent_true(answers: list[bool]) -> float | None:
 
 
 def _change(time_ratio: float | None) -> Number:
-    value = saved(time_ratio)
-    shown = None if value is None else round(value, 2) + 0.0
-    return Number(shown, "{:+.2f}%", is_loss=shown is not None and shown < 0)
+    return gain(saved(time_ratio), decimals=2)
 
 
 def _gain_cells(exact: Build, solved: Mapping[str, list[Record]], names: list[str]) -> list[Cell]:
@@ -160,8 +152,9 @@ def judge(study: Results, solved: Mapping[str, list[Record]]) -> Findings:
 
 def run_exact(bench: Bench) -> Findings:
     guided = [with_profile(bench, program) for program in bench.programs]
-    runs = _simulate(bench, bench.programs, [_compiler(bench, STOCK, "-fcaif=off")])
-    runs += _simulate(bench, guided, [_compiler(bench, HEURISTIC, "-fcaif=full")])
+    stock = catalog.through_caif(bench.build, STOCK, "-fcaif=off")
+    heuristic = catalog.through_caif(bench.build, HEURISTIC, "-fcaif=full")
+    runs = _simulate(bench, bench.programs, [stock]) + _simulate(bench, guided, [heuristic])
 
     solved: dict[str, list[Record]] = {}
     for program in guided:

@@ -18,10 +18,10 @@ def percent(value: float | None) -> Number:
     return Number(value, "{:.1f}%")
 
 
-def gain(value: float | None) -> Number:
+def gain(value: float | None, decimals: int = 1, unit: str = "%") -> Number:
     # Adding zero turns a rounded -0.0 into 0.0.
-    shown = None if value is None else round(value, 1) + 0.0
-    return Number(shown, "{:+.1f}%", is_loss=shown is not None and shown < 0)
+    shown = None if value is None else round(value, decimals) + 0.0
+    return Number(shown, f"{{:+.{decimals}f}}{unit}", is_loss=shown is not None and shown < 0)
 
 
 Cell = str | Number

@@ -8,8 +8,8 @@ from fusesim import Program
 
 from emulator import emulate
 from part import Bench
-from tools import find_command, map_in_parallel, run_tool, write_atomically
-from workloads import CXX_SUFFIXES
+from tools import map_in_parallel, run_tool, write_atomically
+from workloads import find_driver
 
 PROFILE = "default.caifprof"
 
@@ -17,20 +17,16 @@ PROFILE = "default.caifprof"
 def build_in(folder: Path, bench: Bench, program: Program,
              flags_for: Callable[[Path], Sequence[str]]) -> list[Path]:
     """Returns the objects. `flags_for` gets each one's path. The result is folder/program."""
-    def driver(*sources: Path) -> tuple[str | Path, ...]:
-        is_cxx = any(source.suffix in CXX_SUFFIXES for source in sources)
-        return find_command(bench.build, "caif-c++" if is_cxx else "caif-cc"), "-O3"
-
     def compile_one(numbered: tuple[int, Path]) -> Path:
         number, source = numbered
         target = folder / f"{number}.o"
-        run_tool(f"compile {source}", *driver(source), *flags_for(target), *program.flags, "-c",
-                 source, "-o", target)
+        run_tool(f"compile {source}", find_driver(bench.build, [source]), "-O3", *flags_for(target),
+                 *program.flags, "-c", source, "-o", target)
         return target
 
     objects = map_in_parallel(compile_one, enumerate(program.sources), bench.jobs)
-    run_tool(f"link {program.name}", *driver(*program.sources), *objects, *program.link_flags,
-             "-o", folder / "program")
+    run_tool(f"link {program.name}", find_driver(bench.build, program.sources), "-O3", *objects,
+             *program.link_flags, "-o", folder / "program")
     return objects
 
 

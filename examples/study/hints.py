@@ -13,7 +13,7 @@ from grid import Cell, Grid, Number, gain, percent
 from part import Bench, Findings
 from programs import CHECK_SET, RECIPES
 from tools import ROOT, find_command, map_in_parallel, run_tool
-from workloads import CXX_SUFFIXES
+from workloads import find_driver
 
 SHIPPED_MODEL = ROOT / "lib" / "speculate" / "hints" / "default.model"
 TRAINING_SET = [recipe.name for recipe in RECIPES if recipe.name not in CHECK_SET]
@@ -29,7 +29,6 @@ Score = dict[str, Any]
 
 def _build(bench: Bench, program: Program, counts: str, scratch: Path) -> Path:
     """No path of this machine gets into the program, where it would shift the data's addresses."""
-    is_cxx = any(source.suffix in CXX_SUFFIXES for source in program.sources)
     flags = [*FLAGS, f"-fcaif-hints-collect={counts}", f"-ffile-prefix-map={ROOT}=.",
              f"-ffile-prefix-map={bench.cache.resolve()}=.", *program.flags]
 
@@ -40,8 +39,8 @@ def _build(bench: Bench, program: Program, counts: str, scratch: Path) -> Path:
         return scratch / f"{index}.o"
 
     objects = map_in_parallel(compile_one, enumerate(program.sources), bench.jobs)
-    run_tool(f"link {program.name}", find_command(bench.build, "caif-c++" if is_cxx else "caif-cc"),
-             *objects, *program.link_flags, "-o", scratch / "program")
+    run_tool(f"link {program.name}", find_driver(bench.build, program.sources), *objects,
+             *program.link_flags, "-o", scratch / "program")
     return scratch / "program"
 
 

@@ -14,7 +14,7 @@ from metrics import groups, mean, ratio, saved
 from part import Bench, Findings
 from results import Results
 from tools import StudyError, find_command, map_in_parallel, run_tool
-from workloads import CXX_SUFFIXES
+from workloads import find_driver
 
 LEVELS = ("paper", "full")
 WIDTHS = (2, 4, 8)
@@ -33,8 +33,7 @@ class Workload:
         self._program = program
         self._folder = folder
         self._caif = find_command(bench.build, "caif")
-        is_cxx = any(source.suffix in CXX_SUFFIXES for source in program.sources)
-        self._clang = (find_command(bench.build, "caif-c++" if is_cxx else "caif-cc"), "-fcaif=off")
+        self._clang = (find_driver(bench.build, program.sources), "-fcaif=off")
 
         parts = [self._compile(number, source) for number, source in enumerate(program.sources)]
         self._objects = [part for part in parts if part.suffix == ".o"]

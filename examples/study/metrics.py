@@ -10,6 +10,8 @@ from statistics import fmean, geometric_mean
 from results import GCC, STOCK, UNROLLED, Entry, Results
 
 PAIR_KINDS = ("sbr_contiguous", "sbr_64b", "dbr", "non_consecutive")
+#: The ratio of times above which a benchmark counts as slower.
+MOST_SLOWDOWN = 1.01
 
 Figure = Callable[[str], float | None]
 

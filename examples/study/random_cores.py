@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tools import (CORES, StudyError, find_command, make_parser, map_in_parallel, positive,
+from tools import (HOST_CPUS, StudyError, find_command, make_parser, map_in_parallel, positive,
                    run_main, run_tool)
 from workloads import CAIF, build_program, own_program
 
@@ -115,7 +115,7 @@ def main() -> None:
     parser = make_parser("random_cores.py", __doc__, "random_cores.py --count 1000")
     parser.add_argument("--count", type=positive, default=1000, help="cores (default: 1000)")
     parser.add_argument("--seed", type=positive, default=1, help="the first core's (default: 1)")
-    parser.add_argument("--jobs", type=positive, default=CORES, help="runs at a time")
+    parser.add_argument("--jobs", type=positive, default=HOST_CPUS, help="runs at a time")
     options = parser.parse_args()
     fusesim = find_command(options.build, "fusesim")
     listing = run_tool("list the rule sets", find_command(options.build, "caif"), "rules", "list")

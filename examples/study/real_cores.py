@@ -8,6 +8,7 @@ from typing import Any
 import caif
 import fusesim
 
+import catalog
 from grid import Cell, Grid, Number, gain
 from part import Bench, Findings
 from tools import find_command
@@ -68,9 +69,7 @@ def _first_alike(core: str) -> str:
 
 def _compilers(build: Path, core: str, is_tuned: bool) -> list[fusesim.Compiler]:
     def compiler(name: str, *flags: str) -> fusesim.Compiler:
-        words = ("-O3", *[f"-mtune={core}"] * is_tuned, *flags)
-        return fusesim.Compiler(name, c=(find_command(build, "caif-cc"), *words),
-                                cxx=(find_command(build, "caif-c++"), *words))
+        return catalog.through_caif(build, name, *[f"-mtune={core}"] * is_tuned, *flags)
 
     # Clang gets a feature for every rule that has one, even if its -mtune leaves that one off.
     features = sorted({rule["llvm_feature"] for rule in caif.Rules(core).describe()} - {""})
@@ -80,10 +79,10 @@ def _compilers(build: Path, core: str, is_tuned: bool) -> list[fusesim.Compiler]
             compiler("CAIF", f"-fcaif-rules={_first_alike(core)}")]
 
 
-def _hold_contests(study: Bench, core: str, is_tuned: bool) -> list[Contest]:
+def _hold_contests(bench: Bench, core: str, is_tuned: bool) -> list[Contest]:
     model = fusesim.Config(functional=True, rules=_first_alike(core))
-    rows = fusesim.sweep(study.programs, _compilers(study.build, core, is_tuned), {core: model},
-                         cache=study.cache, executor=study.dask, jobs=study.jobs)
+    rows = fusesim.sweep(bench.programs, _compilers(bench.build, core, is_tuned), {core: model},
+                         cache=bench.cache, executor=bench.dask, jobs=bench.jobs)
     return [Contest(core, is_tuned, clang["program"], clang, ours)
             for clang, ours in zip(rows[::2], rows[1::2])]
 
@@ -136,8 +135,8 @@ def judge(contests: list[Contest]) -> Findings:
     return [grid], faults + _missed_targets(settings)
 
 
-def run_real_cores(study: Bench, cores: Sequence[str] = ()) -> Findings:
+def run_real_cores(bench: Bench, cores: Sequence[str] = ()) -> Findings:
     """Each core is measured twice: with clang's generic tuning, and with the core's own."""
-    return judge([contest for core in cores or known_cores(study.build)
+    return judge([contest for core in cores or known_cores(bench.build)
                   for is_tuned in (False, True)
-                  for contest in _hold_contests(study, core, is_tuned)])
+                  for contest in _hold_contests(bench, core, is_tuned)])

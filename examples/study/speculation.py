@@ -2,19 +2,16 @@
 from collections.abc import Iterable
 
 import fusesim
-from fusesim import Compiler, Program
+from fusesim import Program
 
 import catalog
 import results
-from grid import Cell, Grid, Number, percent
+from grid import Cell, Grid, Number, gain, percent
 from guided import with_profile
-from metrics import Build, groups, mean, mean_ratio, saved
+from metrics import MOST_SLOWDOWN, Build, groups, mean, mean_ratio, saved
 from part import Bench, Findings
 from results import STOCK, Results, Run
 from summary import MAIN_MODE
-from tools import find_command
-
-MOST_SLOWDOWN = 1.01
 
 OFF, DEFAULT, ZICBOP, FORCED = "off", "by default", "with Zicbop", "forced on"
 PROFILED_OFF, PROFILED = "off, with a profile", "with a profile"
@@ -30,9 +27,7 @@ HEADINGS = ["", "paired without", "points paired", "time saved", "memory accesse
 
 
 def _sweep(bench: Bench, programs: Iterable[Program], flags: dict[str, str]) -> list[Run]:
-    compilers = [Compiler(name, c=(str(find_command(bench.build, "caif-cc")), "-O3", flag),
-                          cxx=(str(find_command(bench.build, "caif-c++")), "-O3", flag))
-                 for name, flag in flags.items()]
+    compilers = [catalog.through_caif(bench.build, name, flag) for name, flag in flags.items()]
     return fusesim.sweep(list(programs), compilers, catalog.CORES[:1], [MAIN_MODE],
                          cache=bench.cache, executor=bench.dask, jobs=bench.jobs)
 
@@ -44,13 +39,9 @@ def _builds(study: Results, name: str) -> tuple[Build, Build]:
 
 
 def _cells(moved: Build, unmoved: Build, names: list[str]) -> list[Cell]:
-    def change(value: float, style: str) -> Number:
-        shown = round(value, 2) + 0.0
-        return Number(shown, style, is_loss=shown < 0)
-
     after, before = (mean(build.total("paired_share"), names) or 0 for build in (moved, unmoved))
-    return [percent(before), change(after - before, "{:+.2f}"),
-            change(saved(mean_ratio(moved.over(unmoved, "cycles"), names)) or 0, "{:+.2f}%"),
+    return [percent(before), gain(after - before, decimals=2, unit=""),
+            gain(saved(mean_ratio(moved.over(unmoved, "cycles"), names)) or 0, decimals=2),
             *(Number(mean_ratio(moved.over(unmoved, statistic), names), "{:.3f}")
               for statistic in ("mem_ops", "code_bytes"))]
 

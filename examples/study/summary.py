@@ -1,6 +1,6 @@
 """The study's tables: the gain three ways, each compiler in each mode, and the costs."""
 from grid import Cell, Grid, Number, gain, percent
-from metrics import Build, groups, mean, mean_ratio, saved
+from metrics import MOST_SLOWDOWN, Build, groups, mean, mean_ratio, saved
 from results import STOCK, Results
 
 MAIN_MODE = "cons-sbr64"
@@ -15,7 +15,7 @@ def _gain_cells(build: Build, names: list[str]) -> list[Cell]:
 def _slower_count(build: Build, names: list[str]) -> Number:
     ratios = [build.against_best_stock()(name) for name in names]
     known = [value for value in ratios if value is not None]
-    slower = sum(value > 1.01 for value in known)
+    slower = sum(value > MOST_SLOWDOWN for value in known)
     return Number(slower, f"{{}} of {len(known)}", is_loss=slower > 0)
 
 

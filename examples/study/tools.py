@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NoReturn, TypeVar
 
 ROOT = Path(__file__).resolve().parents[2]
-CORES = len(os.sched_getaffinity(0))
+HOST_CPUS = len(os.sched_getaffinity(0))
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -76,7 +76,7 @@ def add_campaign_options(parser: argparse.ArgumentParser, things: str, default_c
     parser.add_argument("--first-seed", type=positive, default=1, metavar="N", help="(default: 1)")
     parser.add_argument("--count", type=positive, default=default_count, metavar="N",
                         help=f"how many {things} to compare (default: {default_count})")
-    parser.add_argument("--jobs", type=positive, default=CORES, metavar="N",
+    parser.add_argument("--jobs", type=positive, default=HOST_CPUS, metavar="N",
                         help="jobs at a time (default: one per core)")
     parser.add_argument("--keep", type=Path, metavar="DIR",
                         help=f"where failing {things} go (default: {_failures_folder(parser)} in "

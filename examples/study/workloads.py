@@ -1,5 +1,6 @@
 """The programs to measure, and how each compiler builds them."""
 import sys
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -80,19 +81,21 @@ def user_workload(sources: list[Path], flags: list[str], arguments: list[str]) -
     return Workload(sources[0].stem, tuple(sources), tuple(flags), tuple(arguments))
 
 
+def find_driver(build: Path, sources: Iterable[Path]) -> Path:
+    """caif-c++ if any of the sources is C++, and otherwise caif-cc."""
+    is_cxx = any(source.suffix in CXX_SUFFIXES for source in sources)
+    return find_command(build, "caif-c++" if is_cxx else "caif-cc")
+
+
 def build_program(build: Path, workload: Workload, compiler: Compiler, directory: Path) -> Path:
     """Builds at -O3 in `directory`, which it creates, and returns the program's path."""
-    def driver(*sources: Path) -> Path:
-        is_cxx = any(source.suffix in CXX_SUFFIXES for source in sources)
-        return find_command(build, "caif-c++" if is_cxx else "caif-cc")
-
     purpose = f"build {workload.name} with {compiler.name}"
     directory.mkdir(parents=True)
     objects = [directory / f"{index}.o" for index in range(len(workload.sources))]
     for source, target in zip(workload.sources, objects):
-        run_tool(purpose, driver(source), "-O3", *compiler.flags, *workload.flags, "-c", source,
-                 "-o", target)
+        run_tool(purpose, find_driver(build, [source]), "-O3", *compiler.flags, *workload.flags,
+                 "-c", source, "-o", target)
 
     program = directory / "program"
-    run_tool(purpose, driver(*workload.sources), *objects, "-lm", "-o", program)
+    run_tool(purpose, find_driver(build, workload.sources), *objects, "-lm", "-o", program)
     return program
