@@ -11,6 +11,8 @@
 
 #include <caif/block.h>
 
+#include "fail.h"
+
 enum {
     MOST_CODE_BYTES = 1 << 16,
     MOST_PINS = MOST_CODE_BYTES / 2,
@@ -23,12 +25,6 @@ struct request {
     uint8_t code[MOST_CODE_BYTES];
     uint32_t pinned[MOST_PINS];
 };
-
-static _Noreturn void fail(const char *message)
-{
-    fprintf(stderr, "reschedule: error: %s\n", message);
-    exit(EXIT_FAILURE);
-}
 
 static uint64_t parse_number(const char *word)
 {
@@ -76,7 +72,7 @@ static void answer(caif_block *block, const caif_block_input *input)
         fail(caif_block_error(block));
     }
     if (result.warning) {
-        fprintf(stderr, "reschedule: warning: %s\n", result.warning);
+        fprintf(stderr, "example: warning: %s\n", result.warning);
     }
 
     for (size_t byte = 0; byte < input->code_bytes; byte++) {
@@ -120,5 +116,5 @@ int main(int argument_count, char **arguments)
 
     free(line);
     caif_block_destroy(block);
-    return EXIT_SUCCESS;
+    return finish_output();
 }

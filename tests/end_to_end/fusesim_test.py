@@ -140,6 +140,10 @@ class BadInput(FusesimTest):
             self.refuse("would overwrite the input", FUSESIM, *words, code=OWN_ERROR)
         self.assertEqual([path.read_bytes() for path in inputs], contents)
 
+    def test_two_results_cannot_share_a_file_under_two_names(self):
+        self.refuse("both name 'out'", FUSESIM, "run", "--json", "out", "--konata", "./out",
+                    self.counted(), code=OWN_ERROR)
+
     def test_a_full_disk_is_reported(self):
         self.refuse("No space", FUSESIM, "run", "--json", "/dev/full", self.counted(),
                     code=OWN_ERROR)

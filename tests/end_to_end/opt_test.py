@@ -37,9 +37,33 @@ class Commands(CommandTest):
                               ("'none.rules'", "opt --rules none.rules in.ll"),
                               ("unroll_limit", "opt --set unroll_limit=99999 in.ll"),
                               ("overwrite the input", "opt --remarks in.ll in.ll"),
-                              ("cannot both go to '-'", "opt --remarks - in.ll")):
+                              ("cannot both go to '-'", "opt --remarks - in.ll"),
+                              ("cannot both go to 'out'", "opt --remarks ./out -o out in.ll")):
             with self.subTest(line):
                 self.assertEqual(self.refuse(pattern, CAIF, *line.split()).stdout, "")
+
+    def test_no_result_overwrites_the_rules(self):
+        rules = "version 1\ninclude cons-sbr64\n"
+        for name, text in (("mine", rules), ("in.ll", VALID), ("in.s", "ret\n"), ("in.c", KERNEL)):
+            self.write(name, text)
+        for program, line in ((CAIF, "opt --rules mine in.ll -o mine"),
+                              (CAIF, "opt --set rules=mine in.ll -o out --remarks mine"),
+                              (CAIF, "ise --set rules=mine in.ll --json mine"),
+                              (CAIF, "sched --rules mine in.s -o mine"),
+                              (CAIF, "exact --rules mine in.s -o mine"),
+                              (CAIF, "exact --rules mine in.s --json mine"),
+                              (CC, "-O2 -c in.c -fcaif-rules=mine -o mine"),
+                              (CC, "-O2 -c in.c -fcaif-rules=mine -fcaif-remarks=mine")):
+            with self.subTest(line):
+                self.refuse("would overwrite the input 'mine'", program, *line.split())
+                self.assertEqual(self.read("mine"), rules)
+
+    def test_the_result_does_not_overwrite_a_profile(self):
+        self.output(CC, "-O2", "-fcaif-profile-generate=counts", self.write("kernel.c", KERNEL),
+                    self.write("main.c", KERNEL_MAIN))
+        self.output(QEMU, "a.out")
+        self.refuse("would overwrite the input 'counts'", CAIF, "opt", "--profile-use", "counts",
+                    self.write("in.ll", VALID), "-o", "counts")
 
 
 class Input(CommandTest):

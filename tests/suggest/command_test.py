@@ -56,6 +56,11 @@ class SuggestTest(CommandTest):
         # Each of the 40,000 dependent loads waits a cycle less for its address.
         self.assertGreater(before["cycles"] - after["cycles"], 36000)
 
+    def test_the_ranking_stays_out_of_rules_that_go_to_stdout_by_name(self):
+        self.write("run.json", run_text())
+        self.assertEqual(self.succeed(*SUGGEST, "run.json", "-o", "/dev/stdout").stdout,
+                         self.succeed(*SUGGEST, "run.json").stdout)
+
     def test_the_pairs_that_it_promises_are_those_that_a_decoder_finds(self):
         program = self.build(HISTOGRAM, "-O2")
         _, before = self.simulate(program, "--functional", "--profile")

@@ -6,7 +6,6 @@
 #include "common/output.h"
 
 #include <caif/hints.h>
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>

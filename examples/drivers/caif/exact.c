@@ -2,6 +2,7 @@
 #include "caif/assembly_options.h"
 #include "caif/exact_profile.h"
 #include "caif/exact_summary.h"
+#include "common/input.h"
 #include "common/message.h"
 #include "common/solutions.h"
 #include "common/solving.h"
@@ -116,7 +117,10 @@ static bool open_outputs(const struct request *request, struct outputs *outputs)
         text_path = "-";
     }
 
-    if (!output_spares(json_path, request->input_path) ||
+    const struct pipeline *pipeline = &request->common.pipeline;
+    if (!pipeline_spares_inputs(pipeline, text_path) ||
+        !pipeline_spares_inputs(pipeline, json_path) ||
+        !output_spares(json_path, request->input_path) ||
         !output_spares(json_path, request->profile_path) ||
         !output_spares(text_path, request->profile_path) ||
         (text_path && !output_open(&outputs->text, text_path)) ||
@@ -189,7 +193,7 @@ static bool found_functions(const struct request *request, const caif_exact *exa
 static bool solve(const struct request *request, caif_exact *exact)
 {
     const char *path = request->input_path;
-    const char *name = strcmp(path, "-") == 0 ? "<stdin>" : path;
+    const char *name = input_name(path);
     struct outputs outputs = {0};
     bool done = choose_functions(request, exact) && read_profile(request, exact) &&
                 open_outputs(request, &outputs) &&

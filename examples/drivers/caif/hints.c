@@ -118,10 +118,9 @@ static bool read_file(const struct request *request, const char *path,
 {
     char *text = NULL;
     size_t size_bytes;
-    const char *name = strcmp(path, "-") == 0 ? "<stdin>" : path;
-    bool is_read = output_spares(request->output_path, path) &&
-                   input_read(path, &text, &size_bytes) &&
-                   succeeded(request->hints, take(request->hints, name, text, size_bytes));
+    bool is_read =
+        output_spares(request->output_path, path) && input_read(path, &text, &size_bytes) &&
+        succeeded(request->hints, take(request->hints, input_name(path), text, size_bytes));
     free(text);
     return is_read;
 }

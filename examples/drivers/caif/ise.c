@@ -10,7 +10,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 static const char help[] =
     "usage: caif ise [OPTION...] IN\n"
@@ -147,9 +146,6 @@ static bool apply_option(struct request *request, int option, const char *word)
     case OPTION_BUDGET:
         return pipeline_set(pipeline, "ise_budget", optarg);
     case OPTION_SET:
-        if (strncasecmp(optarg, "rules=", strlen("rules=")) == 0) {
-            request->outputs.rules_source = optarg + strlen("rules=");
-        }
         return pipeline_assign(pipeline, optarg);
     case OPTION_JSON:
         request->outputs.json_path = optarg;
@@ -165,11 +161,6 @@ static bool apply_option(struct request *request, int option, const char *word)
     }
 }
 
-static const char *name_of(const char *path)
-{
-    return strcmp(path, "-") == 0 ? "<stdin>" : path;
-}
-
 static bool read_components(caif_ise *ise, const char *path)
 {
     char *text;
@@ -177,7 +168,7 @@ static bool read_components(caif_ise *ise, const char *path)
     if (!input_read(path, &text, &text_bytes)) {
         return false;
     }
-    caif_status status = caif_ise_set_components(ise, name_of(path), text, text_bytes);
+    caif_status status = caif_ise_set_components(ise, input_name(path), text, text_bytes);
     free(text);
     return status == CAIF_OK || message_error("%s", caif_ise_error(ise));
 }
@@ -219,6 +210,7 @@ static bool run_on(struct request *request, const char *path)
     if (!add_input(request, path) || (model_path && !add_input(request, model_path))) {
         return false;
     }
+    request->outputs.rules_source = request->pipeline.rules_source;
 
     caif_ise *ise;
     caif_status status = caif_ise_create(request->pipeline.options, &ise);
@@ -229,8 +221,8 @@ static bool run_on(struct request *request, const char *path)
     bool has_table = !request->components_path || read_components(ise, request->components_path);
     LLVMModuleRef module = has_table ? module_read(path) : NULL;
     bool done = module && ise_outputs_open(&request->outputs) &&
-                pipeline_run_profile(&request->pipeline, module, name_of(path)) &&
-                discover(request, ise, module, name_of(path));
+                pipeline_run_profile(&request->pipeline, module, input_name(path)) &&
+                discover(request, ise, module, input_name(path));
     module_destroy(module);
     caif_ise_destroy(ise);
     return done;

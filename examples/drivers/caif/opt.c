@@ -1,12 +1,13 @@
 /* caif opt: runs libcaif on one module of LLVM IR. */
 #include "caif/subcommands.h"
+#include "cc/command.h"
+#include "common/input.h"
 #include "common/message.h"
 #include "ir/module.h"
 #include "ir/pipeline.h"
 
 #include <getopt.h>
 #include <llvm-c/Core.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -59,8 +60,7 @@ struct request {
     const char *output_path;
     enum module_format format;
     struct pipeline pipeline;
-    const char **profile_paths; /* Has room for every argument. */
-    size_t profile_count;
+    struct command profile_paths;
 };
 
 static bool apply_option(struct request *request, int option, const char *word)
@@ -87,34 +87,40 @@ static bool apply_option(struct request *request, int option, const char *word)
         return pipeline_generate_profile(&request->pipeline,
                                          optarg ? optarg : DEFAULT_PROFILE_PATH);
     case OPTION_PROFILE_USE:
-        request->profile_paths[request->profile_count++] = optarg;
+        command_append(&request->profile_paths, optarg);
         return pipeline_use_profile(&request->pipeline, optarg);
     default:
         return report_bad_option("opt", option, word);
     }
 }
 
-static bool check_outputs(const struct request *request)
+/* The IR may replace its own input. */
+static bool spares_inputs(const struct request *request, const char *module_path)
 {
     const char *remarks_path = request->pipeline.remarks_path;
-    if (remarks_path && strcmp(remarks_path, request->output_path) == 0 &&
-        strcmp(remarks_path, "/dev/null") != 0) {
-        return message_error("the IR and the remarks cannot both go to '%s'", remarks_path);
+    bool spares = pipeline_spares_inputs(&request->pipeline, request->output_path) &&
+                  output_spares(remarks_path, module_path);
+    for (size_t index = 0; spares && index < request->profile_paths.count; index++) {
+        const char *profile_path = request->profile_paths.words[index];
+        spares = output_spares(request->output_path, profile_path) &&
+                 output_spares(remarks_path, profile_path);
+    }
+    return spares;
+}
+
+static bool open_outputs(struct request *request, struct output *result)
+{
+    if (!pipeline_start(&request->pipeline) || !output_open(result, request->output_path)) {
+        return false;
+    }
+    if (output_collides(result, &request->pipeline.remarks)) {
+        return message_error("the IR and the remarks cannot both go to '%s'", request->output_path);
     }
     if (request->format == MODULE_BITCODE && strcmp(request->output_path, "-") == 0 &&
         isatty(STDOUT_FILENO)) {
         return message_error("will not write bitcode to a terminal; use -S or -o");
     }
-    return output_spares(request->output_path, request->pipeline.model_path);
-}
-
-static bool remarks_spare_inputs(const struct request *request, const char *module_path)
-{
-    bool spares = output_spares(request->pipeline.remarks_path, module_path);
-    for (size_t index = 0; spares && index < request->profile_count; index++) {
-        spares = output_spares(request->pipeline.remarks_path, request->profile_paths[index]);
-    }
-    return spares;
+    return true;
 }
 
 static bool check_target(LLVMModuleRef module, const char *name)
@@ -131,14 +137,17 @@ static bool check_target(LLVMModuleRef module, const char *name)
 
 static bool optimize(struct request *request, const char *path)
 {
-    const char *name = strcmp(path, "-") == 0 ? "<stdin>" : path;
+    const char *name = input_name(path);
     LLVMModuleRef module = module_read(path);
 
-    bool done = module && check_target(module, name) && check_outputs(request) &&
-                remarks_spare_inputs(request, path) && pipeline_start(&request->pipeline) &&
-                pipeline_run(&request->pipeline, module, name) &&
-                module_write(module, request->format, request->output_path) &&
-                pipeline_commit(&request->pipeline);
+    struct output result = {0};
+    bool done = module && check_target(module, name) && spares_inputs(request, path) &&
+                open_outputs(request, &result) && pipeline_run(&request->pipeline, module, name);
+    if (done) {
+        module_print(module, request->format, result.stream);
+        done = output_commit(&result) && pipeline_commit(&request->pipeline);
+    }
+    output_abandon(&result);
     module_destroy(module);
     return done;
 }
@@ -162,10 +171,8 @@ static bool parse_and_run(struct request *request, int count, char **arguments)
 bool run_opt(int count, char **arguments)
 {
     struct request request = {.output_path = "-", .format = MODULE_BITCODE};
-    request.profile_paths = calloc((size_t)count, sizeof *request.profile_paths);
-    bool done = request.profile_paths ? parse_and_run(&request, count, arguments)
-                                      : message_error("out of memory");
-    free(request.profile_paths);
+    bool done = parse_and_run(&request, count, arguments);
+    command_destroy(&request.profile_paths);
     pipeline_destroy(&request.pipeline);
     return done;
 }

@@ -7,9 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
-#define BITCODE_MAGIC "BC\xC0\xDE"
-
 enum {
     SCHEMA = 1,
     LIMIT_MIB = 256, /* Parsed JSON takes many times the room of its text. */

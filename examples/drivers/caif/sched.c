@@ -1,9 +1,9 @@
 /* caif sched: runs the machine-code scheduler on one file of assembly. */
 #include "caif/assembly_options.h"
+#include "common/input.h"
 #include "common/scheduling.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 static const char help[] =
     "usage: caif sched [OPTION...] IN.s [-o OUT.s]\n"
@@ -55,10 +55,10 @@ static void print_stats(const caif_assembly *assembly)
 
 static bool schedule(const struct assembly_options *options, const char *path)
 {
-    const char *name = strcmp(path, "-") == 0 ? "<stdin>" : path;
     const char *output_path = options->output_path ? options->output_path : "-";
     caif_assembly *assembly = assembly_options_create(options);
-    bool done = assembly && scheduling_run(assembly, name, path, output_path);
+    bool done = assembly && pipeline_spares_inputs(&options->pipeline, output_path) &&
+                scheduling_run(assembly, input_name(path), path, output_path);
     if (done && options->wants_stats) {
         print_stats(assembly);
     }

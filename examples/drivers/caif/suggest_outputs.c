@@ -3,8 +3,6 @@
 #include "common/json.h"
 #include "common/message.h"
 
-#include <string.h>
-
 enum {
     SCHEMA = 1
 };
@@ -58,6 +56,8 @@ bool suggest_write_outputs(const caif_suggest *suggest, size_t program_count,
                 message_error("the rules and the JSON would both go to '%s'; see -o", json_path)) &&
                json_print(json_of_ranking(suggest, program_count), &json) && output_flush(&json);
     }
+
+    bool uses_stdout = rules.stream == stdout || json.stream == stdout;
     if (done) {
         fputs(caif_suggest_text(suggest), rules.stream);
         done = output_commit(&rules) && (!json_path || output_commit(&json));
@@ -65,7 +65,6 @@ bool suggest_write_outputs(const caif_suggest *suggest, size_t program_count,
     output_abandon(&rules);
     output_abandon(&json);
 
-    bool uses_stdout = strcmp(rules_path, "-") == 0 || (json_path && strcmp(json_path, "-") == 0);
     if (done) {
         print_table(uses_stdout ? stderr : stdout, suggest, program_count);
     }

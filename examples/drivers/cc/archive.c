@@ -1,6 +1,7 @@
 /* Reads archives in the formats of GNU, thin or not, and of BSD. It writes BSD's, with no index. */
 #include "cc/archive.h"
 
+#include "common/input.h"
 #include "common/output.h"
 
 #include <ar.h>
@@ -12,7 +13,6 @@
 #include <unistd.h>
 
 #define THIN_MAGIC "!<thin>\n"
-#define BITCODE_MAGIC "BC\xC0\xDE"
 #define BSD_NAME "#1/"
 
 struct bytes {

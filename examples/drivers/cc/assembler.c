@@ -32,8 +32,7 @@ static const struct assembler_option {
 
 const char *assembler_obstacle(const struct command *job)
 {
-    /* Only when it writes the object itself does LLVM know which distances the linker may change.
-     */
+    /* LLVM knows which distances the linker may change only if it writes the object itself. */
     if (command_find(job, "-split-dwarf-file") && job_has_feature(job, "relax")) {
         return "-gsplit-dwarf needs -mno-relax for that";
     }

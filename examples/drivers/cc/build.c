@@ -54,7 +54,7 @@ static void warn_if_uncounted(const struct command *job, const struct request *r
 static bool run_job(const struct workspace *workspace, const struct command *job,
                     struct request *request)
 {
-    if (!output_spares(job_value(job, "-o"), request->pipeline.model_path) || !screen_job(job)) {
+    if (!pipeline_spares_inputs(&request->pipeline, job_value(job, "-o")) || !screen_job(job)) {
         return false;
     }
     if (link_may_optimize(job)) {

@@ -101,6 +101,14 @@ size_t command_find(const struct command *command, const char *pattern)
     return 0;
 }
 
+bool command_has_any(const struct command *command, const char *const *patterns)
+{
+    while (*patterns && !command_find(command, *patterns)) {
+        patterns++;
+    }
+    return *patterns != NULL;
+}
+
 void command_remove_all(struct command *command, const char *pattern, size_t count)
 {
     for (size_t position; (position = command_find(command, pattern));) {

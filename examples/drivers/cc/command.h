@@ -26,6 +26,9 @@ void command_destroy(struct command *command);
  */
 size_t command_find(const struct command *command, const char *pattern);
 
+/* Whether it finds one of the patterns, which end in NULL. */
+bool command_has_any(const struct command *command, const char *const *patterns);
+
 /* Removes each word that matches, and the `count` - 1 words after it. */
 void command_remove_all(struct command *command, const char *pattern, size_t count);
 

@@ -96,9 +96,10 @@ static bool run_back_end(const struct compilation *compilation, const struct com
     command_extend(&stage, job);
     front_end_skip(&stage, bitcode);
     command_insert(&stage, JOB_FIRST_OPTION, "-disable-llvm-passes");
-    command_insert(&stage, JOB_FIRST_OPTION,
-                   "-fno-caret-diagnostics");          /* It would quote bitcode. */
-    command_remove_all(&stage, "-opt-record-file", 2); /* The optimiser has written it. */
+
+    /* A caret would quote bitcode, and the optimiser has written the record. */
+    command_insert(&stage, JOB_FIRST_OPTION, "-fno-caret-diagnostics");
+    command_remove_all(&stage, "-opt-record-file", 2);
 
     bool done = job_run_into(compilation->workspace, &stage, code);
     command_destroy(&stage);

@@ -9,8 +9,7 @@
 bool compile_with_caif(const struct workspace *workspace, const struct command *job,
                        struct request *request);
 
-/* The same for a module that is optimised already, in place of the job's input. It takes the
- * module. */
+/* The same for an optimised module, which it takes, in place of the job's input. */
 bool compile_module(const struct workspace *workspace, const struct command *job,
                     struct request *request, LLVMModuleRef module);
 

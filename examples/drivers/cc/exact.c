@@ -162,7 +162,7 @@ bool exact_start(struct exact_build *build, const struct pipeline *pipeline)
     }
 
     build->solutions = json_array();
-    return output_spares(build->json_path, pipeline->model_path) &&
+    return pipeline_spares_inputs(pipeline, build->json_path) &&
            output_open(&build->json, build->json_path) &&
            (!output_collides(&build->json, &pipeline->remarks) ||
             message_error("the remarks and the JSON cannot both go to '%s'", build->json_path));

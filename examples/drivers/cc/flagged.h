@@ -12,8 +12,7 @@
 
 #include <llvm-c/Types.h>
 
-/* `module` is the job's optimised IR. Keeps the job from repeating the report. False on an error.
- */
+/* `module` is the job's optimised IR. The job will not repeat the report. False on an error. */
 bool flagged_report(const struct workspace *workspace, struct command *job, LLVMModuleRef module);
 
 #endif

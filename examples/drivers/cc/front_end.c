@@ -58,11 +58,7 @@ void front_end_skip(struct command *job, const char *bitcode)
 
 static bool can_divide(const struct command *job)
 {
-    const char *const *option = undivided_options;
-    while (*option && !command_find(job, *option)) {
-        option++;
-    }
-    return !*option && command_find(job, "-O*");
+    return !command_has_any(job, undivided_options) && command_find(job, "-O*");
 }
 
 static bool translate(const struct workspace *workspace, const struct command *job,

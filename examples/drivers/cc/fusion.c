@@ -5,18 +5,12 @@
 
 #include <caif/rules.h>
 #include <limits.h>
-#include <string.h>
 
 /* A rule file may name any feature, but must not get to change the instruction set. */
 static bool is_fusion_feature(const char *name)
 {
     static const char *const features[] = {LLVM_FUSION_FEATURES NULL};
-
-    const char *const *feature = features;
-    while (*feature && strcmp(*feature, name) != 0) {
-        feature++;
-    }
-    return *feature != NULL;
+    return is_one_of(name, features);
 }
 
 static void add_feature(struct command *job, const char *name)

@@ -94,15 +94,6 @@ static bool is_this_program(const char *path)
            own.st_dev == other.st_dev && own.st_ino == other.st_ino;
 }
 
-static bool has_lasting_option(const struct command *command)
-{
-    const char *const *option = lasting_options;
-    while (*option && !command_find(command, *option)) {
-        option++;
-    }
-    return *option != NULL;
-}
-
 static bool call_clang(const struct command *command)
 {
     /* A stage must give its memory back, for the next one to use. */
@@ -141,7 +132,7 @@ static bool call_clang_into(const struct command *command, const char *log)
 
 bool inside_run(const struct command *command, const char *log, bool *succeeded)
 {
-    if (!is_this_program(command->words[0]) || has_lasting_option(command)) {
+    if (!is_this_program(command->words[0]) || command_has_any(command, lasting_options)) {
         return false;
     }
     *succeeded = log ? call_clang_into(command, log) : call_clang(command);

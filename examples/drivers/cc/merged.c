@@ -12,7 +12,11 @@
 enum {
     CODE_MODEL_MEDIUM = 3,
     CODE_MODEL_LARGE = 4,
+};
+
+enum {
     REGISTER_COUNT = 32,
+    LLD_DEFAULT_LEVEL = 2,
 };
 
 int merged_level(const struct command *link)
@@ -24,7 +28,7 @@ int merged_level(const struct command *link)
             return word[strlen(word) - 1] - '0';
         }
     }
-    return 2;
+    return LLD_DEFAULT_LEVEL;
 }
 
 /* A flag's value; of a list, the first item. */

@@ -25,7 +25,7 @@ static bool expand(struct expansion *expansion, const char *word);
 
 static bool expand_text(struct expansion *expansion, const char *text)
 {
-    const char *after_mark = after_prefix(text, "\xEF\xBB\xBF");
+    const char *after_mark = after_prefix(text, BYTE_ORDER_MARK);
     struct command words = {0};
     for (text = after_mark ? after_mark : text; *text;) {
         text = command_parse_line(&words, text);

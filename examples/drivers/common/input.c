@@ -8,6 +8,11 @@
 #include <string.h>
 #include <sys/stat.h>
 
+const char *input_name(const char *path)
+{
+    return strcmp(path, "-") == 0 ? "<stdin>" : path;
+}
+
 /* Returns 0 or an errno value. */
 static int read_stream(FILE *stream, size_t limit_bytes, char **text, size_t *size_bytes)
 {

@@ -205,12 +205,20 @@ bool output_spares_rules(const char *result_path, const char *source)
     return output_spares(result_path, source) && output_spares(result_path, file);
 }
 
+/* A device such as /dev/null may take any number of outputs. */
+static bool share_stream(FILE *first, FILE *second)
+{
+    struct stat file;
+    return first == second || (fstat(fileno(first), &file) == 0 && S_ISFIFO(file.st_mode) &&
+                               is_open_as(&file, second));
+}
+
 bool output_collides(const struct output *first, const struct output *second)
 {
     struct stat one;
     struct stat other;
     if (!find_directory(first, &one) || !find_directory(second, &other)) {
-        return first->stream && first->stream == second->stream;
+        return first->stream && second->stream && share_stream(first->stream, second->stream);
     }
     return one.st_dev == other.st_dev && one.st_ino == other.st_ino &&
            strcmp(file_name(first->destination), file_name(second->destination)) == 0;

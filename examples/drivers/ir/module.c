@@ -17,8 +17,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
-#define BITCODE_MAGIC "BC\xC0\xDE"
 #define WRAPPED_BITCODE_MAGIC "\xDE\xC0\x17\x0B"
 
 static void exit_on_fatal_error(const char *reason)
@@ -38,8 +36,7 @@ static void configure_llvm(void)
         /* The upgrade aborts on invalid IR that has debug information, before we can report it. */
         "-disable-auto-upgrade-debug-info",
 #if LLVM_VERSION_MAJOR >= 22
-        /* The back end breaks ties by the order of uses. Older versions cannot be told to keep it.
-         */
+        /* The back end breaks ties by the order of uses. Older versions cannot keep it. */
         "-preserve-bc-uselistorder",
 #endif
     };
@@ -175,7 +172,7 @@ static void try_reading(const struct trial_input *input)
 static LLVMModuleRef read_file(const char *path, bool is_trusted)
 {
     char *bytes;
-    struct trial_input input = {.name = strcmp(path, "-") == 0 ? "<stdin>" : path};
+    struct trial_input input = {.name = input_name(path)};
     if (!input_read(path, &bytes, &input.size_bytes)) {
         return NULL;
     }

@@ -24,6 +24,8 @@ bool pipeline_set(struct pipeline *pipeline, const char *name, const char *value
     if (strcasecmp(name, "hints") == 0) {
         bool is_file = strcasecmp(value, "off") != 0 && strcasecmp(value, "default") != 0;
         pipeline->model_path = is_file ? value : NULL;
+    } else if (strcasecmp(name, "rules") == 0) {
+        pipeline->rules_source = value;
     }
     return caif_options_set(pipeline->options, name, value) == CAIF_OK ||
            message_error("%s", caif_options_error(pipeline->options));
@@ -102,9 +104,15 @@ bool pipeline_needs_names(const struct pipeline *pipeline)
     return pipeline->collects || hints != 0;
 }
 
+bool pipeline_spares_inputs(const struct pipeline *pipeline, const char *result_path)
+{
+    return output_spares(result_path, pipeline->model_path) &&
+           (!pipeline->rules_source || output_spares_rules(result_path, pipeline->rules_source));
+}
+
 static bool start_remarks(struct pipeline *pipeline)
 {
-    return output_spares(pipeline->remarks_path, pipeline->model_path) &&
+    return pipeline_spares_inputs(pipeline, pipeline->remarks_path) &&
            pipeline_set(pipeline, "remarks", "on") &&
            output_open(&pipeline->remarks, pipeline->remarks_path);
 }

@@ -17,7 +17,8 @@ struct pipeline {
     const char *remarks_path; /* Borrowed; NULL for no remarks. */
     const char *counts_path;  /* Borrowed; where programs write their counts, or NULL. */
     const char *model_path;   /* Borrowed; the file of the name hints, or NULL. */
-    bool collects;            /* Those make a training file for name hints, and not a profile. */
+    const char *rules_source; /* Borrowed; NULL unless an option named one. */
+    bool collects; /* The counts make a training file for name hints, and not a profile. */
 
     caif_options *options;
     caif_optimizer *optimizer;
@@ -26,7 +27,7 @@ struct pipeline {
     struct output remarks;
 };
 
-/* Borrows `value`, if it names a model's file. */
+/* Borrows `value`, if it names a model or rules. */
 bool pipeline_set(struct pipeline *pipeline, const char *name, const char *value);
 
 /* Sets an option from "NAME=VALUE". */
@@ -43,6 +44,9 @@ bool pipeline_needs_names(const struct pipeline *pipeline);
 
 /* Adds a file to the profile that guides each module. */
 bool pipeline_use_profile(struct pipeline *pipeline, const char *path);
+
+/* False if writing `result_path`, which may be NULL, would replace the model or the rules. */
+bool pipeline_spares_inputs(const struct pipeline *pipeline, const char *result_path);
 
 /* Fixes the options and opens the file of remarks, unless that has been done. */
 bool pipeline_start(struct pipeline *pipeline);

@@ -1,7 +1,5 @@
 #include "sim/results.h"
 
-#include <string.h>
-
 #include "common/message.h"
 #include "sim/json.h"
 #include "sim/profile.h"
@@ -20,10 +18,6 @@ static bool options_fit(const struct request *request)
     }
     if (request->konata_count.is_given && request->konata_count.value == 0) {
         return message_error("--konata-count must be at least 1");
-    }
-    if (request->konata_path && request->json_path &&
-        strcmp(request->konata_path, request->json_path) == 0) {
-        return message_error("--json and --konata both name '%s'", request->json_path);
     }
     return request->wants_profile || !request->profile_rows.is_given ||
            message_error("--profile-rows needs --profile");
@@ -47,7 +41,9 @@ bool results_open(struct results *results, const struct simulation *simulation)
            (!request->wants_profile ||
             model_check(model, fusesim_core_enable_profile(model->core))) &&
            (!request->json_path || output_open(&results->json, request->json_path)) &&
-           (!request->konata_path || open_konata(&results->konata, request, model));
+           (!request->konata_path || open_konata(&results->konata, request, model)) &&
+           (!output_collides(&results->json, &results->konata) ||
+            message_error("--json and --konata both name '%s'", request->json_path));
 }
 
 static bool write_konata(struct output *konata, const struct model *model)

@@ -1,7 +1,6 @@
 #include "sim/simulation.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "common/message.h"
 #include "sim/interrupt.h"

@@ -19,26 +19,11 @@ static const char *const other_products[] = {
 
 static const char *const register_options[] = {"-ffixed-", "-fcall-saved-", "-fcall-used-", NULL};
 
-static bool is_compiler(const char *path)
-{
-    const char *const *name = compilers;
-    while (*name && strcmp(basename(path), *name) != 0) {
-        name++;
-    }
-    return *name != NULL;
-}
-
 bool gcc_generates_code(const struct command *job)
 {
-    for (const char *const *option = other_products; *option; option++) {
-        if (command_find(job, *option)) {
-            return false;
-        }
-    }
-
     size_t level = command_find(job, "-O*");
-    return is_compiler(job->words[0]) && job_value(job, "-o") && level &&
-           strcmp(job->words[level], "-O0") != 0;
+    return is_one_of(basename(job->words[0]), compilers) && !command_has_any(job, other_products) &&
+           job_value(job, "-o") && level && strcmp(job->words[level], "-O0") != 0;
 }
 
 const char *gcc_obstacle(const struct command *job)
