@@ -74,11 +74,11 @@ CAIF_API caif_status caif_suggest_set_ports(caif_suggest *suggest, uint32_t read
                                             uint32_t write_ports);
 
 /**
- * Replaces rows of the component table, whose delays decide which rules take a single cycle.
+ * Replaces the table of components, whose delays decide which rules take a single cycle.
  * @param suggest A handle. On failure it keeps its table.
  * @param name What messages call the file.
- * @param text Its contents, borrowed for the call. They need no terminator.
- * @param text_bytes Their length.
+ * @param text Its contents, borrowed for the call. Rows that they lack get their default values.
+ * @param text_bytes Their length. They need no terminator.
  * @return ::CAIF_OK, ::CAIF_ERROR_ARGUMENT or ::CAIF_ERROR_INVALID_COMPONENTS.
  */
 CAIF_API caif_status caif_suggest_set_components(caif_suggest *suggest, const char *name,

@@ -89,9 +89,13 @@ caif_status caif_suggest_set_components(caif_suggest *suggest, const char *name,
     if (!suggest || !name || !text) {
         return refuse_arguments(suggest, name ? "text" : "name");
     }
-    bool is_read =
-        components_parse(&suggest->request.components, name, text, text_bytes, &suggest->error);
-    return is_read ? CAIF_OK : CAIF_ERROR_INVALID_COMPONENTS;
+
+    struct component_table table = components_default();
+    if (!components_parse(&table, name, text, text_bytes, &suggest->error)) {
+        return CAIF_ERROR_INVALID_COMPONENTS;
+    }
+    suggest->request.components = table;
+    return CAIF_OK;
 }
 
 static struct riscv_instruction decode_or_barrier(uint32_t encoding)

@@ -199,6 +199,35 @@ START_TEST(a_pair_takes_one_cycle_only_if_its_delays_fit_in_one)
     ck_assert_uint_eq(latency_of("add-load", &table), 0);
 }
 
+static caif_status set_components(caif_suggest *suggest, const char *text)
+{
+    return caif_suggest_set_components(suggest, "table", text, strlen(text));
+}
+
+static unsigned best_latency(caif_suggest *suggest)
+{
+    struct rule_set set;
+    ck_assert_uint_eq(rank(suggest, &set), 1);
+    return set.rules[set.count - 1].latency_cycles;
+}
+
+/* By default the two delays add up to 0.6 cycles. */
+START_TEST(each_table_starts_from_the_default_and_a_bad_one_changes_nothing)
+{
+    caif_suggest *suggest = with_code("xor a0, a1, a2; add a0, a0, a3");
+    ck_assert_int_eq(set_components(suggest, "caif-components 1\nadd 1 1 1\n"), CAIF_OK);
+    ck_assert_uint_eq(best_latency(suggest), 0);
+
+    ck_assert_int_eq(set_components(suggest, "caif-components 1\nlode 1\n"),
+                     CAIF_ERROR_INVALID_COMPONENTS);
+    ck_assert_uint_eq(best_latency(suggest), 0);
+
+    ck_assert_int_eq(set_components(suggest, "caif-components 1\ncall 100\n"), CAIF_OK);
+    ck_assert_uint_eq(best_latency(suggest), 1);
+    caif_suggest_destroy(suggest);
+}
+END_TEST
+
 START_TEST(bad_profiles_and_arguments_are_refused)
 {
     const uint64_t same[] = {8, 8};
@@ -246,6 +275,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_base_without_memory_pairs_is_offered_them);
     tcase_add_test(tests, a_full_base_gets_no_more_rules);
     tcase_add_test(tests, a_pair_takes_one_cycle_only_if_its_delays_fit_in_one);
+    tcase_add_test(tests, each_table_starts_from_the_default_and_a_bad_one_changes_nothing);
     tcase_add_test(tests, bad_profiles_and_arguments_are_refused);
     tcase_add_test(tests, each_failed_allocation_is_reported);
 }
