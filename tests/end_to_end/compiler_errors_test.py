@@ -131,6 +131,27 @@ class Failures(CommandTest):
                         f"-fcaif-remarks=./{name}", "-fcaif-profile-use=counts")
         self.assertEqual((self.read("kernel.c"), self.read("counts")), (KERNEL, profile))
 
+    def test_a_report_and_the_output_cannot_share_a_file(self):
+        os.symlink("new", self.directory / "link")
+        before = self.files()
+        for report in ("-fcaif-remarks=", "-fcaif-exact-json="):
+            for path, *words in (("new", "-c", "-o", "./new"), ("link", "-shared", "-o", "new"),
+                                 ("kernel.o", "-c"), ("kernel.d", "-c", "-MD"),
+                                 ("-", "-S", "-o", "-")):
+                with self.subTest(report=report, path=path):
+                    self.refuse("cannot both go to", CC, "-O2", "kernel.c", "-fcaif-exact",
+                                report + path, *words)
+                    self.assertEqual(self.files(), before)
+        self.succeed(CC, "-O2", "-c", "kernel.c", "-fcaif-remarks=/dev/null", "-o", "/dev/null")
+
+    def test_the_output_never_replaces_a_profile_in_use(self):
+        profile = "caif-profile 1\nend\n"
+        self.write("counts", profile)
+        for words in (["-c", "-o"], ["-shared", "-o"], ["-c", "-MD", "-MF"]):
+            self.refuse("overwrite the input 'counts'", CC, "-O2", "kernel.c",
+                        "-fcaif-profile-use=counts", *words, "./counts")
+        self.assertEqual(self.read("counts"), profile)
+
     def test_with_stderr_closed_messages_land_in_no_file(self):
         self.write("noisy.c", "#warning noise\n" + KERNEL)
         self.succeed(CC, "-O2", "-c", "noisy.c", "-fcaif-remarks=r.yaml",

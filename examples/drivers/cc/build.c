@@ -54,7 +54,7 @@ static void warn_if_uncounted(const struct command *job, const struct request *r
 static bool run_job(const struct workspace *workspace, const struct command *job,
                     struct request *request)
 {
-    if (!pipeline_spares_inputs(&request->pipeline, job_value(job, "-o")) || !screen_job(job)) {
+    if (!screen_job(job)) {
         return false;
     }
     if (link_may_optimize(job)) {
@@ -119,10 +119,25 @@ static bool generates_code(const struct plan *plan)
     return false;
 }
 
+static bool admits_results(const struct request *request, const struct plan *plan)
+{
+    for (const struct command *job = plan->jobs; job < plan->jobs + plan->job_count; job++) {
+        if (!request_admits_result(request, job_value(job, "-o")) ||
+            !request_admits_result(request, job_value(job, "-dependency-file"))) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool run_plan(struct request *request, struct workspace *workspace, const struct plan *plan)
 {
     if (command_find(&request->clang, "-MJ*")) {
         message_warning("-MJ writes nothing unless -fcaif=off");
+    }
+
+    if (!admits_results(request, plan)) {
+        return false;
     }
 
     /* Makefiles link with CFLAGS too, and that must not wipe out the remarks. */

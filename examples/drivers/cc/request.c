@@ -185,6 +185,27 @@ bool request_parse(struct request *request, const char *clang, char **arguments)
     return parsed;
 }
 
+static bool spares_profiles(const struct request *request, const char *result_path)
+{
+    bool spares = true;
+    for (size_t position = 0; spares && position < request->words.count; position++) {
+        const char *word = request->words.words[position];
+        spares = output_spares(result_path, profile_path(word, "-fcaif-profile-use"));
+    }
+    return spares;
+}
+
+bool request_admits_result(const struct request *request, const char *path)
+{
+    if (output_paths_collide(path, request->pipeline.remarks_path)) {
+        return message_error("the output and the remarks cannot both go to '%s'", path);
+    }
+    if (output_paths_collide(path, request->exact.json_path)) {
+        return message_error("the output and the JSON cannot both go to '%s'", path);
+    }
+    return pipeline_spares_inputs(&request->pipeline, path) && spares_profiles(request, path);
+}
+
 bool request_start(struct request *request)
 {
     return pipeline_start(&request->pipeline) && exact_start(&request->exact, &request->pipeline);

@@ -23,6 +23,9 @@ struct request {
 /* Fills a zeroed request from `arguments`, which end in NULL. False, with a message, if bad. */
 bool request_parse(struct request *request, const char *clang, char **arguments);
 
+/* False, with a message, if writing `path` would replace a report or an input of ours. */
+bool request_admits_result(const struct request *request, const char *path);
+
 /* Fixes the options and opens the files of reports, unless that has been done. */
 bool request_start(struct request *request);
 

@@ -40,6 +40,11 @@ static bool follow_links(char path[PATH_MAX])
     return true;
 }
 
+static bool find_destination(char destination[PATH_MAX], const char *path)
+{
+    return overwrite(destination, 0, path) && follow_links(destination);
+}
+
 static mode_t apply_umask(mode_t mode)
 {
     mode_t mask = umask(0);
@@ -49,7 +54,7 @@ static mode_t apply_umask(mode_t mode)
 
 static FILE *open_draft(struct output *output, mode_t mode)
 {
-    if (!overwrite(output->destination, 0, output->path) || !follow_links(output->destination)) {
+    if (!find_destination(output->destination, output->path)) {
         return NULL;
     }
 
@@ -63,11 +68,15 @@ static FILE *open_draft(struct output *output, mode_t mode)
     return stream;
 }
 
+static bool is_same_file(const struct stat *one, const struct stat *other)
+{
+    return one->st_dev == other->st_dev && one->st_ino == other->st_ino;
+}
+
 static bool is_open_as(const struct stat *file, FILE *stream)
 {
     struct stat other;
-    return fstat(fileno(stream), &other) == 0 && other.st_dev == file->st_dev &&
-           other.st_ino == file->st_ino;
+    return fstat(fileno(stream), &other) == 0 && is_same_file(file, &other);
 }
 
 static FILE *open_stream(struct output *output)
@@ -178,17 +187,16 @@ bool output_spares(const char *result_path, const char *input_path)
     struct stat result;
     struct stat input;
     bool is_same = find_regular_file(result_path, &result) &&
-                   find_regular_file(input_path, &input) && result.st_dev == input.st_dev &&
-                   result.st_ino == input.st_ino;
+                   find_regular_file(input_path, &input) && is_same_file(&result, &input);
     return !is_same || message_error("a result would overwrite the input '%s'", input_path);
 }
 
 /* The destination need not exist yet, but its directory does. */
-static bool find_directory(const struct output *output, struct stat *directory)
+static bool find_directory(const char destination[PATH_MAX], struct stat *directory)
 {
     char path[PATH_MAX];
-    memcpy(path, output->destination, sizeof path);
-    return output->draft && stat(dirname(path), directory) == 0;
+    memcpy(path, destination, sizeof path);
+    return stat(dirname(path), directory) == 0;
 }
 
 static const char *file_name(const char *path)
@@ -213,13 +221,40 @@ static bool share_stream(FILE *first, FILE *second)
                                is_open_as(&file, second));
 }
 
-bool output_collides(const struct output *first, const struct output *second)
+static bool share_destination(const char first[PATH_MAX], const char second[PATH_MAX])
 {
     struct stat one;
     struct stat other;
-    if (!find_directory(first, &one) || !find_directory(second, &other)) {
-        return first->stream && second->stream && share_stream(first->stream, second->stream);
+    return find_directory(first, &one) && find_directory(second, &other) &&
+           is_same_file(&one, &other) && strcmp(file_name(first), file_name(second)) == 0;
+}
+
+bool output_collides(const struct output *first, const struct output *second)
+{
+    if (first->draft && second->draft) {
+        return share_destination(first->destination, second->destination);
     }
-    return one.st_dev == other.st_dev && one.st_ino == other.st_ino &&
-           strcmp(file_name(first->destination), file_name(second->destination)) == 0;
+    return first->stream && second->stream && share_stream(first->stream, second->stream);
+}
+
+static bool find_file(const char *path, struct stat *file)
+{
+    return (strcmp(path, "-") == 0 ? fstat(STDOUT_FILENO, file) : stat(path, file)) == 0;
+}
+
+bool output_paths_collide(const char *first, const char *second)
+{
+    if (!first || !second) {
+        return false;
+    }
+
+    struct stat one;
+    struct stat other;
+    if (find_file(first, &one) && find_file(second, &other)) {
+        return is_same_file(&one, &other) && !S_ISCHR(one.st_mode);
+    }
+
+    char destinations[2][PATH_MAX];
+    return find_destination(destinations[0], first) && find_destination(destinations[1], second) &&
+           share_destination(destinations[0], destinations[1]);
 }

@@ -29,6 +29,9 @@ bool output_spares_rules(const char *result_path, const char *source);
 /* Whether two open outputs would mix their bytes, or one would replace the other. */
 bool output_collides(const struct output *first, const struct output *second);
 
+/* The same for two paths, which it does not open. Either may be NULL. */
+bool output_paths_collide(const char *first, const char *second);
+
 /* From here on a closed pipe or a limit on file size makes a write fail, not the process end. */
 void output_ignore_signals(void);
 
