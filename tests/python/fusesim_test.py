@@ -57,6 +57,27 @@ class RunTest(FusesimTest):
                 self.assertEqual(rounded(fusesim.run(program, **keywords)),
                                  json.loads(command.stdout))
 
+    def pipe_of(self, text):
+        reader, writer = os.pipe()
+        self.addCleanup(os.close, reader)
+        os.write(writer, text.encode())
+        os.close(writer)
+        return f"/dev/fd/{reader}"
+
+    def test_rules_from_a_pipe_act_like_those_of_a_file(self):
+        program = self.counted()
+        text = LOOP_RULES + "set later\ninclude cons-sbr\n"
+        first = fusesim.Config(rules=self.write("first.rules", LOOP_RULES)).rule_set.name
+        for suffix in ("", f":{first}"):
+            piped = fusesim.run(program, rules=self.pipe_of(text) + suffix)
+            filed = fusesim.run(program, rules=f"{self.write('both.rules', text)}{suffix}")
+            self.assertEqual(piped["rules"], filed["rules"])
+
+    def test_a_core_file_whose_rules_are_a_pipe_is_refused(self):
+        core = self.write("piped.ini", f"version = 1\nrules = {self.pipe_of(LOOP_RULES)}\n")
+        with self.assertRaisesRegex(fusesim.Error, "from the pipe"):
+            fusesim.Config(core)
+
     def test_arguments_environment_and_streams_reach_the_program(self):
         with open(self.directory / "out", "wb") as out:
             result = fusesim.run(self.echo(code=3, noise="!"), ["a b", "c"], stdin=b"input",

@@ -6,7 +6,7 @@ from typing import Any
 from _caif_support.library import StrPath, encode
 from _caif_support.settings import Setting, Settings, SettingsHandle
 from fusesim._native import library
-from fusesim.rules import RuleSet, read_rule_set, switch_rules
+from fusesim.rules import RuleSet, load_rules, read_rule_set, switch_rules
 
 
 class ConfigHandle(SettingsHandle):
@@ -29,14 +29,14 @@ class Config(Settings):
         with core._open() if isinstance(core, Config) else ConfigHandle() as handle:
             if not isinstance(core, Config):
                 handle._call("load", encode(core))
+            text = core.rule_set.text if isinstance(core, Config) else None
             if rules is not None:
-                handle._call("load_rules", encode(rules))
+                text = load_rules(handle, rules)
             switch_rules(handle, rule_switches or {})
             handle.update(parameters)
 
             super().__init__(handle.read())
-            inherited = core.rule_set.text if isinstance(core, Config) and rules is None else None
-            self.rule_set: RuleSet = read_rule_set(handle, inherited)
+            self.rule_set: RuleSet = read_rule_set(handle, text)
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, Config) and self.rule_set != other.rule_set:

@@ -1,10 +1,12 @@
 """The fusion rules of a core."""
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from _caif_support.files import read_input
 from _caif_support.handle import Handle
-from _caif_support.library import encode
+from _caif_support.library import StrPath, encode
 from fusesim._native import Error, library
 
 
@@ -43,6 +45,28 @@ class RuleSet:
         switch_rules(config, self.switches)
 
 
+def _is_stream(path: str) -> bool:
+    return Path(path).is_fifo() or Path(path).is_char_device()
+
+
+def load_rules(config: Handle, source: StrPath) -> bytes | None:
+    """Chooses a set. Gives the text if it came from a pipe, which cannot be read again."""
+    path, set_name = os.fsdecode(source), None
+    if ":" in path and not os.path.exists(path):
+        path, set_name = path.rsplit(":", 1)
+    if not _is_stream(path):
+        config._call("load_rules", encode(source))
+        return None
+
+    try:
+        text = read_input(path)
+    except OSError as error:
+        raise Error(f"cannot read '{path}': {error.strerror}", "parameter") from None
+    config._call("parse_rules", encode(path), text, len(text),
+                 library.ffi.NULL if set_name is None else encode(set_name))
+    return text
+
+
 def switch_rules(config: Handle, switches: Mapping[str, bool]) -> None:
     for name, is_enabled in switches.items():
         if not isinstance(is_enabled, bool):
@@ -63,5 +87,8 @@ def read_rule_set(config: Handle, known_text: bytes | None) -> RuleSet:
         rules.append(Rule(**library.fields(rule)))
 
     file = described["file"]
+    if file and _is_stream(file):
+        raise Error(f"a core file cannot take its rules from the pipe '{file}'; give it as `rules`",
+                    "parameter")
     return RuleSet(described["name"], file or described["source"], tuple(rules),
                    Path(file).read_bytes() if file else known_text)
