@@ -35,6 +35,7 @@ const struct job jobs[] = {
     {"assembly", schedule_assembly, "inputs/kernel.s", NULL, "pairs 0 to 2"},
     {"block", schedule_encoded, NULL, NULL, "pairs 0 to 1"},
     {"exact", solve_exactly, "inputs/kernel.s", NULL, "optimal"},
+    {"stale counts", solve_with_stale_counts, "inputs/kernel.s", NULL, "the profile is stale"},
     {"suggest", suggest_rules, NULL, NULL, "slli"},
 };
 const int job_count = COUNT_OF(jobs);

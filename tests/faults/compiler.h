@@ -24,6 +24,6 @@ bench_work optimize, optimize_function, optimize_with_profile, instrument, query
 
 /* Without LLVM. */
 bench_work use_rules, train_hints, schedule_assembly, schedule_encoded, solve_exactly,
-    suggest_rules;
+    solve_with_stale_counts, suggest_rules;
 
 #endif

@@ -101,6 +101,23 @@ void solve_exactly(struct transcript *transcript, const struct bench *bench)
     caif_assembly_destroy(assembly);
 }
 
+/* The kernel has two stretches, so the counts of one do not fit it. */
+void solve_with_stale_counts(struct transcript *transcript, const struct bench *bench)
+{
+    static const uint64_t runs[] = {5, 5};
+    caif_assembly *assembly = NULL;
+    caif_exact *exact = NULL;
+    if (STEP(caif_assembly_create(bench->options, &assembly)) &&
+        STEP(caif_exact_create(assembly, &exact)) && STEP(caif_exact_choose(exact, NULL)) &&
+        STEP(caif_exact_add_runs(exact, "kernel", runs, 1)) &&
+        ONCE(caif_exact_solve(exact, "kernel.s", bench->input.text, bench->input.bytes))) {
+        const char *warning = caif_exact_warning(exact, 0);
+        note(transcript, "%s\n", warning ? warning : "no warning");
+    }
+    caif_exact_destroy(exact);
+    caif_assembly_destroy(assembly);
+}
+
 void suggest_rules(struct transcript *transcript, const struct bench *bench)
 {
     (void)bench;
