@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "api/analysis.h"
+#include "api/options.h"
 #include "support/diagnostic.h"
 
 struct caif_alias {

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "api/options.h"
 #include "support/sized.h"
 
 enum {

@@ -1,8 +1,8 @@
 /* The handle that schedules encoded blocks. */
 #include <stdlib.h>
 
+#include "api/options.h"
 #include "machine/encoded/rearrange.h"
-#include "options/settings.h"
 #include "support/sized.h"
 
 enum {

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "api/analysis.h"
+#include "api/options.h"
 #include "support/diagnostic.h"
 #include "support/sized.h"
 

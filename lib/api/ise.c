@@ -4,6 +4,7 @@
 #include <llvm-c/Core.h>
 #include <stdlib.h>
 
+#include "api/options.h"
 #include "api/verify.h"
 #include "ir/version.h"
 #include "ise/run.h"

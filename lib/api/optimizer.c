@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "api/options.h"
 #include "api/verify.h"
 #include "ir/version.h"
 #include "ir/walk.h"

@@ -9,14 +9,7 @@
 
 struct settings settings_of(const caif_options *options)
 {
-    if (options) {
-        return options->settings;
-    }
-    struct settings defaults = {0};
-    parameters_reset(&settings_table, &defaults);
-    rule_set_load_shipped(&defaults.rule_set, SHIPPED_SET_DEFAULT);
-    hint_model_load_default(&defaults.hint_model);
-    return defaults;
+    return options ? options->settings : settings_default();
 }
 
 caif_status caif_options_create(caif_options **options)
@@ -28,7 +21,7 @@ caif_status caif_options_create(caif_options **options)
     if (!*options) {
         return CAIF_ERROR_MEMORY;
     }
-    (*options)->settings = settings_of(NULL);
+    (*options)->settings = settings_default();
     return CAIF_OK;
 }
 

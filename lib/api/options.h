@@ -9,4 +9,7 @@ struct caif_options {
     struct diagnostic error;
 };
 
+/* The settings inside a caller's options; the defaults for NULL. */
+struct settings settings_of(const caif_options *options);
+
 #endif

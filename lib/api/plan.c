@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "api/analysis.h"
+#include "api/options.h"
 #include "api/verify.h"
 #include "fuse/plan.h"
 #include "support/sized.h"

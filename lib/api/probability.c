@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "api/analysis.h"
+#include "api/options.h"
 #include "api/verify.h"
-#include "options/settings.h"
 #include "speculate/odds/need.h"
 #include "support/sized.h"
 

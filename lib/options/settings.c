@@ -114,3 +114,12 @@ static const struct parameter options[] = {
 };
 
 const struct parameter_table settings_table = {"option", options, COUNT_OF(options)};
+
+struct settings settings_default(void)
+{
+    struct settings defaults = {0};
+    parameters_reset(&settings_table, &defaults);
+    rule_set_load_shipped(&defaults.rule_set, SHIPPED_SET_DEFAULT);
+    hint_model_load_default(&defaults.hint_model);
+    return defaults;
+}

@@ -95,8 +95,7 @@ struct settings {
 
 extern const struct parameter_table settings_table;
 
-/* The settings inside a caller's options; the defaults for NULL. */
-struct settings settings_of(const caif_options *options);
+struct settings settings_default(void);
 
 /* The default grows with a larger budget for each function, which it would otherwise defeat. */
 static inline uint64_t settings_file_budget(const struct settings *settings)

@@ -180,7 +180,7 @@ START_TEST(no_answer_and_no_check_hides_a_dependence)
 {
     const struct nest_case *nest = &cases[_i];
     LLVMModuleRef module = parse_nest(nest);
-    struct settings settings = settings_of(NULL);
+    struct settings settings = settings_default();
     struct module_analysis analysis = module_analysis_for(module, &settings);
     struct alias_analysis alias;
     alias_initialize(&alias, &analysis);

@@ -91,7 +91,7 @@ START_TEST(a_derived_address_leaves_its_old_chain_behind)
     LLVMModuleRef module = parse_body(
         "%head = load i64, ptr %p %zero = sub i64 %head, %head %offset = add i64 %zero, -8 "
         "%address = getelementptr i8, ptr %p, i64 %offset %tail = load i64, ptr %address");
-    struct settings settings = settings_of(NULL);
+    struct settings settings = settings_default();
     struct module_analysis shared = module_analysis_for(module, &settings);
     struct alias_analysis alias;
     alias_initialize(&alias, &shared);

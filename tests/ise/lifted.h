@@ -14,7 +14,7 @@ struct lifted {
 
 static inline bool lifted_try(struct lifted *lifted, unsigned unroll_factor)
 {
-    struct settings settings = settings_of(NULL);
+    struct settings settings = settings_default();
     struct component_table components = components_default();
     return lift_program(&lifted->program, &lifted->arena, lifted->module, &settings, &components,
                         unroll_factor);

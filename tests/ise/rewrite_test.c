@@ -127,7 +127,7 @@ static bool rewrite(LLVMModuleRef module, const struct example *example, size_t 
     struct picker picker = {0};
     picker.instruction = (struct custom_instruction){
         .steps = picker.steps, .inputs = picker.input_labels, .outputs = picker.outputs};
-    struct settings settings = settings_of(NULL);
+    struct settings settings = settings_default();
     struct component_table components = components_default();
     ck_assert(lift_program(&picker.program, &picker.arena, module, &settings, &components, 1));
     for (const char *letters = example->instances; letters; letters = strchr(letters, ' ')) {

@@ -2,9 +2,9 @@
 #include <caif/hints.h>
 #include <stdio.h>
 
+#include "api/options.h"
 #include "harness/allocation.h"
 #include "harness/suite.h"
-#include "options/settings.h"
 
 #define ORIGIN "caif-hints 1\nprograms \"p\"\nprior sites 0.5 executions 0.25\n"
 #define LEAF "yes 0.5 sites 1\n"
@@ -86,7 +86,7 @@ START_TEST(the_option_switches_between_no_model_a_file_and_the_shipped_one)
 
     ck_assert_int_eq(caif_options_set(options, "hints", "Default"), CAIF_OK);
     settings = settings_of(options);
-    struct settings defaults = settings_of(NULL);
+    struct settings defaults = settings_default();
     ck_assert_mem_eq(settings_hint_model(&settings), &defaults.hint_model,
                      sizeof defaults.hint_model);
     caif_options_destroy(options);
