@@ -1,5 +1,6 @@
 """Rule sets on the command line of fusesim, and in core files."""
 import json
+import os
 
 from harness.commands import FUSESIM, ROOT
 from harness.simulator import LOOP_RULES, OWN_ERROR, FusesimTest
@@ -38,6 +39,19 @@ class RulesTest(FusesimTest):
                          [["fusion", "instructions", "paired", "idioms", "program"],
                           ["cons-sbr", "9004", "40.0%", "0", "counted"],
                           ["loop", "9004", "40.0%", "1000", "counted"]])
+
+    def test_a_comparison_takes_a_pipe_only_for_a_single_row(self):
+        compare = (FUSESIM, "compare", "--functional", "counted")
+        for option in ("--rules=/dev/stdin", "--rules=/dev/stdin:loop", "--core=/dev/stdin"):
+            self.refuse("is a pipe", *compare, "counted", option, input="", code=OWN_ERROR)
+
+        reader, writer = os.pipe()
+        self.addCleanup(os.close, reader)
+        os.write(writer, LOOP_RULES.encode())
+        os.close(writer)
+        table = self.output(*compare, "--rules=cons-sbr", f"--rules=/dev/fd/{reader}",
+                            pass_fds=[reader])
+        self.assertEqual(table.splitlines()[-1].split()[0], "loop")
 
     def test_a_trace_and_a_pipeline_log_show_idioms(self):
         self.write("any.rules", "version 1\nrule any-addi: * + addi\n")

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "common/message.h"
@@ -31,6 +32,29 @@ static size_t choice_count(const struct word_list *list)
 static const char *choice(const struct word_list *list, size_t index)
 {
     return list->count > 0 ? list->words[index] : NULL;
+}
+
+/* `source` may be FILE:SET. */
+static bool is_pipe(const char *source)
+{
+    const char *colon = strrchr(source, ':');
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%.*s", colon ? (int)(colon - source) : 0, source);
+
+    struct stat file;
+    return (stat(source, &file) == 0 || stat(path, &file) == 0) && S_ISFIFO(file.st_mode);
+}
+
+/* Each row reads its own files, and would find a pipe empty, or wait on it for ever. */
+static bool serves_all_rows(const struct word_list *sources, size_t row_count)
+{
+    for (size_t index = 0; row_count > sources->count && index < sources->count; index++) {
+        if (is_pipe(sources->words[index])) {
+            return message_error("'%s' is a pipe, but several rows must read it; save it as a file",
+                                 sources->words[index]);
+        }
+    }
+    return true;
 }
 
 static bool add_models(struct simulation *simulation)
@@ -76,11 +100,15 @@ static bool prepare(struct comparison *comparison)
     const struct request *request = comparison->request;
     const struct word_list *programs = &request->operands;
     size_t count = programs->count;
-    bool has_variants =
-        request->cores.count > 1 || request->modes.count > 1 || request->rule_sets.count > 1;
-    if (count < (has_variants ? 1 : 2)) {
+    size_t row_count = count * choice_count(&request->cores) * choice_count(&request->modes) *
+                       choice_count(&request->rule_sets);
+    if (row_count < 2) {
         message_error(
             "needs two programs, modes, rule sets or cores; see 'fusesim compare --help'");
+        return false;
+    }
+    if (!serves_all_rows(&request->cores, row_count) ||
+        !serves_all_rows(&request->rule_sets, row_count)) {
         return false;
     }
 
