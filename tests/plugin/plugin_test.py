@@ -41,6 +41,12 @@ class Options(PluginTest):
         self.assertEqual(self.clang(*on, *off).stdout, self.stock_ir())
         self.assertGreater(packed_pairs(self.clang(*off, *on).stdout), 0)
 
+    def test_a_flag_behind_xclang_works_and_spares_the_assembler(self):
+        off = ("-Xclang", "-mllvm", "-Xclang", "-caif-level=off")
+        self.assertEqual(self.clang(*off).stdout, self.stock_ir())
+        for name in ("plain.s", "preprocessed.S"):
+            self.succeed(*CLANG, *LOAD, *off, "-c", self.write(name, "nop\n"))
+
     def test_a_bad_option_is_one_ordinary_error_even_where_the_pass_would_not_run(self):
         for level, flag, cause in [("-O3", "level=fast", "'fast'"), ("-O0", "level=", "level"),
                                    ("-O3", "rules=absent", "absent"),
