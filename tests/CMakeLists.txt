@@ -1,5 +1,8 @@
 pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
 find_program(CAIF_PYTHON python3 HINTS /usr/bin REQUIRED)
+find_program(CAIF_CROSS_CC riscv64-linux-gnu-gcc REQUIRED)
+find_program(CAIF_CROSS_CXX riscv64-linux-gnu-g++ REQUIRED)
+find_package(Threads REQUIRED)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
@@ -7,7 +10,8 @@ set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 # The tables of inputs split long texts over lines on purpose.
 add_compile_options($<$<C_COMPILER_ID:Clang>:-Wno-string-concatenation>)
 
-add_library(test_harness STATIC harness/allocation.c harness/main.c)
+add_library(test_harness STATIC harness/allocation.c harness/files.c harness/main.c
+                                harness/random.c)
 target_include_directories(test_harness PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_harness PUBLIC PkgConfig::CHECK)
 

@@ -112,17 +112,18 @@ START_TEST(what_holds_across_iterations_holds_within_one_and_junk_means_may)
     ir_dispose(module);
 }
 
+static const struct {
+    int answer;
+    caif_mod_ref expected;
+    caif_analysis source;
+} answers[] = {
+    {CAIF_MOD_REF_BOTH, CAIF_MOD_REF_READ, CAIF_ANALYSIS_EFFECTS},
+    {CAIF_MOD_REF_WRITE, CAIF_MOD_REF_NONE, CAIF_ANALYSIS_ORACLE},
+    {4, CAIF_MOD_REF_READ, CAIF_ANALYSIS_EFFECTS},
+};
+
 START_TEST(an_oracle_can_only_narrow_what_a_call_does)
 {
-    static const struct {
-        int answer;
-        caif_mod_ref expected;
-        caif_analysis source;
-    } answers[] = {
-        {CAIF_MOD_REF_BOTH, CAIF_MOD_REF_READ, CAIF_ANALYSIS_EFFECTS},
-        {CAIF_MOD_REF_WRITE, CAIF_MOD_REF_NONE, CAIF_ANALYSIS_ORACLE},
-        {4, CAIF_MOD_REF_READ, CAIF_ANALYSIS_EFFECTS},
-    };
     struct script script = {.answer = answers[_i].answer};
     caif_oracle oracle = {.size = sizeof oracle, .context = &script, .mod_ref = recite_mod_ref};
     LLVMModuleRef module = parse_body("%call = call i32 (...) @reads() %x = load i32, ptr %p");
@@ -143,5 +144,5 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, an_answer_names_its_analysis, 0, case_count);
     tcase_add_loop_test(tests, an_oracle_is_asked_only_what_is_undecided, 0, case_count);
     tcase_add_test(tests, what_holds_across_iterations_holds_within_one_and_junk_means_may);
-    tcase_add_loop_test(tests, an_oracle_can_only_narrow_what_a_call_does, 0, 3);
+    add_table_test(tests, an_oracle_can_only_narrow_what_a_call_does, answers);
 }

@@ -164,6 +164,7 @@ START_TEST(every_failed_allocation_is_reported)
         allocation_fail_at(number);
         rig.points = points_solve(&ir, EVERY_STAGE);
         ck_assert_int_eq(allocation_stop_failing(), rig.points == NULL);
+        ck_assert(!rig.points || number > 1);
     }
     check_sample(rig, POINTS_STAGE_NONE);
     rig_close(rig);

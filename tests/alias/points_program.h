@@ -9,6 +9,7 @@
 
 #include <stdio.h>
 
+#include "harness/random.h"
 #include "support/common.h"
 
 enum {
@@ -77,8 +78,7 @@ struct observations {
 
 static inline int program_pick(struct program *program, int bound)
 {
-    program->random = program->random * UINT64_C(6364136223846793005) + 1442695040888963407;
-    return (int)((program->random >> 33) % (uint64_t)bound);
+    return (int)random_choice(&program->random, (unsigned)bound);
 }
 
 void program_generate(struct program *program, uint64_t seed);

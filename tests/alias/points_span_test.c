@@ -1,5 +1,6 @@
 /* The arithmetic of spans against lists of their offsets. */
 #include "alias/points/span.h"
+#include "harness/random.h"
 #include "harness/suite.h"
 
 enum {
@@ -15,8 +16,7 @@ struct example {
 
 static int64_t pick(uint64_t *random, int64_t bound)
 {
-    *random = *random * UINT64_C(6364136223846793005) + 1;
-    return (int64_t)(*random >> 33) % bound;
+    return (int64_t)random_below(random, (uint64_t)bound);
 }
 
 /* Near zero, or near where bounds are dropped. */

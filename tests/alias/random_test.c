@@ -10,6 +10,7 @@
 #include <stdlib.h>
 
 #include "harness/ir.h"
+#include "harness/random.h"
 #include "harness/suite.h"
 #include "support/common.h"
 
@@ -69,8 +70,7 @@ struct loop {
 
 static uint64_t pick(struct loop *loop, uint64_t bound)
 {
-    loop->random = loop->random * UINT64_C(6364136223846793005) + 1;
-    return (loop->random >> 33) % bound;
+    return random_below(&loop->random, bound);
 }
 
 static uint64_t wrap(uint64_t bits, unsigned width)

@@ -3,7 +3,7 @@ caif_add_suites(inputs samples LINK ir_harness caif fusesim)
 
 set(program ${CMAKE_CURRENT_BINARY_DIR}/missed_pair)
 add_custom_command(OUTPUT ${program}
-    COMMAND riscv64-linux-gnu-gcc -nostdlib -static -o ${program}
+    COMMAND ${CAIF_CROSS_CC} -nostdlib -static -o ${program}
             ${CMAKE_CURRENT_SOURCE_DIR}/missed_pair.s
     DEPENDS missed_pair.s VERBATIM)
 

@@ -1,22 +1,12 @@
 /* Files of released formats keep their meaning. docs/compatibility.md lists the other samples. */
-#include <stdio.h>
 #include <string.h>
 
 #include "caif/caif.h"
+#include "harness/files.h"
 #include "harness/ir.h"
 #include "harness/suite.h"
 
 static char text[4096];
-
-static size_t read_sample(const char *path)
-{
-    FILE *file = fopen(path, "rb");
-    ck_assert_ptr_nonnull(file);
-    size_t text_bytes = fread(text, 1, sizeof text, file);
-    ck_assert(feof(file));
-    fclose(file);
-    return text_bytes;
-}
 
 START_TEST(a_profile_of_version_1_gives_the_sums_of_its_runs)
 {
@@ -26,7 +16,7 @@ START_TEST(a_profile_of_version_1_gives_the_sums_of_its_runs)
                                     "b: br i1 %x, label %b, label %c\n"
                                     "c: ret void }");
     caif_profile *profile;
-    size_t text_bytes = read_sample("fixtures/version1.caifprof");
+    size_t text_bytes = read_whole_file("fixtures/version1.caifprof", text, sizeof text);
     ck_assert_int_eq(caif_profile_create(&profile), CAIF_OK);
     ck_assert_int_eq(caif_profile_add(profile, "sample", text, text_bytes), CAIF_OK);
     ck_assert_int_eq(caif_profile_apply(profile, module), CAIF_OK);
@@ -44,7 +34,7 @@ START_TEST(a_component_table_of_version_1_prices_the_code)
     LLVMModuleRef module = ir_parse("define i64 @f(ptr %p) { %v = load i64, ptr %p  ret i64 %v }");
     caif_ise *ise;
     caif_ise_summary summary = {.size = sizeof summary};
-    size_t text_bytes = read_sample("fixtures/version1.components");
+    size_t text_bytes = read_whole_file("fixtures/version1.components", text, sizeof text);
     ck_assert_int_eq(caif_ise_create(NULL, &ise), CAIF_OK);
     ck_assert_int_eq(caif_ise_set_components(ise, "sample", text, text_bytes), CAIF_OK);
     ck_assert_int_eq(caif_ise_discover(ise, module, NULL), CAIF_OK);

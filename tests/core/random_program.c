@@ -1,4 +1,5 @@
 #include "core/random_program.h"
+#include "harness/random.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -7,13 +8,7 @@ enum {
     LONGEST_BODY = 24
 };
 
-static unsigned below(uint64_t *state, unsigned limit)
-{
-    *state = *state * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
-    return (*state >> 33) % limit;
-}
-
-#define ONE_OF(state, array) (array)[below(state, COUNT_OF(array))]
+#define ONE_OF(state, array) (array)[random_choice(state, COUNT_OF(array))]
 
 struct generator {
     struct program *program;
@@ -28,9 +23,9 @@ static void emit_random_access(struct generator *generator)
     static const enum riscv_opcode opcodes[] = {RISCV_OP_LD, RISCV_OP_LD, RISCV_OP_LW, RISCV_OP_LB,
                                                 RISCV_OP_SD, RISCV_OP_SD, RISCV_OP_SW, RISCV_OP_SB};
     enum riscv_opcode opcode = ONE_OF(shape, opcodes);
-    unsigned data = A + below(shape, 8);
-    unsigned base = A + 5 + below(shape, 4);
-    int offset = 4 * (int)below(shape, 8);
+    unsigned data = A + random_choice(shape, 8);
+    unsigned base = A + 5 + random_choice(shape, 4);
+    int offset = 4 * (int)random_choice(shape, 8);
 
     emit_access(generator->program, opcode, data, offset, base,
                 DATA + 21 * (uint64_t)base + generator->upsets[base]);
@@ -43,28 +38,28 @@ static void emit_random_instruction(struct generator *generator)
     uint64_t *chance = &generator->chance;
     static const enum riscv_opcode computations[] = {RISCV_OP_ADD, RISCV_OP_ADD, RISCV_OP_ADD,
                                                      RISCV_OP_MUL, RISCV_OP_DIV, RISCV_OP_FMV_X_D};
-    unsigned kind = below(shape, 100);
-    unsigned destination = A + below(shape, 9);
-    unsigned source = A + below(shape, 9);
+    unsigned kind = random_choice(shape, 100);
+    unsigned destination = A + random_choice(shape, 9);
+    unsigned source = A + random_choice(shape, 9);
 
     if (kind < 55) {
         emit_random_access(generator);
     } else if (kind < 58) {
         emit_access(program, RISCV_OP_PREFETCH_R, X0, 0, source,
-                    DATA + LINE * (uint64_t)below(chance, 4096));
+                    DATA + LINE * (uint64_t)random_choice(chance, 4096));
     } else if (kind < 88) {
         enum riscv_opcode opcode = ONE_OF(shape, computations);
-        emit(program, opcode, destination, source, A + below(shape, 9));
+        emit(program, opcode, destination, source, A + random_choice(shape, 9));
     } else if (kind < 99) {
-        unsigned odds = 1 + below(shape, 40);
+        unsigned odds = 1 + random_choice(shape, 40);
         emit_transfer(program, RISCV_OP_BEQ, X0, source,
-                      program->pc + (below(chance, odds) == 0 ? 8 : 4));
+                      program->pc + (random_choice(chance, odds) == 0 ? 8 : 4));
     } else {
         emit(program, RISCV_OP_FENCE, X0, X0, X0);
     }
 
     unsigned written = program->records.items[program->records.count - 1].instruction.destination;
-    generator->upsets[written] = below(chance, 12) == 0 ? below(chance, 200) : 0;
+    generator->upsets[written] = random_choice(chance, 12) == 0 ? random_choice(chance, 200) : 0;
 }
 
 void emit_random_program(struct program *program, uint64_t seed, size_t instructions)
@@ -73,10 +68,10 @@ void emit_random_program(struct program *program, uint64_t seed, size_t instruct
     program->pc = CODE;
     while (program->records.count < instructions) {
         uint64_t start = program->pc;
-        uint64_t loop_shape = below(&generator.chance, UINT32_MAX);
-        unsigned length = 2 + below(&generator.chance, LONGEST_BODY);
+        uint64_t loop_shape = random_choice(&generator.chance, UINT32_MAX);
+        unsigned length = 2 + random_choice(&generator.chance, LONGEST_BODY);
 
-        for (unsigned trips = 1 + below(&generator.chance, 80); trips > 0; trips--) {
+        for (unsigned trips = 1 + random_choice(&generator.chance, 80); trips > 0; trips--) {
             while (program->pc < start + 4 * (uint64_t)length) {
                 generator.shape = loop_shape * program->pc;
                 emit_random_instruction(&generator);
@@ -101,12 +96,12 @@ void write_random_core(char settings[RANDOM_SETTINGS_BYTES], uint64_t seed, unsi
 
     int length = sprintf(settings, "fusion=%s", modes[fusion_mode]);
     for (size_t index = 0; index < COUNT_OF(sized); index++) {
-        if (below(&seed, 3) == 0) {
+        if (random_choice(&seed, 3) == 0) {
             length += sprintf(settings + length, " %s=%u", sized[index], ONE_OF(&seed, sizes));
         }
     }
     for (size_t index = 0; index < COUNT_OF(few); index++) {
-        length += sprintf(settings + length, " %s=%u", few[index], 1 + below(&seed, 4));
+        length += sprintf(settings + length, " %s=%u", few[index], 1 + random_choice(&seed, 4));
     }
 }
 
@@ -129,13 +124,14 @@ void append_random_rules(char settings[RANDOM_SETTINGS_BYTES], uint64_t seed)
 
     char *end = settings + strlen(settings);
     end += sprintf(end, " register_read_ports=6" RULES("%s"),
-                   below(&seed, 4) ? "include cons-sbr64" : "");
+                   random_choice(&seed, 4) ? "include cons-sbr64" : "");
     for (size_t index = 0; index < COUNT_OF(shapes); index++) {
-        if (index > 0 && below(&seed, 2) == 0) {
+        if (index > 0 && random_choice(&seed, 2) == 0) {
             continue;
         }
         end += sprintf(end, "rule r%zu: %s", index, shapes[index]);
-        end += below(&seed, 2) ? sprintf(end, "\n")
-                               : sprintf(end, ", latency %u\n", 1 + below(&seed, 8));
+        end += random_choice(&seed, 2)
+                   ? sprintf(end, "\n")
+                   : sprintf(end, ", latency %u\n", 1 + random_choice(&seed, 8));
     }
 }

@@ -1,6 +1,6 @@
 set(names examples manual)
 # A sanitized library can be loaded neither by a plain interpreter nor by a plain program.
-if(NOT CAIF_SANITIZE)
+if(CAIF_INSTALL AND NOT CAIF_SANITIZE)
     list(APPEND names installed)
 endif()
 caif_add_scripts(${names})

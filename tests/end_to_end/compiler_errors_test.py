@@ -3,8 +3,8 @@ import os
 import signal
 import subprocess
 
-from harness.commands import CC, HANG_SECONDS, CommandTest
-from samples import HELLO, KERNEL, LLVM_MAJOR
+from harness.commands import CC, HANG_SECONDS, LLVM_MAJOR, CommandTest
+from samples import HELLO, KERNEL
 
 FLAGGED_CALLS = """
 void old(void) __attribute__((warning("outdated")));

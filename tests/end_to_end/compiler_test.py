@@ -2,8 +2,8 @@
 import os
 import re
 
-from harness.commands import CC, CXX, LLVM, QEMU, ROOT, CommandTest
-from samples import CLANG, HELLO, KERNEL, KERNEL_MAIN, LLVM_MAJOR
+from harness.commands import CC, CLANG, CXX, LLVM, LLVM_MAJOR, QEMU, ROOT, CommandTest
+from samples import HELLO, KERNEL, KERNEL_MAIN
 
 WORKLOADS = ROOT / "examples" / "workloads"
 
@@ -183,6 +183,7 @@ class Stages(CommandTest):
         self.output(CC, "-O2", "-save-temps", "-c", "kernel.c", "-fcaif-remarks=saved.yaml")
         self.output(CC, "-O2", "-c", "kernel.c", "-fcaif-remarks=direct.yaml")
         self.assertIn("kernel.s", self.files())
+        self.assertIn("--- !Passed", self.read("direct.yaml"))
         self.assertEqual(self.read("saved.yaml").count("--- !Passed"),
                          self.read("direct.yaml").count("--- !Passed"))
 

@@ -5,8 +5,8 @@ import pty
 import re
 import subprocess
 
-from harness.commands import CAIF, CC, FUSESIM, LLVM, QEMU, CommandTest
-from samples import CLANG, KERNEL, KERNEL_MAIN
+from harness.commands import CAIF, CC, CLANG, FUSESIM, LLVM, QEMU, CommandTest
+from samples import KERNEL, KERNEL_MAIN
 
 # It returns its first argument plus what the second points to, by way of a spill and a move.
 WASTEFUL = """\

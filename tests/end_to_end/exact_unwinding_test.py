@@ -1,7 +1,6 @@
 """Functions that the exact solver rewrites can still be unwound and debugged."""
-from harness.commands import CAIF, QEMU, CommandTest
+from harness.commands import CAIF, CLANG, QEMU, CommandTest
 from machine import text_test, unwinding
-from samples import CLANG
 from scheduling_test import SOURCES, instructions_of_subject
 
 

@@ -3,8 +3,7 @@ import json
 import os
 import re
 
-from harness.commands import CAIF, CC, QEMU, ROOT, CommandTest
-from samples import CLANG
+from harness.commands import CAIF, CC, CLANG, QEMU, ROOT, CommandTest
 
 # Figure 1 of Kim and Hoskote: four sums, each multiplied, with a butterfly between the two layers.
 FIGURE_1 = """

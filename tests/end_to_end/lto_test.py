@@ -1,8 +1,8 @@
 """With -flto, libcaif gets the whole program, and the link means what it would without CAIF."""
 import re
 
-from harness.commands import CC, CXX, LLVM, QEMU, CommandTest
-from samples import CLANG, KERNEL, KERNEL_MAIN
+from harness.commands import CC, CLANG, CXX, LLVM, QEMU, CommandTest
+from samples import KERNEL, KERNEL_MAIN
 
 LTO = (CC, "-O2", "-flto")
 AR = LLVM / "llvm-ar"

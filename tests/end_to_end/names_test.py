@@ -1,8 +1,7 @@
 """Identifiers survive -O3 and reach the name hints, and `caif hints collect` counts truly."""
 import re
 
-from harness.commands import CAIF, CC, CXX, LLVM, QEMU, CommandTest
-from samples import CLANG
+from harness.commands import CAIF, CC, CLANG, CXX, LLVM_MAJOR, QEMU, CommandTest
 
 EXPLAIN = "-fcaif-set=explain_branches=on"
 MODEL = """\
@@ -168,7 +167,7 @@ class Names(CommandTest):
         self.assertEqual(self.hinted_in_other_ir("-fdiscard-value-names"), set())
 
     def test_debug_information_serves_for_names(self):
-        shows_records = int(self.output(LLVM / "llvm-config", "--version").split(".")[0]) >= 22
+        shows_records = LLVM_MAJOR >= 22
         expected = {"function", "returns", *(["field", "variable"] if shows_records else [])}
         self.assertLessEqual(expected, self.hinted_in_other_ir("-fdiscard-value-names", "-g"))
 

@@ -3,8 +3,8 @@ import os
 import resource
 import stat
 
-from harness.commands import CAIF, CC, LLVM, QEMU, CommandTest
-from samples import CLANG, KERNEL, KERNEL_MAIN
+from harness.commands import CAIF, CC, CLANG, LLVM, QEMU, CommandTest
+from samples import KERNEL, KERNEL_MAIN
 
 TRIPLE = 'target triple = "riscv64-unknown-linux-gnu"\n'
 VALID = TRIPLE + "define i64 @f(i64 %x) {\n  ret i64 %x\n}\n"

@@ -1,8 +1,8 @@
 """Instrumented programs write true counts, and the counts guide the next build."""
 import re
 
-from harness.commands import CAIF, CC, CXX, FUSESIM, QEMU, CommandTest
-from samples import CLANG, KERNEL, KERNEL_MAIN
+from harness.commands import CAIF, CC, CLANG, CXX, FUSESIM, QEMU, CommandTest
+from samples import KERNEL, KERNEL_MAIN
 
 GENERATE = "-fcaif-profile-generate"
 USE = "-fcaif-profile-use"

@@ -1,10 +1,4 @@
-"""Small programs, and the plain clang that the drivers are held against."""
-import subprocess
-
-from harness.commands import LLVM
-
-LLVM_MAJOR = int(subprocess.check_output([LLVM / "llvm-config", "--version"]).split(b".")[0])
-CLANG = (LLVM / "clang", "--target=riscv64-linux-gnu", "-march=rv64gc")
+"""Small programs for the tests of the drivers."""
 
 HELLO = '#include <stdio.h>\nint main(void) { puts("hello"); }\n'
 

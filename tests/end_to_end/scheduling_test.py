@@ -4,9 +4,8 @@ import json
 import pathlib
 import re
 
-from harness.commands import CAIF, CC, FUSESIM, LLVM, QEMU, ROOT, WRAP, CommandTest
+from harness.commands import CAIF, CC, CLANG, FUSESIM, LLVM, QEMU, ROOT, WRAP, CommandTest
 from machine import unwinding
-from samples import CLANG
 
 SOURCES = pathlib.Path(__file__).with_name("scheduled")
 RULES = SOURCES / "eager.rules"
@@ -131,7 +130,8 @@ class Programs:
         self.assertEqual(accesses(scheduled), accesses(plain))
 
         denied = self.output(CAIF, "sched", "--no-volatile", "--rules", RULES, "-", input=plain)
-        for before, after in zip(accesses(plain), accesses(denied)):
+        self.assertEqual(len(accesses(plain)), 4)
+        for before, after in zip(accesses(plain), accesses(denied), strict=True):
             self.assertNotEqual(before, after)
 
     def lines_of_instructions(self, assembly):

@@ -84,6 +84,7 @@ START_TEST(any_allocation_may_fail)
         allocation_fail_at(number);
         caif_status status = solve(moves);
         if (!allocation_stop_failing()) {
+            ck_assert_uint_gt(number, 1);
             break;
         }
         ck_assert_int_eq(status, CAIF_ERROR_MEMORY);

@@ -5,6 +5,7 @@
 #include "exact/bounds.h"
 #include "exact/sat/sat.h"
 #include "harness/allocation.h"
+#include "harness/random.h"
 #include "harness/suite.h"
 #include "machine/schedule/region.h"
 #include "machine/shorthand.h"
@@ -189,12 +190,6 @@ enum {
     RICH_RULES = COUNT_OF(rule_sources) - 1
 };
 
-static unsigned pick(uint64_t *seed, unsigned count)
-{
-    *seed = *seed * 6364136223846793005U + 1442695040888963407U;
-    return (unsigned)(*seed >> 33) % count;
-}
-
 static void random_block(struct subject *subject, uint64_t *seed, unsigned count,
                          unsigned registers)
 {
@@ -206,11 +201,11 @@ static void random_block(struct subject *subject, uint64_t *seed, unsigned count
     char *end = text;
 
     for (unsigned index = 0; index < count; index++) {
-        for (const char *letter = forms[pick(seed, COUNT_OF(forms))]; *letter; letter++) {
+        for (const char *letter = forms[random_choice(seed, COUNT_OF(forms))]; *letter; letter++) {
             if (*letter == 'N') {
-                end += sprintf(end, "%u", 8 * pick(seed, 3));
+                end += sprintf(end, "%u", 8 * random_choice(seed, 3));
             } else if (*letter == 'R' || *letter == 'B') {
-                *end++ = (char)('0' + pick(seed, *letter == 'B' ? 2 : registers));
+                *end++ = (char)('0' + random_choice(seed, *letter == 'B' ? 2 : registers));
             } else {
                 *end++ = *letter;
             }
@@ -270,7 +265,8 @@ START_TEST(pairings_say_what_the_matcher_does)
     for (unsigned round = 0; round < 1500; round++) {
         random_block(&subject, &seed, 2, 3);
         ck_assert(analyse(&subject));
-        bool is_swapped = subject.instructions[1].decoded.opcode == RISCV_OP_ADD && pick(&seed, 2);
+        bool is_swapped =
+            subject.instructions[1].decoded.opcode == RISCV_OP_ADD && random_choice(&seed, 2);
         fused += compare_with_matcher(&subject, _i == RICH_RULES, is_swapped);
         arena_release(&subject.arena);
     }

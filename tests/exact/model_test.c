@@ -289,6 +289,7 @@ START_TEST(any_allocation_may_fail)
         bool is_solved =
             solve_problem(&fixture.arena, &fixture.problem, &budget, &fixture.solution);
         has_failed = allocation_stop_failing();
+        ck_assert(has_failed || number > 1);
         ck_assert(is_solved != has_failed);
         arena_release(&fixture.arena);
     }

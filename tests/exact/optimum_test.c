@@ -6,7 +6,7 @@
 #include "exact/model/model.h"
 #include "exact/run.h"
 #include "exact/search/search.h"
-#include "guest/operands.h"
+#include "harness/random.h"
 #include "harness/suite.h"
 #include "machine/check/allocation.h"
 
@@ -196,6 +196,6 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, the_fastest_is_that_of_enumeration, 0, PROBLEMS);
     tcase_add_loop_test(tests, the_smallest_is_that_of_enumeration, 0, PROBLEMS);
-    tcase_add_loop_test(tests, values_cross_edges_as_in_enumeration, 0, COUNT_OF(crossings));
+    add_table_test(tests, values_cross_edges_as_in_enumeration, crossings);
     tcase_add_loop_test(tests, two_registers_need_no_spill, 0, 2);
 }

@@ -155,9 +155,10 @@ START_TEST(a_wrong_solution_is_refused_with_a_warning)
     exact_report_clear(&report);
 }
 
+static const char *const texts[] = {"", "# nothing\n", ".data\nx: .word 1\n"};
+
 START_TEST(text_without_code_has_no_function)
 {
-    static const char *const texts[] = {"", "# nothing\n", ".data\nx: .word 1\n"};
     struct exact_report report = solve(request_for(texts[_i], OBJECTIVE_SPEED));
     ck_assert_str_eq(report.text, texts[_i]);
     ck_assert_uint_eq(report.functions.count, 0);
@@ -174,6 +175,7 @@ START_TEST(every_failed_allocation_is_reported)
         allocation_fail_at(number);
         caif_status status = solve_text(&request, &report, &error);
         has_failed = allocation_stop_failing();
+        ck_assert(has_failed || number > 1);
         ck_assert_msg(status == (has_failed ? CAIF_ERROR_MEMORY : CAIF_OK), "number %zu", number);
         ck_assert(!has_failed || !report.text);
         exact_report_clear(&report);
@@ -190,6 +192,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_files_budget_goes_mostly_to_its_hot_function);
     tcase_add_test(tests, a_function_that_is_not_chosen_is_only_scheduled);
     tcase_add_test(tests, a_wrong_solution_is_refused_with_a_warning);
-    tcase_add_loop_test(tests, text_without_code_has_no_function, 0, 3);
+    add_table_test(tests, text_without_code_has_no_function, texts);
     tcase_add_test(tests, every_failed_allocation_is_reported);
 }

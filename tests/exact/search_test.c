@@ -176,10 +176,11 @@ enum {
     FILLER_COUNT = 300
 };
 
+static const char *const middles[] = {"", "beqz a0, .L1\n sll a0, a0, a3\n .L1:\n"};
+
 /* No window holds the spill and its reload, and neither's own register is free in between. */
 START_TEST(a_spill_goes_however_far_its_reload_is)
 {
-    static const char *const middles[] = {"", "beqz a0, .L1\n sll a0, a0, a3\n .L1:\n"};
     char text[FILLER_COUNT * 32] = "f: addi sp, sp, -16\n sll a2, a0, a1\n sd a2, 8(sp)\n"
                                    "srl a2, a0, a1\n";
     for (int number = 0; number < FILLER_COUNT; number++) {
@@ -247,6 +248,7 @@ START_TEST(a_failed_allocation_is_reported)
         allocation_fail_at(number);
         bool is_done = search_routine(&fixture.arena, &fixture.request, &fixture.result);
         bool has_failed = allocation_stop_failing();
+        ck_assert(has_failed || number > 1);
         arena_release(&fixture.arena);
         ck_assert_msg(is_done != has_failed, "allocation %zu", number);
         if (is_done) {
@@ -319,7 +321,7 @@ void add_tests(TCase *tests)
     add_table_test(tests, copies_that_cross_blocks_go, needless_copies);
     tcase_add_test(tests, a_reload_leaves_a_loop_though_its_slot_is_still_needed);
     add_table_test(tests, a_function_too_long_to_solve_whole_loses_its_moves, pieces);
-    tcase_add_loop_test(tests, a_spill_goes_however_far_its_reload_is, 0, 2);
+    add_table_test(tests, a_spill_goes_however_far_its_reload_is, middles);
     tcase_add_test(tests, any_budget_gives_a_true_result_and_the_same_one_again);
     tcase_add_test(tests, a_stopped_search_keeps_what_it_has_found);
     tcase_add_test(tests, a_failed_allocation_is_reported);

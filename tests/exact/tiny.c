@@ -1,10 +1,9 @@
 #include "exact/tiny.h"
+#include "harness/random.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-
-#include "guest/operands.h"
 
 enum {
     TEXT_BYTES = 1024,

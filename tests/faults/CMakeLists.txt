@@ -1,6 +1,3 @@
-find_package(Threads REQUIRED)
-find_program(CAIF_CROSS_CC riscv64-linux-gnu-gcc REQUIRED)
-
 # faults_input(OUTPUT SOURCE command...) compiles a file of inputs/.
 add_custom_target(faults_inputs)
 function(faults_input output source)

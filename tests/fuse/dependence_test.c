@@ -5,6 +5,7 @@
 #include "fuse/job.h"
 #include "fuse/loop/overlap.h"
 #include "harness/ir.h"
+#include "harness/random.h"
 #include "harness/suite.h"
 
 enum {
@@ -159,21 +160,15 @@ static LLVMValueRef fold(LLVMBuilderRef builder, LLVMValueRef value, const uint6
                : LLVMBuildBinOp(builder, LLVMGetInstructionOpcode(value), left, right, "");
 }
 
-static uint64_t draw(uint64_t *state, uint64_t count)
-{
-    *state = *state * UINT64_C(6364136223846793005) + 1;
-    return (*state >> 33) % count;
-}
-
 /* Arrays lie around address zero, so their ranges wrap. Now and then a stride wraps too. */
 static void draw_arguments(uint64_t *state, uint64_t *arguments)
 {
     for (size_t index = 0; index < PARAMETER_COUNT; index++) {
-        arguments[index] = draw(state, 81) - 40;
+        arguments[index] = random_below(state, 81) - 40;
     }
-    arguments[ROWS] = 1 + draw(state, 5);
-    arguments[COLUMNS] = 1 + draw(state, 6);
-    arguments[X] += draw(state, 8) == 0 ? UINT64_C(1) << 63 : 0;
+    arguments[ROWS] = 1 + random_below(state, 5);
+    arguments[COLUMNS] = 1 + random_below(state, 6);
+    arguments[X] += random_below(state, 8) == 0 ? UINT64_C(1) << 63 : 0;
 }
 
 START_TEST(no_answer_and_no_check_hides_a_dependence)

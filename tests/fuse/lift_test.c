@@ -124,6 +124,7 @@ START_TEST(a_failed_allocation_is_reported_and_leaves_valid_code)
         allocation_fail_at(number);
         caif_status status = caif_optimizer_run(optimizer, module);
         has_failed = allocation_stop_failing();
+        ck_assert(has_failed || number > 1);
 
         ir_verify(module);
         if (has_failed) {

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "harness/random.h"
 #include "ir/walk.h"
 #include "outcome.h"
 #include "support/map.h"
@@ -17,12 +18,6 @@ enum {
     LAYOUTS = 2 * WORDS + 1
 };
 
-static unsigned draw(uint64_t *state, unsigned bound)
-{
-    *state = *state * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
-    return (unsigned)(*state >> 33) % bound;
-}
-
 /* Statement N defines %vN from recent values. %p and %q may overlap; %r is apart from both. */
 static LLVMModuleRef make_block(uint64_t state)
 {
@@ -31,12 +26,14 @@ static LLVMModuleRef make_block(uint64_t state)
     FILE *out = open_memstream(&text, &length);
     fprintf(out, "define void @f(ptr %%p, ptr %%q, ptr noalias %%r) { %%v0 = add i64 0, 1\n");
     for (unsigned next = 1; next <= STATEMENTS; next++) {
-        unsigned one = next - 1 - draw(&state, min_u64(next, 3));
-        unsigned other = draw(&state, next);
-        unsigned kind = draw(&state, 10);
+        unsigned one = next - 1 - random_choice(&state, min_u64(next, 3));
+        unsigned other = random_choice(&state, next);
+        unsigned kind = random_choice(&state, 10);
         fprintf(out, "%%i%u = and i64 %%v%u, %d\n", next, one, WORDS - 1);
-        fprintf(out, "%%a%u = getelementptr i64, ptr %%%c, i64 ", next, "ppqrr"[draw(&state, 5)]);
-        fprintf(out, kind == 0 ? "%%i%u\n" : "%u\n", kind == 0 ? next : draw(&state, WORDS));
+        fprintf(out, "%%a%u = getelementptr i64, ptr %%%c, i64 ", next,
+                "ppqrr"[random_choice(&state, 5)]);
+        fprintf(out, kind == 0 ? "%%i%u\n" : "%u\n",
+                kind == 0 ? next : random_choice(&state, WORDS));
         if (kind < 5) {
             fprintf(out, "%%v%u = load i64, ptr %%a%u\n", next, next);
             continue;
@@ -102,7 +99,7 @@ static void run(LLVMValueRef function, unsigned layout, uint64_t *memory)
     struct machine machine = {0};
     uint64_t state = layout;
     for (unsigned word = 0; word < MEMORY_WORDS; word++) {
-        machine.memory[word] = draw(&state, INT32_MAX);
+        machine.memory[word] = random_choice(&state, INT32_MAX);
     }
     const uint64_t starts[] = {WORDS, layout, MEMORY_WORDS - WORDS};
     for (unsigned index = 0; index < COUNT_OF(starts); index++) {

@@ -25,7 +25,6 @@ function(fuzz_target name library)
     file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/${name}.seeds "${lines}\n")
 endfunction()
 
-find_program(CAIF_CROSS_CC riscv64-linux-gnu-gcc REQUIRED)
 function(fuzz_seed name source)
     cmake_path(ABSOLUTE_PATH source)
     add_custom_command(OUTPUT ${name} DEPENDS ${source} VERBATIM

@@ -86,7 +86,7 @@ class DamagedIr(CommandTest):
 
     def test_random_damage_ends_a_link_and_the_python_reader_in_order(self):
         content = self.sample("in.bc", "-c")
-        for seed in range(MUTANTS // 2):
+        for seed in range((MUTANTS + 1) // 2):
             self.write("in.o", mutate(content, random.Random(seed)))
             with self.subTest(seed=seed):
                 self.assert_ends_in_order(CC, "-O2", "in.o", "-o", "out")

@@ -1,6 +1,3 @@
-find_program(CAIF_CROSS_CC riscv64-linux-gnu-gcc REQUIRED)
-find_program(CAIF_CROSS_CXX riscv64-linux-gnu-g++ REQUIRED)
-
 # guest_program(NAME COMPILER SOURCES file... [FLAGS flag...]) builds programs/NAME.
 file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/programs)
 add_custom_target(guest_programs)
@@ -40,6 +37,5 @@ target_compile_definitions(guest_harness PUBLIC PROGRAMS="${CMAKE_CURRENT_BINARY
     SYSROOT="${CAIF_GUEST_SYSROOT}")
 add_dependencies(guest_harness guest_programs)
 
-find_package(Threads REQUIRED)
 caif_add_suites(elf execute faults instructions linking programs sandbox streams
     LINK guest_harness Threads::Threads)

@@ -5,6 +5,7 @@
 
 #include "guest/operands.h"
 #include "guest/run.h"
+#include "harness/files.h"
 
 static fusesim_status try_to_load(const char *path, uint64_t limit_bytes, struct diagnostic *error)
 {
@@ -64,13 +65,8 @@ struct specimen {
 
 static void read_specimen(struct specimen *specimen)
 {
-    FILE *original = fopen(PROGRAMS "loop", "rb");
-    if (!original) {
-        abort();
-    }
-    specimen->size_bytes = fread(specimen->bytes, 1, sizeof specimen->bytes, original);
-    ck_assert(feof(original));
-    fclose(original);
+    specimen->size_bytes =
+        read_whole_file(PROGRAMS "loop", specimen->bytes, sizeof specimen->bytes);
 
     specimen->file = temporary_file();
     snprintf(specimen->path, sizeof specimen->path, "/dev/fd/%d", fileno(specimen->file));

@@ -2,6 +2,7 @@
 #ifndef TESTS_GUEST_OPERANDS_H
 #define TESTS_GUEST_OPERANDS_H
 
+#include "harness/random.h"
 #include "riscv/opcodes.h"
 
 /* qemu 7.2 lacks Zicond, and its ctzw looks at the upper half of the register. */
@@ -11,11 +12,6 @@ extern const enum riscv_opcode beyond_qemu[3];
 bool is_comparable(enum riscv_opcode opcode);
 bool has_operand(enum riscv_opcode opcode, enum riscv_operand wanted);
 
-/* CAIF_TEST_SEED, or 1. */
-uint64_t test_seed(void);
-
-uint64_t random_bits(uint64_t *state);
-uint64_t random_below(uint64_t *state, uint64_t bound);
 uint64_t random_integer(uint64_t *state);
 
 /* Three register images, often related so that a result cancels, ties, or is barely tiny. */

@@ -6,13 +6,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-FILE *temporary_file(void)
-{
-    FILE *file = tmpfile();
-    ck_assert_ptr_nonnull(file);
-    return file;
-}
-
 static void prepare_streams(struct run *run)
 {
     if (!run->output) {

@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "guest/guest.h"
+#include "harness/files.h"
 #include "harness/suite.h"
 
 struct run {
@@ -35,7 +36,5 @@ int run_on_qemu(struct run *run, const char *options);
 
 /* The start of the output, as a string that lasts until the next call. */
 const char *run_output(const struct run *run);
-
-FILE *temporary_file(void);
 
 #endif

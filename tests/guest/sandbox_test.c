@@ -86,6 +86,7 @@ START_TEST(a_guest_reaches_and_changes_only_what_it_is_given)
     ck_assert_int_eq(fusesim_guest_load(guest, "nest/program", arguments, NULL), FUSESIM_OK);
     ck_assert_int_eq(fusesim_guest_run(guest, NULL, 0, UINT64_MAX), FUSESIM_OK);
     ck_assert_int_eq(fusesim_guest_get_result(guest, &result), FUSESIM_OK);
+    ck_assert_int_eq(result.state, FUSESIM_GUEST_EXITED);
     ck_assert_int_eq(result.exit_code, 0);
     fusesim_guest_destroy(guest);
     close(input);

@@ -15,6 +15,9 @@ CXX = BUILD / "bin" / "caif-c++"
 FUSESIM = BUILD / "bin" / "fusesim"
 WRAP = BUILD / "bin" / "caif-wrap"
 QEMU = "qemu-riscv64"
+# The plain clang that the drivers and the plugin are held against.
+CLANG = (LLVM / "clang", "--target=riscv64-linux-gnu", "-march=rv64gc")
+LLVM_MAJOR = int(subprocess.check_output([LLVM / "llvm-config", "--version"]).split(b".")[0])
 
 # Only a guard against a hang: nothing is expected to come near it.
 HANG_SECONDS = 600

@@ -3,11 +3,11 @@ import json
 import pathlib
 import shlex
 
-from harness.commands import LLVM, CommandTest
+from harness.commands import CLANG, CommandTest
 
 CONSUMER = pathlib.Path(__file__).resolve().parent / "consumer"
 LIBRARY_OF_HOST = {"optimize": "caif", "match": "caif-machine", "simulate": "fusesim"}
-CLANG = (LLVM / "clang", "--target=riscv64-linux-gnu", "-march=rv64gc", "-O2")
+CLANG_O2 = (*CLANG, "-O2")
 
 LENGTH = 8192
 KERNEL = r"""
@@ -45,12 +45,12 @@ class HostTest(CommandTest):
         self.write("kernel.c", KERNEL)
 
     def link(self, bitcode, name):
-        self.succeed(*CLANG, "-Xclang", "-disable-llvm-passes", "-fuse-ld=lld", "-static", bitcode,
-                     "-o", name)
+        self.succeed(*CLANG_O2, "-Xclang", "-disable-llvm-passes", "-fuse-ld=lld", "-static",
+                     bitcode, "-o", name)
 
     def build_stock(self):
         if "stock" not in self.files():
-            self.succeed(*CLANG, "-emit-llvm", "-c", "kernel.c", "-o", "stock.bc")
+            self.succeed(*CLANG_O2, "-emit-llvm", "-c", "kernel.c", "-o", "stock.bc")
             self.link("stock.bc", "stock")
 
     def simulate(self, host, program):
@@ -80,7 +80,7 @@ class HostTest(CommandTest):
 
     def check_plugin(self, prefix):
         plugin, = prefix.rglob("caif/caif-plugin.so")
-        self.succeed(*CLANG, f"-fpass-plugin={plugin}", "-fuse-ld=lld", "-static", "kernel.c",
+        self.succeed(*CLANG_O2, f"-fpass-plugin={plugin}", "-fuse-ld=lld", "-static", "kernel.c",
                      "-o", "fused")
         self.check_fused(prefix / "bin/fusesim")
 

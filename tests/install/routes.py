@@ -11,7 +11,7 @@ import subprocess
 import tempfile
 import unittest
 
-from harness.commands import LLVM, ROOT
+from harness.commands import LLVM, LLVM_MAJOR, ROOT
 from install.hosts import SUM, HostTest, library_folder
 
 WITH_LLVM = f"-DCAIF_LLVM_CONFIG={LLVM}/llvm-config"
@@ -153,8 +153,7 @@ class DebianTest(HostTest):
         self.assertLessEqual({"libinih1", "libjansson4"}, self.needs("fusesim"))
 
     def test_the_compiler_depends_on_its_toolchain(self):
-        llvm = self.output(LLVM / "llvm-config", "--version").split(".")[0]
-        self.assertLessEqual({f"clang-{llvm}", f"lld-{llvm}", f"libllvm{llvm}",
+        self.assertLessEqual({f"clang-{LLVM_MAJOR}", f"lld-{LLVM_MAJOR}", f"libllvm{LLVM_MAJOR}",
                               "g++-riscv64-linux-gnu", "libc6-dev-riscv64-cross"},
                              self.needs("caif"))
 

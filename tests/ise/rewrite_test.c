@@ -272,6 +272,7 @@ START_TEST(any_allocation_may_fail)
     for (size_t number = 1; !is_done; number++) {
         LLVMModuleRef module = ir_parse(examples[_i].module);
         is_done = rewrite(module, &examples[_i], number);
+        ck_assert(!is_done || number > 1);
         ir_dispose(module);
     }
 }

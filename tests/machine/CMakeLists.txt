@@ -4,14 +4,11 @@ add_library(machine_shorthand STATIC shorthand.c)
 target_link_libraries(machine_shorthand PUBLIC test_harness caif-machine_internal)
 caif_add_suites(check mutation LINK machine_shorthand)
 target_link_options(machine_check_test PRIVATE LINKER:--wrap=calloc)
-target_sources(machine_mutation_test PRIVATE ../guest/operands.c)
 
 caif_add_suites(schedule schedule_random LINK machine_shorthand)
-target_sources(machine_schedule_random_test PRIVATE ../guest/operands.c)
 
 caif_add_suites(block LINK machine_shorthand)
 target_link_options(machine_block_test PRIVATE LINKER:--wrap=calloc)
-target_sources(machine_block_test PRIVATE ../guest/operands.c)
 caif_add_scripts(embedding random_blocks)
 
 caif_add_suites(text_analysis text_api LINK caif-machine_internal)

@@ -4,8 +4,8 @@
 
 #include <caif/block.h>
 
-#include "guest/operands.h"
 #include "harness/allocation.h"
+#include "harness/random.h"
 #include "harness/suite.h"
 #include "machine/shorthand.h"
 

@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "guest/operands.h"
+#include "harness/random.h"
 #include "harness/suite.h"
 #include "machine/check/check.h"
 #include "machine/schedule/schedule.h"

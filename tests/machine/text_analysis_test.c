@@ -15,6 +15,7 @@
 #include <caif/assembly.h>
 #include <stdio.h>
 
+#include "harness/files.h"
 #include "harness/suite.h"
 #include "machine/text/blocks.h"
 #include "machine/text/passes.h"
@@ -168,11 +169,7 @@ static void check_case(struct span text)
 START_TEST(every_claim_holds)
 {
     static char text[FILE_BYTES];
-    FILE *file = fopen(files[_i], "r");
-    ck_assert_ptr_nonnull(file);
-    size_t length = fread(text, 1, sizeof text - 1, file);
-    ck_assert(feof(file) && fclose(file) == 0);
-    text[length] = '\0';
+    size_t length = read_whole_file(files[_i], text, sizeof text);
 
     const char *begin = strstr(text, "# case:");
     ck_assert_ptr_nonnull(begin);

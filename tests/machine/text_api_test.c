@@ -134,6 +134,7 @@ START_TEST(any_allocation_may_fail)
         allocation_fail_at(number);
         caif_status status = caif_assembly_schedule(assembly, "in.s", text, sizeof text - 1);
         if (!allocation_stop_failing()) {
+            ck_assert_uint_gt(number, 1);
             break;
         }
         ck_assert_int_eq(status, CAIF_ERROR_MEMORY);

@@ -6,8 +6,7 @@ feeds or follows from one of them. So its expectation does not depend on the sch
 import collections
 import re
 
-from end_to_end.samples import CLANG
-from harness.commands import CAIF, LLVM, QEMU, CommandTest
+from harness.commands import CAIF, CLANG, LLVM, QEMU, CommandTest
 
 GCC = "riscv64-linux-gnu-gcc"
 

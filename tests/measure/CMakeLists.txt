@@ -1,4 +1,3 @@
-find_program(CAIF_CROSS_CXX riscv64-linux-gnu-g++ REQUIRED)
 add_custom_command(OUTPUT visitor
     COMMAND ${CAIF_CROSS_CXX} -O2 -Wall -Wextra -static -I${PROJECT_SOURCE_DIR}/include
             ${CMAKE_CURRENT_SOURCE_DIR}/programs/visitor.cpp -o visitor

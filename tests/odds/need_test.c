@@ -160,6 +160,7 @@ START_TEST(any_allocation_may_fail)
         allocation_fail_at(number);
         caif_status status = ask_from_entry(module, &need);
         has_failed = allocation_stop_failing();
+        ck_assert(has_failed || number > 1);
         ck_assert_int_eq(status, has_failed ? CAIF_ERROR_MEMORY : CAIF_OK);
         ck_assert_double_eq_tol(need, has_failed ? -1 : 1, 1e-12);
     }

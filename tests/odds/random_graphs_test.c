@@ -7,6 +7,7 @@
  */
 #include <stdio.h>
 
+#include "harness/random.h"
 #include "odds/rig.h"
 #include "support/common.h"
 
@@ -31,25 +32,20 @@ struct matrix {
     double chances[STATES][STATES];
 };
 
-static unsigned draw(uint64_t *seed, unsigned bound)
-{
-    *seed = *seed * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
-    return (*seed >> 33) % bound;
-}
-
 static struct graph draw_graph(uint64_t *seed)
 {
     static const unsigned weights[] = {1, 1, 2, 3, 7, 100, 9999};
 
     struct graph graph;
     for (unsigned block = 0; block < BLOCKS; block++) {
-        graph.edge_counts[block] = draw(seed, 12) == 0 ? 0 : 1 + draw(seed, MOST_EDGES);
-        graph.has_load[block] = block == 1 || draw(seed, 10) == 0;
+        graph.edge_counts[block] =
+            random_choice(seed, 12) == 0 ? 0 : 1 + random_choice(seed, MOST_EDGES);
+        graph.has_load[block] = block == 1 || random_choice(seed, 10) == 0;
         for (unsigned edge = 0; edge < MOST_EDGES; edge++) {
-            graph.targets[block][edge] = draw(seed, BLOCKS);
-            bool is_never_taken = edge > 0 && draw(seed, 10) == 0;
+            graph.targets[block][edge] = random_choice(seed, BLOCKS);
+            bool is_never_taken = edge > 0 && random_choice(seed, 10) == 0;
             graph.weights[block][edge] =
-                is_never_taken ? 0 : weights[draw(seed, COUNT_OF(weights))];
+                is_never_taken ? 0 : weights[random_choice(seed, COUNT_OF(weights))];
         }
     }
     return graph;
@@ -145,7 +141,7 @@ START_TEST(the_need_is_the_limit_of_many_steps)
     for (unsigned number = 0; number < GRAPHS; number++) {
         struct graph graph = draw_graph(&seed);
         struct rig rig = build(&graph);
-        unsigned start = draw(&seed, BLOCKS);
+        unsigned start = random_choice(&seed, BLOCKS);
         caif_horizon horizon = number % 2 ? CAIF_HORIZON_CALL : CAIF_HORIZON_VISIT;
         char name[16];
         (void)sprintf(name, "b%u", start);

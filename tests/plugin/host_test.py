@@ -1,6 +1,6 @@
 """A host that links LLVM's static libraries and libcaif-hosted has one LLVM: its own."""
-from harness.commands import BUILD, CAIF, CommandTest
-from rig import CLANG, KERNEL, packed_pairs
+from harness.commands import BUILD, CAIF, CLANG, CommandTest
+from rig import KERNEL, packed_pairs
 
 
 class StaticHost(CommandTest):

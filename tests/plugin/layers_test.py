@@ -1,8 +1,8 @@
 """On each layer, the plugin in stock clang pairs as many accesses as caif opt does."""
 import json
 
-from harness.commands import CAIF, FUSESIM, ROOT, CommandTest
-from rig import CLANG, LINK, LOAD, MAJOR
+from harness.commands import CAIF, CLANG, FUSESIM, LLVM_MAJOR, ROOT, CommandTest
+from rig import LINK, LOAD
 
 WORKLOADS = ROOT / "examples" / "workloads"
 COMPILE = (*CLANG, "-O3", "-gline-tables-only", "-I", WORKLOADS)
@@ -21,7 +21,7 @@ class Layers(CommandTest):
     def by_plugin(self, source):
         command = (*COMPILE, *LOAD, source, "-foptimization-record-file=plugin.yaml",
                    "-foptimization-record-passes=caif")
-        if MAJOR >= 22:
+        if LLVM_MAJOR >= 22:
             self.output(*command, "-c", "-o", "plugin.o")
         else:
             # caif opt's output loses the order of uses, which breaks the back end's ties.
@@ -43,7 +43,6 @@ class Layers(CommandTest):
             with self.subTest(source.stem):
                 expected = self.by_caif_opt(source)
                 found = self.by_plugin(source)
-                print(source.stem, "caif opt:", expected[:3], "plugin:", found[:3])
                 self.assertGreater(expected[0], 0)
                 self.assertRegex(expected[3], r"\A[0-9a-f]{16}\n\Z")
                 self.assertEqual(found, expected)

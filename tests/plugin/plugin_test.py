@@ -1,8 +1,8 @@
 """The plugin in stock clang, opt and lld. docs/plugin.md describes these commands."""
 import re
 
-from harness.commands import CAIF, LLVM, CommandTest
-from rig import CLANG, KERNEL, LINK, LOAD, OPT, PLUGIN, packed_pairs
+from harness.commands import CAIF, CLANG, LLVM, CommandTest
+from rig import KERNEL, LINK, LOAD, OPT, PLUGIN, packed_pairs
 
 TO_IR = ("-S", "-emit-llvm", "-o", "-")
 UNROLLED = "loop unrolled by"

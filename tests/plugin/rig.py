@@ -1,13 +1,8 @@
 """Stock LLVM tools with the plugin loaded, and a kernel for them."""
-from harness.commands import BUILD, LLVM
+from harness.commands import BUILD, CLANG, LLVM, LLVM_MAJOR
 
 PLUGIN = BUILD / "lib" / "caif-plugin.so"
-# The folder is LLVM's own, and the major version is in the name of one inside it.
-MAJOR = max(int(folder.name) for folder in (LLVM.parent / "lib" / "clang").iterdir()
-            if folder.name.isdigit())
-
-CLANG = (LLVM / "clang", "--target=riscv64-linux-gnu", "-march=rv64gc")
-LOAD = (f"-fpass-plugin={PLUGIN}",) + ((f"-fplugin={PLUGIN}",) if MAJOR < 22 else ())
+LOAD = (f"-fpass-plugin={PLUGIN}",) + ((f"-fplugin={PLUGIN}",) if LLVM_MAJOR < 22 else ())
 OPT = (LLVM / "opt", f"-load-pass-plugin={PLUGIN}")
 LINK = (*CLANG, "-fuse-ld=lld", "-static")
 

@@ -2,11 +2,11 @@
 import pathlib
 import sys
 
-from harness.commands import BUILD, LLVM, CommandTest
-from rig import KERNEL, MAJOR, PLUGIN
+from harness.commands import BUILD, LLVM, LLVM_MAJOR, CommandTest
+from rig import KERNEL, PLUGIN
 
 OTHERS = {major: folder for major in range(19, 23)
-          if major != MAJOR and (folder := pathlib.Path(f"/usr/lib/llvm-{major}")).is_dir()}
+          if major != LLVM_MAJOR and (folder := pathlib.Path(f"/usr/lib/llvm-{major}")).is_dir()}
 
 # ctypes binds every symbol as it loads a library, as a hardened program does.
 HOST = """
@@ -20,7 +20,7 @@ print(caif.caif_status_text(status).decode())
 
 
 def message(major):
-    return f"libcaif was built for LLVM {MAJOR}, but this program has LLVM {major}\n"
+    return f"libcaif was built for LLVM {LLVM_MAJOR}, but this program has LLVM {major}\n"
 
 
 class Versions(CommandTest):

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "harness/files.h"
 #include "harness/suite.h"
 #include "riscv/encoding.h"
 #include "riscv/instruction.h"
@@ -82,13 +83,6 @@ static FILE *run_llvm(const char *options, FILE *input)
     FILE *output = popen(command, "r"); /* NOLINT(bugprone-command-processor) */
     ck_assert_ptr_nonnull(output);
     return output;
-}
-
-static FILE *temporary_file(void)
-{
-    FILE *file = tmpfile();
-    ck_assert_ptr_nonnull(file);
-    return file;
 }
 
 static void write_bytes(FILE *file, uint32_t encoding)

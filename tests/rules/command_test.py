@@ -1,7 +1,7 @@
 """`caif rules`, and rule files given to `caif opt`."""
 import re
 
-from harness.commands import CAIF, LLVM, ROOT, CommandTest
+from harness.commands import CAIF, LLVM, LLVM_MAJOR, ROOT, CommandTest
 
 MINE = "version 1\ninclude cons-sbr64\nrule shift-add: slli + add, chain\n"
 MISSPELT = "version 1\nrule mine: lui + addi, chian\n"
@@ -82,7 +82,7 @@ class Rules(CommandTest):
             self.assertIn(f"`{name}`", manual)
 
     def test_the_features_that_the_sets_name_are_llvms(self):
-        if "LLVM 22" not in self.output(CAIF, "--version"):
+        if LLVM_MAJOR != 22:
             self.skipTest("the sets name the features of LLVM 22")
         listing = self.attempt(LLVM / "llc", "-march=riscv64", "-mattr=help").stderr
         known = set(re.findall(r"\S+-fusion", listing)) - {"conditional-cmv-fusion"}

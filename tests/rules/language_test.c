@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "harness/files.h"
 #include "rig.h"
 
 static const char fixture[] = "inputs/version1.rules";
@@ -130,15 +131,6 @@ START_TEST(includes_that_double_at_each_step_are_read_once)
     ck_assert_uint_eq(set.count, 1);
 }
 
-static size_t read_fixture(char *text, size_t text_bytes)
-{
-    FILE *stream = fopen(fixture, "rb");
-    ck_assert_ptr_nonnull(stream);
-    size_t length = fread(text, 1, text_bytes, stream);
-    fclose(stream);
-    return length;
-}
-
 /* The text ends where its allocation does, so that a sanitizer sees a read past it. */
 static void read_or_refuse(const char *text, size_t length)
 {
@@ -157,7 +149,7 @@ START_TEST(a_cut_or_damaged_file_is_read_or_refused_with_a_place)
 {
     static const char damage[] = "(),:+|\"#\n-0.\xFF";
     char text[4096];
-    size_t length = read_fixture(text, sizeof text);
+    size_t length = read_whole_file(fixture, text, sizeof text);
     for (size_t place = 1; place < length; place += 3) {
         read_or_refuse(text, place);
 

@@ -1,7 +1,7 @@
 /* Spike's commit logs: two real ones, text mixed in, and every kind of damage. */
-#include <stdio.h>
 #include <string.h>
 
+#include "harness/files.h"
 #include "trace/rig.h"
 
 #define ADDI "core   0: 3 0x0000000080000004 (0x18010113) x2  0x0000000080001180"
@@ -23,10 +23,7 @@ static fusesim_status feed(struct rig *rig, const char *text, size_t bytes, size
 static struct rig read_fixture(const char *path, size_t piece_bytes)
 {
     char text[8192];
-    FILE *file = fopen(path, "r");
-    ck_assert_ptr_nonnull(file);
-    size_t bytes = fread(text, 1, sizeof text, file);
-    fclose(file);
+    size_t bytes = read_whole_file(path, text, sizeof text);
 
     struct rig rig = rig_create("gracemont", false);
     assert_accepted(&rig, feed(&rig, text, bytes, piece_bytes));
