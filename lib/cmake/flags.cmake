@@ -43,6 +43,6 @@ if(CAIF_SANITIZE)
     add_link_options(-fsanitize=${CAIF_SANITIZE})
 endif()
 if(CAIF_COVERAGE)
-    add_compile_options(--coverage -O1)
+    add_compile_options(--coverage -O1 -fprofile-update=atomic) # Some tests have threads.
     add_link_options(--coverage)
 endif()

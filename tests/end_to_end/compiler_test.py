@@ -94,6 +94,8 @@ class Stages(CommandTest):
                 self.assertEqual(self.contents("odd.o"), self.contents("expected.o"))
 
     def test_split_debug_information_gets_its_own_file(self):
+        if LLVM_MAJOR < 22:
+            self.skipTest("clang 19 itself cannot write a .dwo file for optimised RISC-V code")
         for flag, warning in (("-mno-relax", r"\A\Z"), ("-mrelax", "not scheduled: .*-mno-relax")):
             result = self.succeed(CC, "-O2", "-g", "-gsplit-dwarf", flag, "-c", "kernel.c")
             self.assertRegex(result.stderr, warning)

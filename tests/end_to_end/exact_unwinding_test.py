@@ -1,5 +1,5 @@
 """Functions that the exact solver rewrites can still be unwound and debugged."""
-from harness.commands import CAIF, CLANG, QEMU, CommandTest
+from harness.commands import CAIF, CLANG, LLVM_MAJOR, QEMU, CommandTest
 from machine import text_test, unwinding
 from scheduling_test import SOURCES, instructions_of_subject
 
@@ -58,6 +58,11 @@ class BehindClang(Solved, CommandTest):
         self.solve("private.c")
         self.assertRegex(self.read("plain.s"), r"\tt[3-6], sp")
         self.compare()
+
+    def test_unwinding_is_true_at_every_instruction(self):
+        if LLVM_MAJOR < 20:
+            self.skipTest("this clang does not describe its own epilogues")
+        super().test_unwinding_is_true_at_every_instruction()
 
 
 class BehindGcc(Solved, CommandTest):

@@ -4,7 +4,8 @@ import json
 import pathlib
 import re
 
-from harness.commands import CAIF, CC, CLANG, FUSESIM, LLVM, QEMU, ROOT, WRAP, CommandTest
+from harness.commands import (CAIF, CC, CLANG, FUSESIM, LLVM, LLVM_MAJOR, QEMU, ROOT, WRAP,
+                              CommandTest)
 from machine import unwinding
 
 SOURCES = pathlib.Path(__file__).with_name("scheduled")
@@ -182,6 +183,11 @@ class BehindClang(Programs, CommandTest):
     def test_descriptors_of_thread_local_storage_work(self):
         self.compare("tls.c", "-fPIC", "-mtls-dialect=desc")
         self.assertIn("%tlsdesc_call", self.read("scheduled.s"))
+
+    def test_unwinding_is_true_at_every_instruction(self):
+        if LLVM_MAJOR < 20:
+            self.skipTest("this clang does not describe its own epilogues")
+        super().test_unwinding_is_true_at_every_instruction()
 
 
 class BehindGcc(Programs, CommandTest):

@@ -2,7 +2,7 @@
 import pathlib
 import re
 
-from harness.commands import CC, QEMU, CommandTest
+from harness.commands import CC, LLVM_MAJOR, QEMU, CommandTest
 
 KERNELS = pathlib.Path(__file__).with_name("jam_kernels.c")
 MAIN = KERNELS.with_name("jam_main.c")
@@ -18,6 +18,9 @@ REFUSALS = {
     "never_volatile": "loop-effects",
     "never_pragma": "loop-hint",
 }
+
+# An older clang does not say that a function of libm writes only errno.
+MISSED = set() if LLVM_MAJOR >= 22 else {"activation", "only_errno_wanted"}
 
 PRODUCT = """
 %(attributes)s void nest(int n, float *%(restrict)s out, const float *in, const float *weights) {
@@ -117,7 +120,7 @@ class JamTest(CommandTest):
                                         f"-fcaif-set=jam_factor={factor}", *flags)
                 self.assertEqual(self.results(), expected)
                 jammed = {name for name in outcomes if is_jammed(outcomes[name])}
-                self.assertEqual(jammed, set(TYPES) - set(REFUSALS))
+                self.assertEqual(jammed - MISSED, set(TYPES) - set(REFUSALS) - MISSED)
                 for name, reason in REFUSALS.items():
                     self.assertIn(reason, outcomes[name], name)
                 self.assertIn(str(min(factor, 5)), outcomes["far_dependence"])

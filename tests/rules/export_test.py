@@ -57,6 +57,8 @@ class Export(CommandTest):
             records[source] = re.findall(r"^def (\w+)", exported, re.M)
             text += exported
 
+        if "SecondInstHasSameReg" not in (HEADERS / "llvm/Target/TargetMacroFusion.td").read_text():
+            text = text.replace("SecondInstHasSameReg", "SameReg")  # As the manual says.
         self.write("all.td", text)
         self.output(LLVM / "llvm-tblgen", "-gen-macro-fusion-pred", "-I", HEADERS, "all.td",
                     "-o", "fusion.inc")
