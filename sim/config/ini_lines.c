@@ -4,7 +4,14 @@
 #include <string.h>
 
 enum {
-    MOST_FILE_BYTES = 1 << 20
+    MOST_FILE_BYTES = 1 << 20,
+    QUOTED_SEMICOLON = 1 /* inih would start a comment at a real one. No file has this byte. */
+};
+
+struct line_state {
+    int last;  /* The letter before, as it was read. */
+    int quote; /* The one that is open, or 0. */
+    bool in_comment;
 };
 
 static const char byte_order_mark[] = "\xef\xbb\xbf";
@@ -19,8 +26,8 @@ static bool take(FILE *file, int wanted)
 }
 
 /*
- * Every kind of line ending reads as '\n', and a fault as EOF. No value needs quotes, so they read
- * as spaces, like the no-break spaces of text that was copied from a web page.
+ * Every kind of line ending reads as '\n', and a fault as EOF. Text that was copied from a web page
+ * has no-break spaces, which read as plain ones.
  */
 static int next_letter(struct ini_lines *lines)
 {
@@ -28,7 +35,7 @@ static int next_letter(struct ini_lines *lines)
     if (letter == '\r') {
         take(lines->file, '\n');
         letter = '\n';
-    } else if (letter == '"' || letter == '\'' || (letter == 0xc2 && take(lines->file, 0xa0))) {
+    } else if (letter == 0xc2 && take(lines->file, 0xa0)) {
         letter = ' ';
     }
 
@@ -40,6 +47,28 @@ static int next_letter(struct ini_lines *lines)
     return lines->fault ? EOF : letter;
 }
 
+/* What inih is to see. A quote opens only at the start of a word, so "o'brien" stays whole. */
+static int unquote(struct line_state *state, int letter)
+{
+    bool starts_word = strchr(" \t=:,", state->last) != NULL;
+    state->last = letter;
+
+    if (letter == state->quote) {
+        state->quote = 0;
+        return ' ';
+    }
+    if (state->quote != 0) {
+        return letter == ';' ? QUOTED_SEMICOLON : letter;
+    }
+
+    state->in_comment |= letter == '#' || letter == ';';
+    if (!state->in_comment && starts_word && (letter == '"' || letter == '\'')) {
+        state->quote = letter;
+        return ' ';
+    }
+    return letter;
+}
+
 char *ini_lines_next(struct ini_lines *lines, char *line, size_t line_bytes)
 {
     if (feof(lines->file) || ferror(lines->file)) {
@@ -48,10 +77,10 @@ char *ini_lines_next(struct ini_lines *lines, char *line, size_t line_bytes)
     lines->number++;
 
     size_t length = 0;
-    bool in_comment = false;
+    struct line_state state = {.last = ' '};
     for (int letter; (letter = next_letter(lines)) != EOF && letter != '\n';) {
-        in_comment |= letter == '#' || letter == ';';
-        if (in_comment || (length == 0 && (letter == ' ' || letter == '\t'))) {
+        letter = unquote(&state, letter);
+        if (state.in_comment || (length == 0 && (letter == ' ' || letter == '\t'))) {
             continue;
         }
         if (length + 2 >= line_bytes) {
@@ -65,5 +94,19 @@ char *ini_lines_next(struct ini_lines *lines, char *line, size_t line_bytes)
         }
     }
     line[length] = '\0';
+
+    if (state.quote != 0 && !lines->fault) {
+        lines->fault = "a quote is not closed";
+    }
     return lines->fault ? NULL : line;
+}
+
+struct ini_text ini_lines_restore(const char *given)
+{
+    struct ini_text restored;
+    snprintf(restored.text, sizeof restored.text, "%s", given ? given : "");
+    for (char *place = restored.text; (place = strchr(place, QUOTED_SEMICOLON));) {
+        *place = ';';
+    }
+    return restored;
 }

@@ -1,5 +1,5 @@
 /*
- * Hands inih one tidy line at a time: no byte-order mark, indentation, comment or line ending.
+ * Hands inih one tidy line at a time: no byte-order mark, indentation, quote, comment or ending.
  *
  * Left to itself, inih would split a long line in two, stop at a zero byte, and take an indented
  * line for the rest of the value above. Its switches for such things are globals of the host's.
@@ -7,6 +7,7 @@
 #ifndef CONFIG_INI_LINES_H
 #define CONFIG_INI_LINES_H
 
+#include <limits.h>
 #include <stdio.h>
 
 struct ini_lines {
@@ -18,5 +19,12 @@ struct ini_lines {
 
 /* Like fgets, but it returns NULL at a fault too. */
 char *ini_lines_next(struct ini_lines *lines, char *line, size_t line_bytes);
+
+struct ini_text {
+    char text[PATH_MAX];
+};
+
+/* A name or a value that inih found in such a line, as the file has it. NULL is empty. */
+struct ini_text ini_lines_restore(const char *given);
 
 #endif

@@ -45,6 +45,7 @@ static const char *const spellings[] = {
     "[CORE]\nVersion = 1\nPRESET = Golden-Cove\nROB-Entries: 99\n",
     "  [core]\n    version = 1\n\t\tpreset\t=\tgolden-cove \n      rob_entries = 99\t\n",
     "version =\xc2\xa0\"1\"\npreset = 'golden-cove'\nrob_entries = 99\n",
+    "version = 1 ; \"it's\n'preset'='golden-cove'#'\nrob_entries = 99\n",
     "# a = b\n[core] ; c\nversion = 1#d\npreset = golden-cove;e\nrob_entries = 99 # f\n",
     "version = 1\npreset = golden-cove\n;" HUNDRED HUNDRED HUNDRED "\nrob_entries = 99\n",
 };
@@ -99,6 +100,10 @@ static const struct {
      ":3: the line is too long"},
     {START "rules = veyron-v2\n", FUSESIM_ERROR_PARAMETER,
      ":3: unknown rule set or file 'veyron-v2'; did you mean 'veyron-v1'?"},
+    {START "rules = \"a ;b #c'd\" ;e\n", FUSESIM_ERROR_PARAMETER,
+     ":3: unknown rule set or file 'a ;b #c'd'"},
+    {START "rules = o'brien\n", FUSESIM_ERROR_PARAMETER, ":3: unknown rule set or file 'o'brien'"},
+    {START "rules = 'veyron-v1\n", FUSESIM_ERROR_FORMAT, ":3: a quote is not closed"},
     {START "rules =\n", FUSESIM_ERROR_PARAMETER, ":3: rules needs a value"},
     {START "rules_off = load-pair, stor-pair\n", FUSESIM_ERROR_PARAMETER,
      ":3: unknown rule 'stor-pair'"},

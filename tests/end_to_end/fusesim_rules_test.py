@@ -75,6 +75,17 @@ class RulesTest(FusesimTest):
                                  self.program)
         self.assertEqual(result["rules"], EACH_TRIP)
 
+    def test_a_core_file_holds_a_path_with_quotes_or_signs_of_comments(self):
+        for name in ("o'brien.rules", "c# ;1.rules", 'the "best".rules'):
+            with self.subTest(name):
+                self.write(name, LOOP_RULES)
+                self.write("odd.ini", self.output(FUSESIM, "core", f"--rules={name}"))
+                result = self.statistics("--functional", "--core=odd.ini", self.program)
+                self.assertEqual(result["rules"], EACH_TRIP)
+
+        self.write("'\".rules", LOOP_RULES)
+        self.refuse("cannot hold the path", FUSESIM, "core", "--rules='\".rules", code=OWN_ERROR)
+
     def test_no_core_file_is_written_that_would_not_read_back(self):
         def file_for_a_line_of(length):
             name = "r" * (length - len(f"rules = {self.directory.resolve()}/"))

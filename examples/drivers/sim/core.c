@@ -31,6 +31,18 @@ struct rule_lines {
     char switches[MOST_LINE_BYTES + 1];
 };
 
+/* What to put around a path, so that it reads back; NULL if nothing will do. */
+static const char *quote_for(const char *path)
+{
+    if (strpbrk(path, "\r\n") || (strchr(path, '"') && strchr(path, '\''))) {
+        return NULL;
+    }
+    if (!strpbrk(path, ";#\"'")) {
+        return "";
+    }
+    return strchr(path, '"') ? "'" : "\"";
+}
+
 /* A rule file gets its whole path, since the core file may be kept anywhere. */
 static bool spell_source(fusesim_rule_set_info set, struct rule_lines *lines)
 {
@@ -42,13 +54,16 @@ static bool spell_source(fusesim_rule_set_info set, struct rule_lines *lines)
     if (set.file[0] != '\0' && set.file[0] != '/' && !getcwd(folder, sizeof folder)) {
         return message_error("cannot tell the current folder");
     }
-    const char *slash = folder[0] ? "/" : "";
-    if (snprintf(lines->source, sizeof lines->source, "rules = %s%s%s", folder, slash, set.source) >
-        MOST_LINE_BYTES) {
-        return message_error("the path of '%s' is too long for a core file's line", set.source);
+    char path[2 * PATH_MAX];
+    snprintf(path, sizeof path, "%s%s%s", folder, folder[0] ? "/" : "", set.source);
+
+    const char *quote = quote_for(path);
+    if (!quote) {
+        return message_error("a core file cannot hold the path '%s'", path);
     }
-    return !strpbrk(lines->source, ";#\"'\r\n") ||
-           message_error("a core file cannot hold the path '%s%s%s'", folder, slash, set.source);
+    return snprintf(lines->source, sizeof lines->source, "rules = %s%s%s", quote, path, quote) <=
+               MOST_LINE_BYTES ||
+           message_error("the path of '%s' is too long for a core file's line", set.source);
 }
 
 static bool spell_switches(const struct model *model, struct rule_lines *lines)
