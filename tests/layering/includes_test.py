@@ -103,6 +103,8 @@ class LayeringTest(unittest.TestCase):
             ("lib/machine/check/any.c", "machine/schedule/schedule.h"),
             ("lib/options/any.c", "speculate/hints/names.h"),
             ("examples/drivers/caif/any.c", "support/arena.h"),
+            ("examples/drivers/caif/any.c", "cc/request.h"),
+            ("examples/drivers/wrap/any.c", "llvm-c/Core.h"),
             ("bindings/python/any.c", "../../lib/support/arena.h"),
         ):
             with self.subTest(source=source, name=name):

@@ -6,8 +6,8 @@
 #define CAIF_ASSEMBLY_OPTIONS_H
 
 #include "caif/subcommands.h"
-#include "cc/command.h"
 #include "ir/pipeline.h"
+#include "jobs/command.h"
 
 #include <caif/assembly.h>
 #include <getopt.h>

@@ -1,9 +1,9 @@
 /* caif hints collect: builds a program that counts its branches, runs it, and keeps the counts. */
 #include "caif/subcommands.h"
-#include "cc/process.h"
 #include "common/input.h"
 #include "common/message.h"
 #include "common/output.h"
+#include "jobs/process.h"
 
 #include <caif/hints.h>
 #include <stdlib.h>

@@ -5,7 +5,7 @@
 #ifndef CAIF_ISE_OUTPUTS_H
 #define CAIF_ISE_OUTPUTS_H
 
-#include "cc/command.h"
+#include "jobs/command.h"
 
 #include <caif/ise.h>
 

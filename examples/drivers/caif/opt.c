@@ -1,10 +1,10 @@
 /* caif opt: runs libcaif on one module of LLVM IR. */
 #include "caif/subcommands.h"
-#include "cc/command.h"
 #include "common/input.h"
 #include "common/message.h"
 #include "ir/module.h"
 #include "ir/pipeline.h"
+#include "jobs/command.h"
 
 #include <getopt.h>
 #include <llvm-c/Core.h>

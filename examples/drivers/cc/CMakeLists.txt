@@ -1,11 +1,3 @@
-# What it takes to run another compiler's jobs. It needs no LLVM.
-add_library(caif_driver_jobs STATIC command.c job.c process.c response.c)
-target_link_libraries(caif_driver_jobs PUBLIC caif_driver_common)
-
-if(NOT CAIF_HAS_LIBCAIF)
-    return()
-endif()
-
 add_library(caif_compiler_driver OBJECT
     archive.c assembler.c build.c compile.c dependencies.c driver.c exact.c facts.c flagged.c
     front_end.c fusion.c link.c merged.c plan.c relink.c request.c screen.c startup.c)

@@ -2,7 +2,7 @@
 #ifndef CC_ARCHIVE_H
 #define CC_ARCHIVE_H
 
-#include "cc/command.h"
+#include "jobs/command.h"
 
 bool file_is_bitcode(const char *path);
 

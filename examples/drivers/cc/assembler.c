@@ -1,7 +1,7 @@
 /* Runs clang -cc1as with those of a compiler job's options that clang itself would give it. */
 #include "cc/assembler.h"
 
-#include "cc/job.h"
+#include "jobs/job.h"
 
 #include <fnmatch.h>
 

@@ -2,7 +2,7 @@
 #ifndef CC_ASSEMBLER_H
 #define CC_ASSEMBLER_H
 
-#include "cc/process.h"
+#include "jobs/process.h"
 
 /* Why the job's assembly would not assemble, or NULL. */
 const char *assembler_obstacle(const struct command *job);

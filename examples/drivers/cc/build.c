@@ -2,11 +2,11 @@
 #include "cc/build.h"
 
 #include "cc/compile.h"
-#include "cc/job.h"
 #include "cc/link.h"
 #include "cc/plan.h"
 #include "cc/screen.h"
 #include "common/message.h"
+#include "jobs/job.h"
 
 #include <string.h>
 

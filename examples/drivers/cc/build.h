@@ -2,8 +2,8 @@
 #ifndef CC_BUILD_H
 #define CC_BUILD_H
 
-#include "cc/process.h"
 #include "cc/request.h"
+#include "jobs/process.h"
 
 /* False if anything failed, in which case the reason has been printed. */
 bool build(struct request *request, process_shortcut *shortcut);

@@ -14,10 +14,10 @@
 #include "cc/flagged.h"
 #include "cc/front_end.h"
 #include "cc/fusion.h"
-#include "cc/job.h"
 #include "common/message.h"
 #include "common/scheduling.h"
 #include "ir/module.h"
+#include "jobs/job.h"
 
 #include <llvm-c/Core.h>
 #include <string.h>

@@ -2,8 +2,8 @@
 #ifndef CC_COMPILE_H
 #define CC_COMPILE_H
 
-#include "cc/process.h"
 #include "cc/request.h"
+#include "jobs/process.h"
 
 /* The job's product must not be JOB_OTHER, and the request's pipeline must have started. */
 bool compile_with_caif(const struct workspace *workspace, const struct command *job,

@@ -1,10 +1,10 @@
 /* lld writes the target, a line for each file, and then an empty rule for each file. */
 #include "cc/dependencies.h"
 
-#include "cc/job.h"
 #include "common/input.h"
 #include "common/output.h"
 #include "common/temporary.h"
+#include "jobs/job.h"
 
 #include <stdlib.h>
 #include <string.h>

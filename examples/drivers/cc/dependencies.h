@@ -2,7 +2,7 @@
 #ifndef CC_DEPENDENCIES_H
 #define CC_DEPENDENCIES_H
 
-#include "cc/process.h"
+#include "jobs/process.h"
 
 /*
  * If the link wrote one, makes it name the `originals` instead of the files that stood in for them:

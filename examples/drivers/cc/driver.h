@@ -2,7 +2,7 @@
 #ifndef CC_DRIVER_H
 #define CC_DRIVER_H
 
-#include "cc/process.h"
+#include "jobs/process.h"
 
 /* Whether a command line has the launcher's words. */
 bool driver_is_launched(int count, char **words);

@@ -5,9 +5,9 @@
 #ifndef CC_EXACT_H
 #define CC_EXACT_H
 
-#include "cc/command.h"
 #include "common/json.h"
 #include "ir/pipeline.h"
+#include "jobs/command.h"
 
 #include <caif/facts.h>
 

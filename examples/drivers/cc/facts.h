@@ -2,7 +2,7 @@
 #ifndef CC_FACTS_H
 #define CC_FACTS_H
 
-#include "cc/command.h"
+#include "jobs/command.h"
 
 #include <caif/facts.h>
 

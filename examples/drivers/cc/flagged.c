@@ -1,7 +1,7 @@
 #include "cc/flagged.h"
 
 #include "cc/front_end.h"
-#include "cc/job.h"
+#include "jobs/job.h"
 
 #include <llvm-c/Core.h>
 #include <string.h>

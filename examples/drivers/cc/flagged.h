@@ -8,7 +8,7 @@
 #ifndef CC_FLAGGED_H
 #define CC_FLAGGED_H
 
-#include "cc/process.h"
+#include "jobs/process.h"
 
 #include <llvm-c/Types.h>
 

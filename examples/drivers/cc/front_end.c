@@ -5,9 +5,9 @@
  */
 #include "cc/front_end.h"
 
-#include "cc/job.h"
 #include "common/message.h"
 #include "ir/module.h"
+#include "jobs/job.h"
 
 #include <caif/names.h>
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 #ifndef CC_FRONT_END_H
 #define CC_FRONT_END_H
 
-#include "cc/process.h"
 #include "ir/pipeline.h"
+#include "jobs/process.h"
 
 /* The job writes bitcode, and `result` takes the place of its output. */
 bool front_end_run(const struct workspace *workspace, const struct command *job,

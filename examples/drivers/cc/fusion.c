@@ -1,7 +1,7 @@
 #include "cc/fusion.h"
 
-#include "cc/job.h"
 #include "common/message.h"
+#include "jobs/job.h"
 
 #include <caif/rules.h>
 #include <limits.h>

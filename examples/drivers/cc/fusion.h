@@ -2,7 +2,7 @@
 #ifndef CC_FUSION_H
 #define CC_FUSION_H
 
-#include "cc/command.h"
+#include "jobs/command.h"
 
 #include <caif/options.h>
 

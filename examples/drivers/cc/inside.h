@@ -2,7 +2,7 @@
 #ifndef CC_INSIDE_H
 #define CC_INSIDE_H
 
-#include "cc/process.h"
+#include "jobs/process.h"
 
 /* False if this clang does not export what it takes. */
 bool inside_prepare(void);

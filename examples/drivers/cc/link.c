@@ -11,12 +11,12 @@
 
 #include "cc/archive.h"
 #include "cc/compile.h"
-#include "cc/job.h"
 #include "cc/merged.h"
 #include "cc/relink.h"
 #include "cc/startup.h"
 #include "common/message.h"
 #include "ir/module.h"
+#include "jobs/job.h"
 
 #include <llvm-c/Core.h>
 #include <string.h>

@@ -2,8 +2,8 @@
 #ifndef CC_LINK_H
 #define CC_LINK_H
 
-#include "cc/process.h"
 #include "cc/request.h"
+#include "jobs/process.h"
 
 /* Whether the job links for RISC-V, and was given -flto or names a file with bitcode. */
 bool link_may_optimize(const struct command *job);

@@ -2,7 +2,7 @@
 #ifndef CC_MERGED_H
 #define CC_MERGED_H
 
-#include "cc/process.h"
+#include "jobs/process.h"
 
 #include <llvm-c/Types.h>
 

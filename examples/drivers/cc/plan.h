@@ -5,7 +5,7 @@
 #ifndef CC_PLAN_H
 #define CC_PLAN_H
 
-#include "cc/process.h"
+#include "jobs/process.h"
 
 struct plan {
     struct command *jobs; /* In order. */

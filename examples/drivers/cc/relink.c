@@ -6,8 +6,8 @@
 
 #include "cc/archive.h"
 #include "cc/dependencies.h"
-#include "cc/job.h"
 #include "common/input.h"
+#include "jobs/job.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef CC_RELINK_H
 #define CC_RELINK_H
 
-#include "cc/process.h"
+#include "jobs/process.h"
 
 /* Runs the first link in silence, and keeps notes in the workspace of what it loads. */
 bool relink_observe(const struct workspace *workspace, const struct command *link);

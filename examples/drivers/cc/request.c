@@ -4,8 +4,8 @@
  */
 #include "cc/request.h"
 
-#include "cc/response.h"
 #include "common/message.h"
+#include "jobs/response.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,9 +2,9 @@
 #ifndef CC_REQUEST_H
 #define CC_REQUEST_H
 
-#include "cc/command.h"
 #include "cc/exact.h"
 #include "ir/pipeline.h"
+#include "jobs/command.h"
 
 struct request {
     struct command words; /* As given, with response files expanded. */

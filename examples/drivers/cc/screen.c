@@ -1,9 +1,9 @@
 #include "cc/screen.h"
 
 #include "cc/archive.h"
-#include "cc/job.h"
 #include "common/input.h"
 #include "ir/module.h"
+#include "jobs/job.h"
 
 #include <stdlib.h>
 #include <string.h>

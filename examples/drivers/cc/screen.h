@@ -2,7 +2,7 @@
 #ifndef CC_SCREEN_H
 #define CC_SCREEN_H
 
-#include "cc/command.h"
+#include "jobs/command.h"
 
 /* Checks the files of IR that a job names. If it returns false, it has printed the reason. */
 bool screen_job(const struct command *job);

@@ -2,7 +2,7 @@
 #ifndef CC_STARTUP_H
 #define CC_STARTUP_H
 
-#include "cc/process.h"
+#include "jobs/process.h"
 
 #include <llvm-c/Types.h>
 

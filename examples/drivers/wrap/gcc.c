@@ -1,7 +1,7 @@
 /* Reads GCC's options. Of several that contradict one another, the last one counts. */
 #include "wrap/gcc.h"
 
-#include "cc/job.h"
+#include "jobs/job.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef WRAP_GCC_H
 #define WRAP_GCC_H
 
-#include "cc/command.h"
+#include "jobs/command.h"
 
 #include <caif/assembly.h>
 

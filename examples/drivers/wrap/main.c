@@ -3,11 +3,11 @@
  * schedules what a compiler proper writes and steps aside for all others. Unlike a stand-in for the
  * assembler, it sees the compiler's options, and never mistakes a person's assembly for GCC's.
  */
-#include "cc/job.h"
-#include "cc/response.h"
 #include "common/message.h"
 #include "common/output.h"
 #include "common/scheduling.h"
+#include "jobs/job.h"
+#include "jobs/response.h"
 #include "wrap/gcc.h"
 
 #include <errno.h>

@@ -1,5 +1,5 @@
 /* Edits, parses and prints command lines. */
-#include "cc/command.h"
+#include "jobs/command.h"
 
 #include "common/message.h"
 

@@ -2,10 +2,10 @@
  * Runs programs, without a shell, in a workspace: a private directory that takes every
  * intermediate file and goes when this program ends, in whatever way.
  */
-#ifndef CC_PROCESS_H
-#define CC_PROCESS_H
+#ifndef JOBS_PROCESS_H
+#define JOBS_PROCESS_H
 
-#include "cc/command.h"
+#include "jobs/command.h"
 
 #include <limits.h>
 

@@ -1,5 +1,5 @@
 /* Expands response files as clang does, because they may hold options that are meant for us. */
-#include "cc/response.h"
+#include "jobs/response.h"
 
 #include "common/input.h"
 #include "common/message.h"

@@ -1,8 +1,8 @@
 /* One job of clang's plan: what it does, and how to run it without risking an existing file. */
-#ifndef CC_JOB_H
-#define CC_JOB_H
+#ifndef JOBS_JOB_H
+#define JOBS_JOB_H
 
-#include "cc/process.h"
+#include "jobs/process.h"
 
 /* What a compiler job turns its input into. */
 enum job_product {

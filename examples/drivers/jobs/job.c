@@ -1,5 +1,5 @@
 /* Recognises jobs by their words, and has them write a draft: clang deletes what it fails on. */
-#include "cc/job.h"
+#include "jobs/job.h"
 
 #include "common/message.h"
 #include "common/output.h"

@@ -1,5 +1,5 @@
 /* Starts child processes and waits for them. */
-#include "cc/process.h"
+#include "jobs/process.h"
 
 #include "common/message.h"
 #include "common/temporary.h"

@@ -1,6 +1,6 @@
 /* A command line that owns its words. A zeroed one is empty. Running out of memory is fatal. */
-#ifndef CC_COMMAND_H
-#define CC_COMMAND_H
+#ifndef JOBS_COMMAND_H
+#define JOBS_COMMAND_H
 
 #include <stdbool.h>
 #include <stdio.h>
