@@ -1,10 +1,10 @@
 /* Each value is followed back from its uses to its definition, which SSA form makes enough. */
 #include "fuse/liveness.h"
 
-#include "fuse/pack.h"
 #include "ir/cfg.h"
 #include "ir/effects.h"
 #include "ir/walk.h"
+#include "riscv/instruction.h"
 
 enum {
     MOST_LIVE_VALUES = 64 /* Of one register file, at either end of a block. */
@@ -47,7 +47,7 @@ static bool needs_register(LLVMValueRef value)
 {
     if (LLVMIsAConstantInt(value) && LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMIntegerTypeKind) {
         return LLVMGetIntTypeWidth(LLVMTypeOf(value)) > 64 ||
-               !pack_fits_immediate(LLVMConstIntGetSExtValue(value));
+               !riscv_fits_immediate(LLVMConstIntGetSExtValue(value));
     }
     return (LLVMIsAInstruction(value) && !LLVMIsAAllocaInst(value)) || LLVMIsAArgument(value) ||
            LLVMIsAConstantFP(value) || LLVMIsAGlobalVariable(value);

@@ -3,6 +3,7 @@
 
 #include "fuse/fusible.h"
 #include "ir/walk.h"
+#include "riscv/instruction.h"
 
 enum {
     DEEPEST_OFFSET_CHAIN = 8
@@ -73,9 +74,9 @@ static bool try_base(const struct pack_bases *bases, struct pack *pack, LLVMValu
 {
     int64_t shift_bytes;
     if (!addresses_distance(bases->addresses, base, pack->base, &shift_bytes) ||
-        !pack_fits_immediate(shift_bytes) ||
-        !pack_fits_immediate(pack->offsets_bytes[0] + shift_bytes) ||
-        !pack_fits_immediate(pack->offsets_bytes[1] + shift_bytes) ||
+        !riscv_fits_immediate(shift_bytes) ||
+        !riscv_fits_immediate(pack->offsets_bytes[0] + shift_bytes) ||
+        !riscv_fits_immediate(pack->offsets_bytes[1] + shift_bytes) ||
         !is_fusible_at(bases->rules, &pack->halves[0], &pack->halves[1],
                        pack->offsets_bytes[0] + shift_bytes,
                        pack->offsets_bytes[1] + shift_bytes)) {

@@ -47,11 +47,6 @@ struct pack {
     LLVMValueRef call; /* Set by pack_all. */
 };
 
-static inline bool pack_fits_immediate(int64_t value)
-{
-    return value >= -2048 && value <= 2047;
-}
-
 /* Legality: why two plain accesses of one kind cannot be packed, if they cannot. */
 caif_reason pack_refusal(const struct target *target, const struct access *head,
                          const struct access *tail);

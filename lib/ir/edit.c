@@ -153,7 +153,7 @@ void edit_rename_predecessor(LLVMBuilderRef builder, LLVMBasicBlockRef block,
     }
 }
 
-LLVMValueRef edit_build_advanced(LLVMBuilderRef builder, LLVMValueRef value, LLVMValueRef offset)
+LLVMValueRef edit_build_sum(LLVMBuilderRef builder, LLVMValueRef value, LLVMValueRef offset)
 {
     if (LLVMIsNull(offset)) {
         return value;

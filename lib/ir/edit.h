@@ -45,6 +45,6 @@ void edit_rename_predecessor(LLVMBuilderRef builder, LLVMBasicBlockRef block,
                              LLVMBasicBlockRef from, LLVMBasicBlockRef to);
 
 /* Builds a pointer plus so many bytes, or an integer plus an offset that is at least as wide. */
-LLVMValueRef edit_build_advanced(LLVMBuilderRef builder, LLVMValueRef value, LLVMValueRef offset);
+LLVMValueRef edit_build_sum(LLVMBuilderRef builder, LLVMValueRef value, LLVMValueRef offset);
 
 #endif

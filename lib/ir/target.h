@@ -4,6 +4,11 @@
 
 #include "ir/access.h"
 
+/* What the cost models assume of every core. */
+enum {
+    CACHE_LINE_BYTES = 64
+};
+
 enum architecture {
     ARCHITECTURE_UNSTATED,
     ARCHITECTURE_RV32,

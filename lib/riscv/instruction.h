@@ -60,6 +60,17 @@ struct riscv_instruction {
     uint8_t source3;
 };
 
+/* What a load, a store or `addi` can add: twelve signed bits. */
+enum {
+    RISCV_LOWEST_IMMEDIATE = -2048,
+    RISCV_HIGHEST_IMMEDIATE = 2047,
+};
+
+static inline bool riscv_fits_immediate(int64_t value)
+{
+    return value >= RISCV_LOWEST_IMMEDIATE && value <= RISCV_HIGHEST_IMMEDIATE;
+}
+
 /* The ISA's hint: a jump that writes ra or t0 is a call, and one that reads it is a return. */
 static inline bool riscv_is_link_register(unsigned number)
 {

@@ -1,10 +1,10 @@
 #include "speculate/misses.h"
 
 #include "ir/effects.h"
+#include "ir/target.h"
 
 enum {
-    LINE_BYTES = 64,
-    RESIDENT_BYTES = 4 * LINE_BYTES, /* An object of this size is cached if it is used at all. */
+    RESIDENT_BYTES = 4 * CACHE_LINE_BYTES, /* Such an object is cached if it is used at all. */
     CACHE_BYTES = 1024 * 1024, /* About a second cache. The window hides a miss of the first. */
     RECENT_INSTRUCTIONS = 128,
     RECENT_BLOCKS = 8
@@ -40,7 +40,7 @@ static bool touches_line(struct mover *mover, LLVMValueRef instruction, const st
     LLVMValueRef pointer = touched_pointer(mover->job->ir, instruction);
     int64_t distance_bytes;
     return pointer && mover_distance(mover, pointer, load->pointer, &distance_bytes) &&
-           magnitude(distance_bytes) < LINE_BYTES;
+           magnitude(distance_bytes) < CACHE_LINE_BYTES;
 }
 
 /* Looks back through the load's block, and on through those that dominate it. */

@@ -8,12 +8,12 @@
 
 #include "fuse/loop/growth.h"
 #include "fuse/loop/split.h"
+#include "ir/target.h"
 
 enum {
     LARGEST_FACTOR = 32,
     FACTOR_WITHOUT_MODEL = 4,
-    LINE_BYTES = 64,
-    REACH_BYTES = 2 * LINE_BYTES,
+    REACH_BYTES = 2 * CACHE_LINE_BYTES,
     GUESSES = 3,
     LONGEST_ROUND = 136,    /* Instructions. Prefetchers tell accesses apart by low address bits. */
     ENTRY_INSTRUCTIONS = 8, /* To split a trip count that is known only at run time. */
@@ -77,8 +77,9 @@ static double gain_by_reach(const struct prospect *prospect, unsigned factor, ui
     double lines = 0;
     for (size_t index = 0; index < streams->count; index++) {
         uint64_t stride_bytes = llabs(streams->items[index].stride_bytes);
-        uint64_t round_bytes = min_u64(max_u64(factor * stride_bytes, LINE_BYTES), REACH_BYTES);
-        lines += stride_bytes < LINE_BYTES ? (double)round_bytes / LINE_BYTES - 1 : 0;
+        uint64_t round_bytes =
+            min_u64(max_u64(factor * stride_bytes, CACHE_LINE_BYTES), REACH_BYTES);
+        lines += stride_bytes < CACHE_LINE_BYTES ? (double)round_bytes / CACHE_LINE_BYTES - 1 : 0;
     }
     bool is_steady = trips % factor == 0 || trips >= STEADY_ROUNDS * (uint64_t)factor;
     bool is_hungry = prospect->slots.chain == 0;

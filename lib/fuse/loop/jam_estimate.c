@@ -5,7 +5,9 @@
 #include "fuse/loop/jam_estimate.h"
 
 #include "fuse/demand.h"
+#include "ir/target.h"
 #include "ir/walk.h"
+#include "riscv/instruction.h"
 
 enum resource {
     RESOURCE_SLOTS,
@@ -39,9 +41,7 @@ static const int registers_per_result[REGISTER_FILE_COUNT] = {[REGISTERS_INTEGER
 
 enum {
     WINDOW_SLOTS = 256,
-    LINE_BYTES = 64,
     CACHE_BYTES = 32 * 1024,
-    OFFSET_REACH_BYTES = 2047,
 };
 
 struct usage {
@@ -174,7 +174,7 @@ static struct neighbours meet_neighbours(struct estimator *estimator, size_t fir
     for (size_t other = position; other-- > first && !found.has_partner;) {
         uint64_t gap = steps[other].twin ? UINT64_MAX : gap_bytes(&steps[other], &steps[position]);
         found.nearest_bytes = min_u64(found.nearest_bytes, gap);
-        if (gap < LINE_BYTES && gap > 0 && !estimator->is_paired[other] &&
+        if (gap < CACHE_LINE_BYTES && gap > 0 && !estimator->is_paired[other] &&
             steps[other].operation->reference->access.effect == access->effect) {
             found.has_partner = true;
             estimator->is_paired[other] = estimator->is_paired[position] = true;
@@ -188,7 +188,7 @@ static bool misses_cache(const struct estimator *estimator, const struct jam_ope
 {
     uint64_t pace = pace_bytes(access->reference);
     const struct loop *loop = access->block->loop;
-    return loop != estimator->body->root && pace >= LINE_BYTES && pace != UINT64_MAX &&
+    return loop != estimator->body->root && pace >= CACHE_LINE_BYTES && pace != UINT64_MAX &&
            jam_expected_trips(estimator->body->ir, estimator->frequencies, loop) * (double)pace >
                CACHE_BYTES;
 }
@@ -216,13 +216,13 @@ static bool count_access(struct estimator *estimator, size_t first, size_t posit
 
     bool gets_unrolled =
         access->block->loop != estimator->body->root || estimator->order->lanes == 1;
-    double share = gets_unrolled && pace <= LINE_BYTES / 2 ? unrolled_share : 1;
+    double share = gets_unrolled && pace <= CACHE_LINE_BYTES / 2 ? unrolled_share : 1;
     uses[RESOURCE_SLOTS] += share;
     uses[RESOURCE_ACCESSES] += share;
-    if (neighbours.nearest_bytes >= LINE_BYTES && misses_cache(estimator, access)) {
+    if (neighbours.nearest_bytes >= CACHE_LINE_BYTES && misses_cache(estimator, access)) {
         uses[RESOURCE_MISSES] += 1;
     }
-    return access->leader && neighbours.nearest_bytes > OFFSET_REACH_BYTES;
+    return access->leader && neighbours.nearest_bytes > RISCV_HIGHEST_IMMEDIATE;
 }
 
 /* Adds what the steps of one block use, and returns how many base registers they need. */

@@ -92,8 +92,8 @@ static LLVMBasicBlockRef block_in_lane(const struct jam_lanes *lanes, const stru
 static LLVMValueRef build_induction(const struct jam_lanes *lanes, const struct jam_operation *phi,
                                     unsigned lane)
 {
-    return edit_build_advanced(lanes->builder, jam_lanes_value(lanes, phi->instruction, 0),
-                               offsets_of(lanes, phi)[lane]);
+    return edit_build_sum(lanes->builder, jam_lanes_value(lanes, phi->instruction, 0),
+                          offsets_of(lanes, phi)[lane]);
 }
 
 static LLVMValueRef build_address(const struct jam_lanes *lanes, const struct jam_step *access)
@@ -101,7 +101,7 @@ static LLVMValueRef build_address(const struct jam_lanes *lanes, const struct ja
     struct jam_place place = jam_place_of(access);
     LLVMValueRef first = jam_lanes_value(lanes, place.leader->reference->access.pointer, 0);
     LLVMValueRef row =
-        edit_build_advanced(lanes->builder, first, offsets_of(lanes, place.leader)[place.strides]);
+        edit_build_sum(lanes->builder, first, offsets_of(lanes, place.leader)[place.strides]);
     return place.offset_bytes ? edit_build_offset(lanes->builder, row, place.offset_bytes) : row;
 }
 

@@ -140,7 +140,7 @@ static LLVMValueRef build_advanced(const struct repeater *repeater, LLVMValueRef
 {
     LLVMBuilderRef builder = repeater->builder;
     LLVMValueRef travel = LLVMBuildMul(builder, count, word(repeater, (uint64_t)step), "");
-    return edit_build_advanced(builder, start, travel);
+    return edit_build_sum(builder, start, travel);
 }
 
 /* Ends the code so far. It goes on in `inside`, or in a new block if that is NULL. */

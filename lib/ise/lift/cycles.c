@@ -6,9 +6,9 @@
 #include "ir/walk.h"
 #include "ise/lift/folding.h"
 #include "ise/lift/lifter.h"
+#include "riscv/instruction.h"
 
 enum {
-    OFFSET_REACH_BYTES = 2048, /* An access adds twelve signed bits. */
     WORD_BITS = 32,
 };
 
@@ -36,7 +36,7 @@ bool lift_folds_offset(LLVMValueRef address, int64_t offset_bytes)
             return false;
         }
     }
-    return offset_bytes >= -OFFSET_REACH_BYTES && offset_bytes < OFFSET_REACH_BYTES;
+    return riscv_fits_immediate(offset_bytes);
 }
 
 /* The back end repeats a comparison beside each branch, in whatever block. */

@@ -7,8 +7,6 @@
 #include <stdlib.h>
 
 enum {
-    LOWEST_OFFSET = -2048,
-    HIGHEST_OFFSET = 2047,
     HEADS_PER_TAIL = 8, /* The nearest. More gain next to nothing. */
 };
 
@@ -30,8 +28,7 @@ static uint8_t register_other_than(unsigned number, unsigned one, unsigned other
 
 static bool fits_offset(const struct operation *operation)
 {
-    return operation->decoded.immediate >= LOWEST_OFFSET &&
-           operation->decoded.immediate <= HIGHEST_OFFSET;
+    return riscv_fits_immediate(operation->decoded.immediate);
 }
 
 static bool might_fuse(const struct region *region, const struct layout *layout, struct form form)

@@ -12,7 +12,6 @@
 
 enum {
     MOST_CANDIDATES = 64, /* The bits of a slot_mask. Further spills stay operations. */
-    LARGEST_OFFSET = 2047,
 };
 
 typedef uint64_t slot_mask;
@@ -243,7 +242,7 @@ static void judge_block(struct finder *finder, size_t index)
         const struct routine_slot *slot = &finder->candidates[number].slot;
         if (!block_covers_slot(block, slot)) {
             finder->rejected |= (flow->live_in | flow->live_out) & slot_bit(number);
-        } else if (slot->frame_offset - block->stack_offset > LARGEST_OFFSET) {
+        } else if (slot->frame_offset - block->stack_offset > RISCV_HIGHEST_IMMEDIATE) {
             finder->rejected |= slot_bit(number);
         }
     }
