@@ -10,7 +10,7 @@ from grid import Cell, Grid, Number
 from part import Bench, Findings
 from tools import find_command, run_tool
 from usage import Usage, measure_usage
-from workloads import SOURCES
+from workloads import SOURCES, link_modules
 
 #: Of caif-cc's time and peak memory, over clang's.
 MOST_COST = 1.5
@@ -62,12 +62,7 @@ def _repeat_module(bench: Bench, module: Path, copies: int) -> Path:
     paths = [module.with_name(f"copy{copy}.ll") for copy in range(copies)]
     for path, text in zip(paths, renamed_copies(module.read_text(), copies)):
         path.write_text(text)
-
-    linker = run_tool("find llvm-link", find_command(bench.build, "caif-cc"), "-fcaif=off",
-                      "-print-prog-name=llvm-link").strip()
-    linked = module.with_name(f"{copies}-copies.bc")
-    run_tool("link the copies", linker, *paths, "-o", linked)
-    return linked
+    return link_modules(bench.build, paths, module.with_name(f"{copies}-copies.bc"))
 
 
 def _growth(bench: Bench, name: str, small: Path, large: Path) -> Row:

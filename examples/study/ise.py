@@ -14,7 +14,7 @@ from metrics import groups, mean, ratio, saved
 from part import Bench, Findings
 from results import Results
 from tools import StudyError, find_command, map_in_parallel, run_tool
-from workloads import find_driver
+from workloads import find_driver, link_modules
 
 LEVELS = ("paper", "full")
 WIDTHS = (2, 4, 8)
@@ -37,10 +37,8 @@ class Workload:
 
         parts = [self._compile(number, source) for number, source in enumerate(program.sources)]
         self._objects = [part for part in parts if part.suffix == ".o"]
-        self.module = folder / "module.bc"
-        linker = run_tool("find llvm-link", *self._clang, "-print-prog-name=llvm-link").strip()
-        run_tool(f"link the IR of {program.name}", linker,
-                 *(part for part in parts if part.suffix == ".bc"), "-o", self.module)
+        modules = [part for part in parts if part.suffix == ".bc"]
+        self.module = link_modules(bench.build, modules, folder / "module.bc")
 
     def _compile(self, number: int, source: Path) -> Path:
         is_analysed = source.name not in SCAFFOLDING

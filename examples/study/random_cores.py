@@ -114,7 +114,7 @@ def _counts(runs: list[dict[str, int]]) -> set[tuple[int, int]]:
 def main() -> None:
     parser = make_parser("random_cores.py", __doc__, "random_cores.py --count 1000")
     parser.add_argument("--count", type=positive, default=1000, help="cores (default: 1000)")
-    parser.add_argument("--seed", type=positive, default=1, help="the first core's (default: 1)")
+    parser.add_argument("--first-seed", type=positive, default=1, help="(default: 1)")
     parser.add_argument("--jobs", type=positive, default=HOST_CPUS, help="runs at a time")
     options = parser.parse_args()
     fusesim = find_command(options.build, "fusesim")
@@ -137,7 +137,8 @@ def main() -> None:
             if seed % 100 == 0:
                 print(f"random_cores: core {seed}", file=sys.stderr)
 
-        map_in_parallel(try_core, range(options.seed, options.seed + options.count), options.jobs)
+        seeds = range(options.first_seed, options.first_seed + options.count)
+        map_in_parallel(try_core, seeds, options.jobs)
     print(f"{options.count} cores ran {len(programs)} programs in {len(MODES)} modes.")
 
 

@@ -87,6 +87,14 @@ def find_driver(build: Path, sources: Iterable[Path]) -> Path:
     return find_command(build, "caif-c++" if is_cxx else "caif-cc")
 
 
+def link_modules(build: Path, modules: Iterable[Path], output: Path) -> Path:
+    """With the llvm-link that belongs to the build's clang."""
+    linker = run_tool("find llvm-link", find_command(build, "caif-cc"), "-fcaif=off",
+                      "-print-prog-name=llvm-link").strip()
+    run_tool(f"link {output.name}", linker, *modules, "-o", output)
+    return output
+
+
 def build_program(build: Path, workload: Workload, compiler: Compiler, directory: Path) -> Path:
     """Builds at -O3 in `directory`, which it creates, and returns the program's path."""
     purpose = f"build {workload.name} with {compiler.name}"
