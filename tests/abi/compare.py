@@ -67,12 +67,25 @@ def drop_additions(present, recorded):
             structure.set("size-in-bits", str(bits))
 
 
+def misplaced_additions(present, recorded):
+    """A new function in a released node would let a program start on a library that lacks it."""
+    def symbols(description):
+        return {(symbol.get("name"), symbol.get("version"))
+                for symbol in description.iter("elf-symbol")}
+
+    released_nodes = {node for _, node in symbols(recorded)} - {"VALUES"}
+    return "".join(f"{name} is new, so it cannot join the released node {node}\n"
+                   for name, node in sorted(symbols(present) - symbols(recorded))
+                   if node in released_nodes)
+
+
 def incompatibilities(library, root, record):
     """Returns abidiff's report, or nothing if programs built against the record still work."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         present = ElementTree.fromstring(describe(library, root, folder))
-        drop_additions(present, ElementTree.parse(record).getroot())
+        recorded = ElementTree.parse(record).getroot()
+        drop_additions(present, recorded)
         # libabigail knows its format by the quotes of the first line.
         text = ElementTree.tostring(present, encoding="unicode").replace('"', "'")
         (folder / "present.abi").write_text(text + "\n")
@@ -80,7 +93,8 @@ def incompatibilities(library, root, record):
         result = subprocess.run(["abidiff", "--no-default-suppression", "--no-added-syms",
                                  "--harmless", record, folder / "present.abi"],
                                 stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
-    return (result.stdout or "abidiff failed") if result.returncode != 0 else ""
+    changes = (result.stdout or "abidiff failed") if result.returncode != 0 else ""
+    return changes + misplaced_additions(present, recorded)
 
 
 def main():

@@ -11,6 +11,7 @@ STATUS = "include/caif/status.h"
 SCRIPT = "lib/caif-machine.map"
 END_OF_RESULT = "} caif_block_result;"
 APPENDED = (BLOCK, END_OF_RESULT, "uint64_t planted;\n" + END_OF_RESULT)
+DECLARED = (BLOCK, END_OF_RESULT, END_OF_RESULT + "\n/** New. */\nCAIF_API int caif_new(void);")
 SWAPPED = [(BLOCK, "size_t pairs_before;", "size_t first;"),
            (BLOCK, "size_t pairs_after;", "size_t pairs_before;"),
            (BLOCK, "size_t first;", "size_t pairs_after;")]
@@ -32,8 +33,11 @@ class PlantedChanges(unittest.TestCase):
 
     def test_an_added_function_passes(self):
         self.assertEqual(self.report(
-            (BLOCK, END_OF_RESULT, END_OF_RESULT + "\n/** New. */\nCAIF_API int caif_new(void);"),
-            (SCRIPT, "\n};", "\n};\nCAIF_1.1 { global: caif_new; } CAIF_1.0;")), "")
+            DECLARED, (SCRIPT, "\n};", "\n};\nCAIF_1.1 { global: caif_new; } CAIF_1.0;")), "")
+
+    def test_a_function_added_to_a_released_node_fails(self):
+        self.assertIn("caif_new is new", self.report(
+            DECLARED, (SCRIPT, "caif_block_error;", "caif_block_error; caif_new;")))
 
     def test_an_added_enumerator_passes(self):
         self.assertEqual(self.report((STATUS, "} caif_status;", "NEW = 99 } caif_status;")), "")
