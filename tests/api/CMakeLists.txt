@@ -1,4 +1,4 @@
-caif_add_scripts(exports headers)
+caif_add_scripts(exports headers stored_run)
 caif_add_suites(inputs samples LINK ir_harness caif fusesim)
 
 set(program ${CMAKE_CURRENT_BINARY_DIR}/missed_pair)
