@@ -1,5 +1,5 @@
 /* How the analyses of the whole module reach queries, hoisting, plans and the optimizer. */
-#include "../fuse/outcome.h"
+#include "fuse/outcome.h"
 #include "harness/allocation.h"
 
 /* The tail can rise only if `between` leaves its memory alone, as the only caller sees to. */
@@ -96,7 +96,7 @@ START_TEST(the_optimizer_names_the_analysis_and_leaves_no_trace_of_it)
         ir_parse(_i ? CALL("%q") FILL("mustprogress", "") : KERNEL(STORE)), "level", "paper");
     assert_contains(outcome.remarks,
                     _i ? "Analysis:        'summaries'" : "Analysis:        'points-to'");
-    ck_assert_ptr_null(strstr(outcome.after, "caif.points"));
+    assert_lacks(outcome.after, "caif.points");
     outcome_release(&outcome);
 }
 
@@ -121,10 +121,9 @@ START_TEST(the_copies_of_an_unrolled_loop_keep_their_answers)
 START_TEST(a_spent_budget_gives_one_remark_and_no_answer)
 {
     struct outcome outcome = optimize(ir_parse(KERNEL(STORE)), "analysis_budget", "0");
-    const char *remark = strstr(outcome.remarks, "NotAnalyzed");
-    ck_assert(remark && !strstr(remark + 1, "NotAnalyzed"));
-    assert_contains(remark, "analysis-budget");
-    ck_assert_ptr_null(strstr(outcome.remarks, "Analysis:"));
+    ck_assert_uint_eq(count_in(outcome.remarks, "NotAnalyzed"), 1);
+    assert_contains(strstr(outcome.remarks, "NotAnalyzed"), "analysis-budget");
+    assert_lacks(outcome.remarks, "Analysis:");
     outcome_release(&outcome);
 }
 
@@ -209,8 +208,7 @@ START_TEST(a_query_recovers_from_each_failed_allocation)
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, a_tail_crosses_what_the_module_shows_to_be_harmless, 0,
-                        sizeof moves / sizeof *moves);
+    add_table_test(tests, a_tail_crosses_what_the_module_shows_to_be_harmless, moves);
     tcase_add_loop_test(tests, a_query_sees_the_module_anew_once_invalidated, 0, 2);
     tcase_add_loop_test(tests, the_optimizer_names_the_analysis_and_leaves_no_trace_of_it, 0, 2);
     tcase_add_test(tests, the_copies_of_an_unrolled_loop_keep_their_answers);

@@ -140,9 +140,8 @@ START_TEST(an_oracle_can_only_narrow_what_a_call_does)
 
 void add_tests(TCase *tests)
 {
-    int case_count = sizeof cases / sizeof *cases;
-    tcase_add_loop_test(tests, an_answer_names_its_analysis, 0, case_count);
-    tcase_add_loop_test(tests, an_oracle_is_asked_only_what_is_undecided, 0, case_count);
+    add_table_test(tests, an_answer_names_its_analysis, cases);
+    add_table_test(tests, an_oracle_is_asked_only_what_is_undecided, cases);
     tcase_add_test(tests, what_holds_across_iterations_holds_within_one_and_junk_means_may);
     add_table_test(tests, an_oracle_can_only_narrow_what_a_call_does, answers);
 }

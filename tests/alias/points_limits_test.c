@@ -19,8 +19,8 @@ static const struct {
 } shapes[] = {
     /* A chain of calls. */
     {"define void @f() { call void @g0(ptr @x)  ret void }",
-     "define internal void @g%1$d(ptr %%p) { store i8 0, ptr %%p  call void @g%2$d(ptr %%p)  ret "
-     "void }\n",
+     "define internal void @g%1$d(ptr %%p) { store i8 0, ptr %%p "
+     "call void @g%2$d(ptr %%p)  ret void }\n",
      "define internal void @g%d(ptr %%end) { ret void }"},
     /* A ring of calls. */
     {"define void @f() { call void @g0(ptr @x)  ret void }",
@@ -28,8 +28,8 @@ static const struct {
      "define internal void @g%d(ptr %%end) { call void @g0(ptr %%end)  ret void }"},
     /* Arithmetic that goes nowhere. */
     {"define void @f() { %p0 = freeze ptr @x\n",
-     "%%q%1$d = getelementptr i8, ptr %%p%1$d, i64 8  %%p%2$d = getelementptr i8, ptr %%q%1$d, i64 "
-     "-8\n",
+     "%%q%1$d = getelementptr i8, ptr %%p%1$d, i64 8 "
+     "%%p%2$d = getelementptr i8, ptr %%q%1$d, i64 -8\n",
      "%%end = freeze ptr %%p%d  ret void }"},
     /* A list, read link by link. */
     {"define void @f() { call void @g0(ptr @n0)  ret void }",

@@ -116,7 +116,6 @@ void program_generate(struct program *program, uint64_t seed)
     program->linkages[VARIABLES] = EXPORTED;
 
     for (int word = 0; word < VARIABLES * WORDS; word++) {
-
         int other = program_pick(program, VARIABLES + FUNCTIONS);
         program->initializers[word / WORDS][word % WORDS] =
             program_pick(program, 8) ? VARIABLES - 1 : other;

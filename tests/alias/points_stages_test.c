@@ -182,6 +182,12 @@ enum {
 #define HINTS "!0 = distinct !{!0, !1}  !1 = !{!\"llvm.loop.mustprogress\"}\n"
 #define QUIET " nounwind willreturn nosync"
 
+/* A function that @g may call, and the neighbours of its parameter. */
+#define HELPER(name, body) "define void @" name "(ptr %p) { " body " ret void }\n"
+#define PRIVATE_HELPER(name, body) "define internal void @" name "(ptr %p) { " body " ret void }\n"
+#define NEXT_WORD "%q = getelementptr i8, ptr %p, i64 8 "
+#define PREVIOUS_WORD "%q = getelementptr i8, ptr %p, i64 -8 "
+
 /* What `@g(second word of @x)` does to that word. Another caller passes its neighbour. */
 static const struct {
     const char *name;
@@ -192,19 +198,12 @@ static const struct {
     {"another field", HARMLESS, CALLEE("store i64 0, ptr @x")},
     {"a wider store", HARMLESS | WRITES, CALLEE("store i128 0, ptr @x")},
     {"a read of the argument", HARMLESS | READS, CALLEE("load i8, ptr %p")},
-    {"a write beside the argument", HARMLESS,
-     CALLEE("%q = getelementptr i8, ptr %p, i64 8  store i64 0, ptr %q")},
+    {"a write beside the argument", HARMLESS, CALLEE(NEXT_WORD "store i64 0, ptr %q")},
     {"a write two calls down", HARMLESS | WRITES,
-     CALLEE(
-         "%q = getelementptr i8, ptr %p, i64 -8  call void @h(ptr %q)") "define void @h(ptr %p) { "
-                                                                        "%q = getelementptr i8, "
-                                                                        "ptr %p, i64 8  store i8 "
-                                                                        "0, ptr %q  ret void }"},
+     CALLEE(PREVIOUS_WORD "call void @h(ptr %q)") HELPER("h", NEXT_WORD "store i8 0, ptr %q")},
     {"a write by one of two callees", HARMLESS | WRITES,
-     CALLEE("%q = select i1 %c, ptr @h, ptr @i  call void %q(ptr %p)") "define void @h(ptr %p) { "
-                                                                       "ret void }  define void "
-                                                                       "@i(ptr %p) { store i8 0, "
-                                                                       "ptr %p  ret void }"},
+     CALLEE("%q = select i1 %c, ptr @h, ptr @i  call void %q(ptr %p)") HELPER("h", "")
+         HELPER("i", "store i8 0, ptr %p")},
     {"a copy for a callee", HARMLESS | READS,
      CALLEE("call void @h(ptr byval(i64) %p)") "define void @h(ptr byval(i64) %p) { store i8 0, "
                                                "ptr %p  ret void }"},
@@ -249,16 +248,9 @@ static const struct {
                                                               "") " ret i8 0 }"},
     {"recursion", ALONE, CALLEE("store i8 0, ptr @y  call i8 @g(ptr %p, i1 %c)")},
     {"recursion that walks onto it", ALONE | WRITES,
-     CALLEE("%q = getelementptr i8, ptr %p, i64 -8  call void @h(ptr %q)") "define internal void "
-                                                                           "@h(ptr %p) { store i8 "
-                                                                           "0, ptr %p  %q = "
-                                                                           "getelementptr i8, ptr "
-                                                                           "%p, i64 8 "
-                                                                           "call void @i(ptr %q)  "
-                                                                           "ret void }  define "
-                                                                           "internal void @i(ptr "
-                                                                           "%p) { call void @h(ptr "
-                                                                           "%p)  ret void }"},
+     CALLEE(PREVIOUS_WORD "call void @h(ptr %q)")
+         PRIVATE_HELPER("h", "store i8 0, ptr %p " NEXT_WORD "call void @i(ptr %q)")
+             PRIVATE_HELPER("i", "call void @h(ptr %p)")},
 };
 
 static unsigned describe_call(struct rig rig)

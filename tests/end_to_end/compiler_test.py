@@ -2,7 +2,7 @@
 import os
 import re
 
-from harness.commands import CC, CLANG, CXX, LLVM, LLVM_MAJOR, QEMU, ROOT, CommandTest
+from harness.commands import CC, CLANG, CXX, LLVM, LLVM_MAJOR, QEMU, ROOT, SYSROOT, CommandTest
 from samples import HELLO, KERNEL, KERNEL_MAIN
 
 WORKLOADS = ROOT / "examples" / "workloads"
@@ -278,7 +278,7 @@ class Linking(CommandTest):
     def test_a_shared_library_makes_the_link_dynamic(self):
         self.output(CC, "-O2", "-Werror", "-fPIC", "-shared", "kernel.c", "-o", "libkernel.so")
         self.output(CC, "-O2", "main.c", "./libkernel.so")
-        self.assertEqual(self.output(QEMU, "-L", "/usr/riscv64-linux-gnu", "a.out"), "42\n")
+        self.assertEqual(self.output(QEMU, "-L", SYSROOT, "a.out"), "42\n")
 
     def test_a_partial_link_can_be_linked_again(self):
         self.output(CC, "-O2", "-Werror", "-r", "main.c", "kernel.c", "-o", "both.o")

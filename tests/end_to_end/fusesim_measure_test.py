@@ -2,7 +2,7 @@
 import json
 import os
 
-from harness.commands import FUSESIM, ROOT
+from harness.commands import FUSESIM, ROOT, SYSROOT
 from harness.simulator import OWN_ERROR, FusesimTest
 
 LOGS = ROOT / "tests" / "trace" / "fixtures"
@@ -275,6 +275,5 @@ class Bounds(FusesimTest):
     def test_the_sysroot_is_where_a_dynamic_program_finds_its_libraries(self):
         self.succeed("riscv64-linux-gnu-gcc", self.write("opens.c", OPENS), "-o", "dynamic")
         (self.directory / "empty").mkdir()
-        self.succeed(FUSESIM, "run", "--functional", "--sysroot", "/usr/riscv64-linux-gnu",
-                     "dynamic")
+        self.succeed(FUSESIM, "run", "--functional", "--sysroot", SYSROOT, "dynamic")
         self.refuse("ld-linux", FUSESIM, "run", "--sysroot", "empty", "dynamic", code=OWN_ERROR)

@@ -1,7 +1,7 @@
 """With -flto, libcaif gets the whole program, and the link means what it would without CAIF."""
 import re
 
-from harness.commands import CC, CLANG, CXX, LLVM, QEMU, CommandTest
+from harness.commands import CC, CLANG, CXX, LLVM, QEMU, SYSROOT, CommandTest
 from samples import KERNEL, KERNEL_MAIN
 
 LTO = (CC, "-O2", "-flto")
@@ -138,7 +138,7 @@ class LinkTime(CommandTest):
                     env={**self.environment, "CAIF_PROCESSES": "1"})
         self.assert_loads_pair("libkernel.so")
         self.output(*LTO, "main.c", "./libkernel.so")
-        self.assertEqual(self.output(QEMU, "-L", "/usr/riscv64-linux-gnu", "a.out"), "42\n")
+        self.assertEqual(self.output(QEMU, "-L", SYSROOT, "a.out"), "42\n")
 
     def test_an_idle_libcaif_gives_the_instructions_of_lld(self):
         self.write("idle.rules", "version 1\nrule never: lui + xori, chain, second.imm == 1234\n")

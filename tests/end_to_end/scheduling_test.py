@@ -4,13 +4,12 @@ import json
 import pathlib
 import re
 
-from harness.commands import (CAIF, CC, CLANG, FUSESIM, LLVM, LLVM_MAJOR, QEMU, ROOT, WRAP,
-                              CommandTest)
+from harness.commands import (CAIF, CC, CLANG, FUSESIM, LLVM, LLVM_MAJOR, QEMU, ROOT, SYSROOT,
+                              WRAP, CommandTest)
 from machine import unwinding
 
 SOURCES = pathlib.Path(__file__).with_name("scheduled")
 RULES = SOURCES / "eager.rules"
-SYSROOT = ("-L", "/usr/riscv64-linux-gnu")
 
 
 def instructions_of_subject(assembly):
@@ -62,7 +61,7 @@ class Programs:
             self.output(CC, *self.assembler, "-shared", assembly, "-o", "library.so")
             if not outputs:
                 self.output(CC, SOURCES / "library.c", "./library.so", "-o", "program")
-            outputs.append(self.output(QEMU, *SYSROOT, "program"))
+            outputs.append(self.output(QEMU, "-L", SYSROOT, "program"))
         self.assertEqual(*outputs)
 
     def test_a_backtrace_passes_a_scheduled_prologue(self):

@@ -19,11 +19,6 @@ static LLVMModuleRef parse(const char *attributes, const char *body)
                            attributes, body);
 }
 
-static void assert_lacks(const char *text, const char *part)
-{
-    ck_assert_msg(!strstr(text, part), "\"%s\" in\n%.3000s", part, text);
-}
-
 /* Each case gives the option that makes the difference, and what shows only while it is on. */
 static const struct {
     const char *option;
@@ -136,8 +131,6 @@ static LLVMModuleRef parse_loop(const char *attributes, int weights, int rows)
     free(text);
     return module;
 }
-
-#define WITH_FD "\"target-features\"=\"+f,+d\""
 
 START_TEST(a_loop_needs_its_invariants_and_the_most_that_it_has_in_hand)
 {

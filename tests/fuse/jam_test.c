@@ -1,12 +1,7 @@
 /* Unroll-and-jam on IR that clang seldom makes. jammed_code_test.py runs what it does make. */
-#include <stdio.h>
-
 #include "harness/allocation.h"
+#include "ir/walk.h"
 #include "outcome.h"
-
-enum {
-    LONGEST_SOURCE = 2048
-};
 
 struct nest_text {
     const char *trips;    /* Of the outer loop. */
@@ -24,16 +19,14 @@ static const char *text_or(const char *text, const char *usual)
 /* out[i] is the sum of in[i + 64 * k] * in[i + 64 * k + 1] over k. */
 static LLVMModuleRef parse_nest(struct nest_text text)
 {
-    char source[LONGEST_SOURCE];
-    int length = snprintf(
-        source, sizeof source,
+    return ir_parse_format(
         "define i32 @f(ptr %%out, ptr %%in, i64 %%n) { entry: br label %%outer "
         "outer: %%i = phi i64 [0, %%entry], [%%i1, %%latch]  %s "
         "  %%row = getelementptr i32, ptr %%in, i64 %%i  br label %%inner "
         "inner: %%k = phi i64 [0, %%outer], [%%k1, %%inner] "
         "  %%sum = phi i32 [0, %%outer], [%%sum1, %%inner] "
-        "  %%p = getelementptr [64 x i32], ptr %%row, i64 %%k  %%q = getelementptr i8, ptr %%p, "
-        "i64 4 "
+        "  %%p = getelementptr [64 x i32], ptr %%row, i64 %%k "
+        "  %%q = getelementptr i8, ptr %%p, i64 4 "
         "  %%y = load i32, ptr %%q %s  %%x = load i32, ptr %%p "
         "  %%xy = mul i32 %%x, %%y  %%sum1 = add i32 %%sum, %%xy "
         "  %%k1 = add i64 %%k, 1  %%more = %s  br i1 %%more, label %%inner, label %%latch "
@@ -46,19 +39,15 @@ static LLVMModuleRef parse_nest(struct nest_text text)
         text_or(text.prologue, ""), text_or(text.metadata, ""),
         text_or(text.inner_test, "icmp ne i64 %k1, 100"), text_or(text.trips, "%n"),
         text_or(text.blocks, ""));
-    ck_assert_int_lt(length, sizeof source);
-    return ir_parse(source);
 }
 
 static size_t count_in_jammed_blocks(LLVMModuleRef module, bool (*matches)(LLVMValueRef))
 {
     size_t count = 0;
-    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(ir_find(module, "f")); block;
-         block = LLVMGetNextBasicBlock(block)) {
+    FOR_EACH_BLOCK (block, ir_find(module, "f")) {
         bool is_jammed = strncmp(LLVMGetBasicBlockName(block), "jam", strlen("jam")) == 0;
-        for (LLVMValueRef instruction = LLVMGetFirstInstruction(block); is_jammed && instruction;
-             instruction = LLVMGetNextInstruction(instruction)) {
-            count += matches(instruction);
+        FOR_EACH_INSTRUCTION (instruction, block) {
+            count += is_jammed && matches(instruction);
         }
     }
     return count;
@@ -87,52 +76,45 @@ static caif_options *jam_options(void)
     return options;
 }
 
-static LLVMModuleRef jam(struct nest_text text, const char *remark)
+static struct outcome jam(struct nest_text text, const char *remark)
 {
-    LLVMModuleRef module = parse_nest(text);
-    caif_options *options = jam_options();
-    caif_optimizer *optimizer;
-    ck_assert_int_eq(caif_optimizer_create(options, &optimizer), CAIF_OK);
-    ck_assert_int_eq(caif_optimizer_run(optimizer, module), CAIF_OK);
-    ir_verify(module);
-    assert_contains(caif_optimizer_remarks(optimizer), remark);
-    caif_optimizer_destroy(optimizer);
-    caif_options_destroy(options);
-    return module;
+    struct outcome outcome = optimize_with(parse_nest(text), jam_options());
+    assert_contains(outcome.remarks, remark);
+    return outcome;
 }
 
 START_TEST(four_windows_of_two_take_five_loads)
 {
-    LLVMModuleRef module = jam((struct nest_text){0}, " Jammed");
-    ck_assert_uint_eq(count_in_jammed_blocks(module, is_load), 5);
-    ir_dispose(module);
+    struct outcome outcome = jam((struct nest_text){0}, " Jammed");
+    ck_assert_uint_eq(count_in_jammed_blocks(outcome.module, is_load), 5);
+    outcome_release(&outcome);
 }
 
 START_TEST(a_load_that_may_give_poison_stands_for_no_other)
 {
-    LLVMModuleRef module = jam((struct nest_text){.metadata = ", !range !3"}, " Jammed");
-    ck_assert_uint_eq(count_in_jammed_blocks(module, is_load), 8);
-    ir_dispose(module);
+    struct outcome outcome = jam((struct nest_text){.metadata = ", !range !3"}, " Jammed");
+    ck_assert_uint_eq(count_in_jammed_blocks(outcome.module, is_load), 8);
+    outcome_release(&outcome);
 }
 
 START_TEST(a_scope_that_lasts_one_iteration_is_not_claimed_across_lanes)
 {
     struct nest_text text = {.metadata = ", !alias.scope !2"};
-    LLVMModuleRef module = jam(text, " Jammed");
-    ck_assert_uint_gt(count_in_jammed_blocks(module, is_scoped_load), 0);
-    ir_dispose(module);
+    struct outcome outcome = jam(text, " Jammed");
+    ck_assert_uint_gt(count_in_jammed_blocks(outcome.module, is_scoped_load), 0);
+    outcome_release(&outcome);
 
     text.prologue = "call void @llvm.experimental.noalias.scope.decl(metadata !2)";
-    module = jam(text, " Jammed");
-    ck_assert_uint_eq(count_in_jammed_blocks(module, is_scoped_load), 0);
-    ir_dispose(module);
+    outcome = jam(text, " Jammed");
+    ck_assert_uint_eq(count_in_jammed_blocks(outcome.module, is_scoped_load), 0);
+    outcome_release(&outcome);
 }
 
 START_TEST(a_trip_count_that_overflows_to_zero_keeps_the_original_loop)
 {
-    LLVMModuleRef module = jam((struct nest_text){.trips = "0"}, " Jammed");
-    ck_assert_ptr_nonnull(ir_find_instruction(module, "cell"));
-    ir_dispose(module);
+    struct outcome outcome = jam((struct nest_text){.trips = "0"}, " Jammed");
+    ck_assert_ptr_nonnull(ir_find_instruction(outcome.module, "cell"));
+    outcome_release(&outcome);
 }
 
 static const struct {
@@ -150,9 +132,9 @@ static const struct {
 
 START_TEST(a_refused_nest_says_why)
 {
-    LLVMModuleRef module = jam(refusals[_i].text, refusals[_i].reason);
-    ck_assert_uint_eq(count_in_jammed_blocks(module, is_load), 0);
-    ir_dispose(module);
+    struct outcome outcome = jam(refusals[_i].text, refusals[_i].reason);
+    ck_assert_uint_eq(count_in_jammed_blocks(outcome.module, is_load), 0);
+    outcome_release(&outcome);
 }
 
 START_TEST(each_failed_allocation_is_reported_and_leaves_a_valid_module)
@@ -182,6 +164,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_load_that_may_give_poison_stands_for_no_other);
     tcase_add_test(tests, a_scope_that_lasts_one_iteration_is_not_claimed_across_lanes);
     tcase_add_test(tests, a_trip_count_that_overflows_to_zero_keeps_the_original_loop);
-    tcase_add_loop_test(tests, a_refused_nest_says_why, 0, sizeof refusals / sizeof *refusals);
+    add_table_test(tests, a_refused_nest_says_why, refusals);
     tcase_add_test(tests, each_failed_allocation_is_reported_and_leaves_a_valid_module);
 }

@@ -6,7 +6,6 @@
 static LLVMModuleRef parse_loop(const char *before, const char *body)
 {
     return ir_parse_format(
-        "target triple = \"riscv64-unknown-linux-gnu\" "
         "define i32 @f(ptr noalias %%cell, ptr noalias %%array, ptr %%other, ptr %%more, i64 %%n, "
         "              i1 %%c) {"
         "entry: %s br label %%loop "
@@ -50,15 +49,6 @@ static const struct {
     {"", ACCUMULATE "store i32 %w, ptr %cell fence seq_cst", 0},
 };
 
-static size_t count_in(const char *text, const char *part)
-{
-    size_t count = 0;
-    for (; (text = strstr(text, part)); text++) {
-        count++;
-    }
-    return count;
-}
-
 START_TEST(only_what_always_runs_and_meets_nothing_is_lifted)
 {
     struct outcome outcome =
@@ -72,8 +62,13 @@ START_TEST(an_accumulator_is_loaded_before_its_loop_and_stored_after_it)
     struct outcome outcome =
         optimize(parse_loop("", ACCUMULATE "store i32 %w, ptr %cell"), "unroll", "off");
     const char *loop = strstr(outcome.after, "\nloop:");
-    ck_assert(strstr(outcome.after, "load i32, ptr %cell") < loop);
-    ck_assert(strstr(outcome.after, "store i32 %w, ptr %cell") > strstr(loop, "br i1 %go"));
+    ck_assert_ptr_nonnull(loop);
+    const char *last_branch = strstr(loop, "br i1 %go");
+    ck_assert_ptr_nonnull(last_branch);
+
+    assert_contains(outcome.after, "load i32, ptr %cell");
+    assert_lacks(loop, "load i32, ptr %cell");
+    assert_contains(last_branch, "store i32 %w, ptr %cell");
     assert_contains(loop, "phi i32 [ %v, %entry ], [ %w, %latch ]");
     ck_assert_uint_eq(count_in(outcome.after, ", ptr %cell"), 2);
     outcome_release(&outcome);
@@ -84,14 +79,13 @@ START_TEST(a_sunk_store_loses_its_type)
     struct outcome outcome =
         optimize(parse_loop("", ACCUMULATE "store i32 %w, ptr %cell, !tbaa !5"), "unroll", "off");
     assert_contains(outcome.remarks, " Lifted\n");
-    ck_assert_ptr_null(strstr(outcome.after, "!tbaa"));
+    assert_lacks(outcome.after, "!tbaa");
     outcome_release(&outcome);
 }
 
 START_TEST(the_first_phi_of_a_loop_goes_before_its_debug_records)
 {
     LLVMModuleRef module = ir_parse_format(
-        "target triple = \"riscv64-unknown-linux-gnu\" "
         "define void @f(ptr %%cell, i32 %%n) !dbg !3 { entry: br label %%loop "
         "loop: #dbg_value(i32 %%n, !4, !DIExpression(), !DILocation(line: 1, scope: !3)) "
         "  %%v = load i32, ptr %%cell %%w = mul i32 %%v, 3 store i32 %%w, ptr %%cell "

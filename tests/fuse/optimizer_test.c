@@ -2,13 +2,13 @@
 #include "harness/allocation.h"
 #include "outcome.h"
 
-#define COPY_LOOP(name)                                                                        \
-    "define void @" name "(ptr noalias %to, ptr %from, i64 %n) { entry: br label %loop "       \
-    "loop: %i = phi i64 [0, %entry], [%next, %loop] "                                          \
-    "  %source = getelementptr i64, ptr %from, i64 %i  %v = load i64, ptr %source "            \
-    "  %target = getelementptr i64, ptr %to, i64 %i  store i64 %v, ptr %target "               \
-    "  %next = add i64 %i, 1  %done = icmp eq i64 %next, %n  br i1 %done, label %exit, label " \
-    "%loop "                                                                                   \
+#define COPY_LOOP(name)                                                                  \
+    "define void @" name "(ptr noalias %to, ptr %from, i64 %n) { entry: br label %loop " \
+    "loop: %i = phi i64 [0, %entry], [%next, %loop] "                                    \
+    "  %source = getelementptr i64, ptr %from, i64 %i  %v = load i64, ptr %source "      \
+    "  %target = getelementptr i64, ptr %to, i64 %i  store i64 %v, ptr %target "         \
+    "  %next = add i64 %i, 1  %done = icmp eq i64 %next, %n "                            \
+    "  br i1 %done, label %exit, label %loop "                                           \
     "exit: ret void } "
 
 static const char source[] = COPY_LOOP("first") COPY_LOOP("second") "declare void @elsewhere()";

@@ -7,6 +7,9 @@
 
 #include "harness/ir.h"
 #include "harness/suite.h"
+#include "harness/text.h"
+
+#define WITH_FD "\"target-features\"=\"+f,+d\""
 
 struct outcome {
     LLVMModuleRef module;
@@ -69,11 +72,6 @@ static inline void outcome_release(struct outcome *outcome)
     LLVMDisposeMessage(outcome->after);
     caif_optimizer_destroy(outcome->optimizer);
     ir_dispose(outcome->module);
-}
-
-static inline void assert_contains(const char *text, const char *part)
-{
-    ck_assert_msg(strstr(text, part), "no \"%s\" in\n%.3000s", part, text);
 }
 
 #endif

@@ -3,7 +3,6 @@
 
 #include "outcome.h"
 
-#define WITH_FD "\"target-features\"=\"+f,+d\""
 #define LOAD_TWO(type, offset, rest)                                                      \
     "%a = load " type ", ptr %p " rest " %t = getelementptr i8, ptr %p, i64 " #offset " " \
     "%b = load " type ", ptr %t " rest " "
@@ -63,8 +62,8 @@ START_TEST(a_pair_becomes_one_pseudo_instruction)
     struct outcome outcome = optimize(parse("", WITH_FD, packed[_i].body), NULL, NULL);
     ck_assert_uint_eq(outcome.counts.pairs_packed, 1);
     assert_contains(outcome.after, packed[_i].expected);
-    ck_assert_ptr_null(strstr(outcome.after, " load "));
-    ck_assert_ptr_null(strstr(outcome.after, " store "));
+    assert_lacks(outcome.after, " load ");
+    assert_lacks(outcome.after, " store ");
     outcome_release(&outcome);
 }
 
@@ -74,8 +73,8 @@ START_TEST(pairs_along_one_array_share_a_base_register)
         "%j = add i64 %i, 1  %k = add i64 %i, 2  %l = add i64 %i, 3 "
         "%pi = getelementptr i64, ptr %p, i64 %i  %pj = getelementptr i64, ptr %p, i64 %j "
         "%pk = getelementptr i64, ptr %p, i64 %k  %pl = getelementptr i64, ptr %p, i64 %l "
-        "store i64 %i, ptr %pi  store i64 %i, ptr %pj  store i64 %i, ptr %pk  store i64 %i, ptr "
-        "%pl";
+        "store i64 %i, ptr %pi  store i64 %i, ptr %pj "
+        "store i64 %i, ptr %pk  store i64 %i, ptr %pl";
     struct outcome outcome = optimize(parse("", "", body), NULL, NULL);
     assert_contains(outcome.after, "%pi, i64 %i, i64 %i, i64 0, i64 8)");
     assert_contains(outcome.after, "%pi, i64 %i, i64 %i, i64 16, i64 24)");
@@ -133,7 +132,7 @@ START_TEST(what_cannot_be_packed_is_not_even_on_demand)
     LLVMModuleRef module =
         parse(unpackable[_i].header, unpackable[_i].attributes, unpackable[_i].body);
     struct outcome outcome = optimize(module, "pack", "always");
-    ck_assert_ptr_null(strstr(outcome.after, " asm "));
+    assert_lacks(outcome.after, " asm ");
     ck_assert_uint_eq(outcome.counts.pairs_clustered, unpackable[_i].clustered);
     ck_assert(unpackable[_i].clustered || strcmp(outcome.after, outcome.before) == 0);
     assert_contains(outcome.remarks, unpackable[_i].reason);

@@ -1,10 +1,8 @@
 """Runs separated loops, expanded copies and parted loads under qemu, against sums done here."""
-from harness.commands import CAIF, CC, QEMU, CommandTest
+from harness.commands import CAIF, CC, QEMU, RV64_HEADER, CommandTest
 
 # Scans four cells, and starts again after lowering the first that is not zero. Each step counts.
-RESTARTED = """
-target datalayout = "e-m:e-p:64:64-i64:64-i128:128-n32:64-S128"
-target triple = "riscv64-unknown-linux-gnu"
+RESTARTED = RV64_HEADER + """
 @cells = global [4 x i32] [i32 2, i32 0, i32 3, i32 1]
 define i32 @main() {{
 entry:

@@ -125,7 +125,7 @@ static void count_pairs(caif_plan *plan, size_t *pairs, size_t *sunk)
 {
     for (size_t index = 0; index < caif_plan_count(plan); index++) {
         caif_step step = {.size = sizeof step};
-        caif_plan_get_step(plan, index, &step);
+        ck_assert_int_eq(caif_plan_get_step(plan, index, &step), CAIF_OK);
         *pairs += step.action != CAIF_ACTION_LEAVE;
         *sunk += step.action != CAIF_ACTION_LEAVE && step.sinks;
     }

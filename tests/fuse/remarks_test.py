@@ -1,7 +1,7 @@
 """Reads the remarks back with LLVM's own tool."""
 import re
 
-from harness.commands import CAIF, CC, LLVM, CommandTest
+from harness.commands import CAIF, CC, LLVM, RV64_HEADER, CommandTest
 
 SOURCE = """long sum(long *p) {
     return p[0] + p[1];
@@ -16,9 +16,7 @@ void fill(long *p, long n) {
 }
 """
 
-NAMED = """
-target datalayout = "e-m:e-p:64:64-i64:64-i128:128-n32:64-S128"
-target triple = "riscv64-unknown-linux-gnu"
+NAMED = RV64_HEADER + """
 define void @"%s"(ptr %%p) {
   %%q = getelementptr i8, ptr %%p, i64 8
   store ptr %%p, ptr %%p

@@ -1,19 +1,19 @@
 /* The planner makes only the pairs that the chosen rules fuse. */
 #include "outcome.h"
 
-#define ADDRESSES(head, tail) \
-    "%h = getelementptr i8, ptr %p, i64 " #head " %t = getelementptr i8, ptr %p, i64 " #tail " "
+/* A function in which `body` has the addresses %h and %t. */
+#define FUNCTION(parameters, head, tail, body)      \
+    "define void @f(ptr %p" parameters ") #0 { "    \
+    "%h = getelementptr i8, ptr %p, i64 " #head " " \
+    "%t = getelementptr i8, ptr %p, i64 " #tail " " body " ret void }"
 
-#define LOADS(head_type, head, tail_type, tail)                                                \
-    "define void @f(ptr %p) #0 { " ADDRESSES(head, tail) "%a = load " #head_type ", ptr %h "   \
-                                                         "%b = load " #tail_type               \
-                                                         ", ptr %t call void @use(" #head_type \
-                                                         " %a, " #tail_type " %b) ret void }"
+#define LOADS(head_type, head, tail_type, tail)                                    \
+    FUNCTION("", head, tail,                                                       \
+             "%a = load " #head_type ", ptr %h  %b = load " #tail_type ", ptr %t " \
+             "call void @use(" #head_type " %a, " #tail_type " %b)")
 
-#define STORES(type, head, tail)                                     \
-    "define void @f(ptr %p, " #type                                  \
-    " %v) #0 { " ADDRESSES(head, tail) "store " #type " %v, ptr %h " \
-                                       "store " #type " %v, ptr %t ret void }"
+#define STORES(type, head, tail) \
+    FUNCTION(", " #type " %v", head, tail, "store " #type " %v, ptr %h  store " #type " %v, ptr %t")
 
 #define LOOP(body)                                                                                 \
     "define void @f(ptr %p, i64 %n) #0 { entry: br label %loop "                                   \
@@ -26,10 +26,9 @@ static const char fills[] = LOOP("store i64 %i, ptr %at");
 
 static struct outcome optimize_for(const char *rules, const char *function)
 {
-    return optimize_as_paper(ir_parse_format("%s declare void @use(...) "
-                                             "attributes #0 = { \"target-features\"=\"+f,+d\" }",
-                                             function),
-                             "rules", rules);
+    LLVMModuleRef module =
+        ir_parse_format("%s declare void @use(...) attributes #0 = { " WITH_FD " }", function);
+    return optimize_as_paper(module, "rules", rules);
 }
 
 static const struct {

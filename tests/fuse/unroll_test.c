@@ -6,7 +6,7 @@ struct shape {
     const char *body;
     const char *test; /* Defines %more. */
     const char *hint;
-    const char *reason;
+    const char *expected; /* In the remarks: the reason for a refusal, or the factor. */
 };
 
 #define STORE "store i64 %i, ptr %at"
@@ -65,7 +65,7 @@ START_TEST(a_refused_loop_stays_exactly_as_it_was)
 {
     struct outcome outcome = optimize(parse(&refused[_i]), NULL, NULL);
     ck_assert_str_eq(outcome.after, outcome.before);
-    assert_contains(outcome.remarks, refused[_i].reason);
+    assert_contains(outcome.remarks, refused[_i].expected);
     outcome_release(&outcome);
 }
 
@@ -111,7 +111,7 @@ START_TEST(a_constant_multiple_of_the_factor_needs_no_remainder)
     struct shape shape = {"", STORE, "%more = icmp ne i64 %next, 102", NO_HINT, NULL};
     struct outcome outcome = optimize(parse(&shape), "unroll_factor", "6");
     ck_assert_uint_eq(outcome.counts.pairs_packed, 3);
-    ck_assert_ptr_null(strstr(outcome.after, " store "));
+    assert_lacks(outcome.after, " store ");
     outcome_release(&outcome);
 }
 
@@ -140,7 +140,7 @@ static void assert_factor(const char *remarks, const char *factor)
 START_TEST(the_factor_follows_the_stride_and_the_trip_count)
 {
     struct outcome outcome = optimize(parse(&factors[_i]), NULL, NULL);
-    assert_factor(outcome.remarks, factors[_i].reason);
+    assert_factor(outcome.remarks, factors[_i].expected);
     outcome_release(&outcome);
 }
 
@@ -181,17 +181,8 @@ START_TEST(no_new_address_is_promised_to_be_in_bounds)
         UNTIL_N, NO_HINT, NULL};
     struct outcome outcome = optimize(parse(&shape), NULL, NULL);
     assert_contains(outcome.after, "%end = freeze");
-    ck_assert_ptr_null(strstr(outcome.after, "inbounds i8"));
+    assert_lacks(outcome.after, "inbounds i8");
     outcome_release(&outcome);
-}
-
-static unsigned count_in(const char *text, const char *part)
-{
-    unsigned count = 0;
-    for (; (text = strstr(text, part)); text++) {
-        count++;
-    }
-    return count;
 }
 
 /* Only the accesses of the cell at `%p` have the type i32. */
@@ -270,7 +261,7 @@ START_TEST(a_doubled_loop_uses_the_types_of_its_stores_and_then_drops_them)
     struct outcome outcome = optimize_as_paper(module, "pack", "off");
     ck_assert_uint_eq(outcome.counts.pairs_clustered, 2);
     assert_contains(outcome.after, "!\"int\"");
-    ck_assert_ptr_null(strstr(outcome.after, "!\"float\""));
+    assert_lacks(outcome.after, "!\"float\"");
     outcome_release(&outcome);
 }
 

@@ -3,12 +3,7 @@ import itertools
 import operator
 import re
 
-from harness.commands import CAIF, CC, QEMU, CommandTest
-
-HEADER = """
-target datalayout = "e-m:e-p:64:64-i64:64-i128:128-n32:64-S128"
-target triple = "riscv64-unknown-linux-gnu"
-"""
+from harness.commands import CAIF, CC, QEMU, RV64_HEADER, CommandTest
 
 # Each iteration stores into the next cell; `older` and `newer` trade places, like Fibonacci's.
 COUNTED_LOOP = """
@@ -159,7 +154,6 @@ void add(float *restrict sum, const float *restrict a, const float *restrict b, 
 }
 """
 
-
 ENDLESS_LOOP = """
 declare void @visit()
 define void @walk(ptr %cell, i8 %bound) {
@@ -238,7 +232,7 @@ class UnrolledCodeTest(CommandTest):
 
     def test_every_kind_of_counter_runs_as_often_as_arithmetic_says(self):
         kinds = list(itertools.product(COUNTERS, (8, 32, 64), (True, False)))
-        module, calls, expected = HEADER, [], []
+        module, calls, expected = RV64_HEADER, [], []
         for number, (counter, bits, tests_next) in enumerate(kinds):
             module += counted_loop(number, counter, bits, tests_next)
             predicate, step, _ = counter
@@ -258,7 +252,7 @@ class UnrolledCodeTest(CommandTest):
     def test_every_constant_trip_count_around_the_factor_is_kept(self):
         counts = range(2, 19)
         loops = [counted_loop(count, ("ne", 1, "nsw"), 64, True) for count in counts]
-        module = HEADER + "".join(
+        module = RV64_HEADER + "".join(
             loop.replace("[%start,", "[0,").replace("%bound = ", "%unused = ")
             .replace("%bound", str(count)) for count, loop in zip(counts, loops))
         main = COUNTED_MAIN % ("".join(f"loop loop{count};" for count in counts),
@@ -271,7 +265,7 @@ class UnrolledCodeTest(CommandTest):
     def test_a_counter_that_steps_over_its_bound_goes_on_until_a_call_leaves(self):
         for settings in FACTORS:
             with self.subTest(settings):
-                visits = self.run_unrolled(HEADER + ENDLESS_LOOP, 1, ENDLESS_MAIN, settings)
+                visits = self.run_unrolled(RV64_HEADER + ENDLESS_LOOP, 1, ENDLESS_MAIN, settings)
                 self.assertEqual(visits,
                                  [str(300 if bound % 2 else bound // 2) for bound in range(1, 11)])
 

@@ -276,6 +276,7 @@ class VersionedCodeTest(CommandTest):
                 self.assertEqual(remarks.count(" Versioned\n"), 2)
                 self.assertEqual(printed(self.write("fused.ll", module)), printed("kernels.c"))
                 scopes = set(re.findall(r"!alias.scope (!\d+)", module))
+                self.assertTrue(scopes)
                 self.assertLessEqual(scopes, set(re.findall(r"decl\(metadata (!\d+)", module)))
 
     def test_nothing_is_versioned_for_size_or_when_switched_off(self):

@@ -15,9 +15,17 @@ CXX = BUILD / "bin" / "caif-c++"
 FUSESIM = BUILD / "bin" / "fusesim"
 WRAP = BUILD / "bin" / "caif-wrap"
 QEMU = "qemu-riscv64"
+# Where a dynamically linked guest finds its libraries.
+SYSROOT = "/usr/riscv64-linux-gnu"
 # The plain clang that the drivers and the plugin are held against.
 CLANG = (LLVM / "clang", "--target=riscv64-linux-gnu", "-march=rv64gc")
 LLVM_MAJOR = int(subprocess.check_output([LLVM / "llvm-config", "--version"]).split(b".")[0])
+
+# How a module of LLVM IR starts.
+RV64_HEADER = """
+target datalayout = "e-m:e-p:64:64-i64:64-i128:128-n32:64-S128"
+target triple = "riscv64-unknown-linux-gnu"
+"""
 
 # Only a guard against a hang: nothing is expected to come near it.
 HANG_SECONDS = 600

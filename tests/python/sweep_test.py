@@ -9,6 +9,7 @@ from unittest import mock
 import fusesim
 import pandas
 from fusesim.sweeping.cache import Cache
+from fusesim.sweeping.inputs import named_files
 from harness.commands import CC, CXX, LLVM
 from harness.simulator import COUNTED, LOOP_RULES
 from programs import CLANG, GCC, SweepTest
@@ -139,6 +140,11 @@ class CacheTest(SweepTest):
             self.write(name, content)
             codes += self.column(self.sweep([program]), "exit_code")
         self.assertEqual(codes, [11, 21, 22])
+
+    def test_a_file_is_seen_however_a_flag_names_it(self):
+        model = str(self.write("model", ""))
+        flags = [f"-fcaif-hints={model}", f"-fcaif-set=hints={model}", f"@{model}", "-O3"]
+        self.assertEqual(named_files(flags), [model] * 3)
 
     def test_changed_ir_is_built_again(self):
         codes = []

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "harness/text.h"
 #include "rig.h"
 
 static struct diagnostic refusal_of(const char *text, size_t text_bytes)
@@ -11,11 +12,6 @@ static struct diagnostic refusal_of(const char *text, size_t text_bytes)
     ck_assert_msg(!rule_set_parse(&set, text, text_bytes, "f", NULL, &error), "accepted: %s", text);
     ck_assert_uint_eq(set.count, 0);
     return error;
-}
-
-static void assert_contains(const char *message, const char *part)
-{
-    ck_assert_msg(strstr(message, part), "no \"%s\" in\n%s", part, message);
 }
 
 #define FILE_OF(statements) "version 1\n" statements

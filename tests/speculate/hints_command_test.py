@@ -1,9 +1,8 @@
 """`caif hints train`, `eval` and `show`."""
 import json
 import re
-import sys
 
-from harness.commands import BUILD, CAIF, ROOT, CommandTest
+from harness.commands import CAIF, ROOT, CommandTest
 
 MODEL = ROOT / "tests/speculate/fixtures/version1.model"
 BRANCHES = ROOT / "tests/speculate/fixtures/version1.branches"
@@ -123,12 +122,3 @@ class Hints(CommandTest):
                 ("one model, not 2", "show", MODEL, MODEL)]:
             self.refuse(pattern, CAIF, "hints", *command)
         self.refuse("model 'on'.*must be off, default or", CAIF, "opt", "--hints", "on", "-")
-
-    def test_the_cache_of_sweeps_sees_a_model_however_it_is_named(self):
-        self.write("model", "")
-        self.environment["PYTHONPATH"] = str(BUILD / "python")
-        printed = self.output(sys.executable, "-c", """if True:
-            from fusesim.sweeping.inputs import named_files
-            print(*named_files(["-fcaif-hints=model", "-fcaif-set=hints=model", "@model", "-O3"]))
-            """)
-        self.assertEqual(printed, "model model model\n")

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "harness/suite.h"
+#include "harness/text.h"
 #include "speculate/hints/measures.h"
 #include "speculate/hints/model.h"
 
@@ -51,27 +52,6 @@ static const char *learn(void)
     return text;
 }
 
-static void assert_learns(const char *part)
-{
-    const char *text = learn();
-    ck_assert_msg(strstr(text, part), "%s", text);
-}
-
-static void assert_ignores(const char *word)
-{
-    const char *text = learn();
-    ck_assert_msg(!strstr(text, word), "%s", text);
-}
-
-static size_t count_tests(const char *text)
-{
-    size_t count = 0;
-    for (; (text = strstr(text, "if ")) != NULL; text++) {
-        count++;
-    }
-    return count;
-}
-
 START_TEST(gains_are_those_of_the_weather_data)
 {
     struct cases days = {9, 5};
@@ -104,14 +84,15 @@ START_TEST(the_papers_example_learns_that_can_is_likely)
 {
     add(1, 1023, 0, "can file open");
     add(1, 0, 1023, "error file");
-    assert_learns("\nif can\n  yes 0.916667 sites 1\nelse if error\n  yes 0.083333 sites 1\n"
-                  "else\n  yes 0.5 sites 0\nend\n");
+    assert_contains(learn(),
+                    "\nif can\n  yes 0.916667 sites 1\nelse if error\n  yes 0.083333 sites 1\n"
+                    "else\n  yes 0.5 sites 0\nend\n");
 }
 
 START_TEST(a_site_is_parted_between_its_ways)
 {
     add(1, 4 * 13107, 13107, "ready"); /* 16 cases, so (12.8 + 1) / 18. */
-    assert_learns("if ready\n  yes 0.766667 sites 1\n");
+    assert_contains(learn(), "if ready\n  yes 0.766667 sites 1\n");
 }
 
 /* "rare" has the better ratio, 0.18 against 0.12, but a gain of only 0.05 bits. */
@@ -122,7 +103,7 @@ START_TEST(a_word_of_less_than_average_gain_is_passed_over)
     add(3, 0, 1023, "common");
     add(3, 1023, 0, "other");
     add(7, 0, 1023, "other");
-    assert_learns("\nif common\n");
+    assert_contains(learn(), "\nif common\n");
 }
 
 /* "wide" has the better gain, 0.39 against 0.35 bits, but a ratio of 0.39 against 0.41. */
@@ -136,16 +117,16 @@ START_TEST(the_gain_ratio_decides_and_not_the_gain)
     add(1, 1023, 0, "x");
     add(4, 0, 1023, "x");
     add(4, 0, 1023, "y");
-    assert_learns("\nif narrow\n");
+    assert_contains(learn(), "\nif narrow\n");
 }
 
 START_TEST(a_leaf_needs_its_fewest_cases)
 {
     add(1, 1023, 0, "can");
     set("min_cases", "10");
-    assert_learns("if can\n  yes 0.75 sites 1\n");
+    assert_contains(learn(), "if can\n  yes 0.75 sites 1\n");
     set("min_cases", "11");
-    assert_ignores("can");
+    assert_lacks(learn(), "can");
 }
 
 START_TEST(a_test_that_changes_no_answer_is_pruned)
@@ -155,7 +136,7 @@ START_TEST(a_test_that_changes_no_answer_is_pruned)
     add(2, 0, 1, "can");
     add(8, 0, 1, "error");
     add(8, 0, 1, "failed");
-    assert_learns("if can\n  yes 0.833333 sites 16\n");
+    assert_contains(learn(), "if can\n  yes 0.833333 sites 16\n");
 }
 
 /* Three cases that agree may err at a rate of 1 - CF^(1/3): 0.37, or 0.54, which is no help. */
@@ -163,9 +144,9 @@ START_TEST(less_confidence_prunes_more)
 {
     add(3, 1, 0, "can");
     set("confidence", "25");
-    assert_learns("if can");
+    assert_contains(learn(), "if can");
     set("confidence", "10");
-    assert_ignores("can");
+    assert_lacks(learn(), "can");
 }
 
 START_TEST(the_papers_tree_of_three_words_keeps_the_commonest)
@@ -174,19 +155,19 @@ START_TEST(the_papers_tree_of_three_words_keeps_the_commonest)
     for (unsigned index = 0; index < COUNT_OF(words); index++) {
         add(6 - index, index % 2 ? 0 : 1023, index % 2 ? 1023 : 0, words[index]);
     }
-    ck_assert_uint_eq(count_tests(learn()), 5);
+    ck_assert_uint_eq(count_in(learn(), "if "), 5);
 
     set("max_tests", "3");
-    ck_assert_uint_eq(count_tests(learn()), 3);
-    assert_learns("if can");
-    assert_learns("if error");
+    ck_assert_uint_eq(count_in(learn(), "if "), 3);
+    assert_contains(learn(), "if can");
+    assert_contains(learn(), "if error");
 }
 
 START_TEST(a_hot_site_does_not_outvote_many)
 {
     add(1, 0, UINT32_MAX, "can");
     add(12, 1023, 0, "can");
-    assert_learns("if can\n  yes 0.785714 sites 13\n"); /* (120 + 1) / (152 + 2) */
+    assert_contains(learn(), "if can\n  yes 0.785714 sites 13\n"); /* (120 + 1) / (152 + 2) */
 }
 
 START_TEST(a_large_program_counts_as_much_as_a_small_one)
@@ -196,20 +177,20 @@ START_TEST(a_large_program_counts_as_much_as_a_small_one)
     add_to("smaller", 2, 1023, 0, "can");
     add_to("smallest", 2, 1023, 0, "can");
     set("program_cases", "20");
-    assert_learns("if can\n  yes 0.743902 sites 106\n"); /* (60 + 1) / (80 + 2) */
+    assert_contains(learn(), "if can\n  yes 0.743902 sites 106\n"); /* (60 + 1) / (80 + 2) */
 }
 
 START_TEST(the_shape_of_a_test_is_no_name)
 {
     add(9, 1023, 0, "is:nonnull");
-    assert_ignores("if ");
+    assert_lacks(learn(), "if ");
 }
 
 START_TEST(a_word_too_long_for_a_model_is_not_tested)
 {
     add(1, 1023, 0, "aaaaaaaaaabbbbbbbbbbcccccccccc");
     add(1, 0, 1023, "ddddddddddeeeeeeeeeefffffffff");
-    assert_learns("\nif ddddddddddeeeeeeeeeefffffffff\n  yes 0.083333 sites 1\nelse\n");
+    assert_contains(learn(), "\nif ddddddddddeeeeeeeeeefffffffff\n  yes 0.083333 sites 1\nelse\n");
 }
 
 START_TEST(the_largest_tree_can_be_read_back)
@@ -222,7 +203,7 @@ START_TEST(the_largest_tree_can_be_read_back)
     set("min_cases", "2");
     set("program_cases", "4000");
     const char *text = learn();
-    ck_assert_uint_eq(count_tests(text), HINT_TEST_LIMIT);
+    ck_assert_uint_eq(count_in(text, "if "), HINT_TEST_LIMIT);
     ck_assert_int_eq(caif_hints_parse(hints, "in", text, strlen(text)), CAIF_OK);
 }
 

@@ -44,7 +44,7 @@ static const char *block_of(LLVMModuleRef module, const char *name)
     return LLVMGetBasicBlockName(LLVMGetInstructionParent(ir_find(module, name)));
 }
 
-/* Each case gives the block in which %moved ends up, and a part of the remarks. */
+/* Each case gives the block in which %moved ends up, and a part of the remarks, if any. */
 static const struct {
     const char *block;
     const char *remark;
@@ -59,8 +59,8 @@ static const struct {
      "speculate", "always"},
     {"then", "'unlikely'", LOAD(a, 0) LIKELY_THEN LOAD(moved, 8) USE(a) USE(moved) END,
      "speculate_threshold", "91"},
-    {"then", "", LOAD(a, 0) LIKELY_THEN LOAD(moved, 8) USE(a) USE(moved) END, "speculate", "off"},
-    {"then", "", LOAD(a, 0) LIKELY_THEN LOAD(moved, 8) USE(a) USE(moved) END, "level", "paper"},
+    {"then", NULL, LOAD(a, 0) LIKELY_THEN LOAD(moved, 8) USE(a) USE(moved) END, "speculate", "off"},
+    {"then", NULL, LOAD(a, 0) LIKELY_THEN LOAD(moved, 8) USE(a) USE(moved) END, "level", "paper"},
 
     /* The partner feeds a branch that only the heuristics make likely. */
     {"entry", "to pair",
@@ -68,14 +68,14 @@ static const struct {
                         "then: " LOAD(moved, 8) USE(moved) END},
 
     /* Two likely branches make 81%, but the default distance is one. */
-    {"inner", "",
+    {"inner", NULL,
      .body = LOAD(a, 0) LIKELY_THEN IF("%d", "inner", 0) LOAD(moved, 8) USE(a) USE(moved) END},
     {"entry", "'81.0'",
      LOAD(a, 0) LIKELY_THEN IF("%d", "inner", 0) LOAD(moved, 8) USE(a) USE(moved) END,
      "speculate_distance", "2"},
 
     /* The rules decide what a partner is. */
-    {"then", "", .body = LOAD(a, 0) LIKELY_THEN LOAD(moved, 128) USE(a) USE(moved) END},
+    {"then", "'no-gain'", .body = LOAD(a, 0) LIKELY_THEN LOAD(moved, 128) USE(a) USE(moved) END},
 
     /* No pair is broken to make another, but the odd one of three is free, whichever it is. */
     {"then", "'already-paired'",
@@ -116,9 +116,13 @@ START_TEST(a_load_moves_where_it_is_likely_and_gains)
     struct outcome outcome =
         speculate(parse("", cases[_i].body), cases[_i].option, cases[_i].value);
     ck_assert_str_eq(block_of(outcome.module, "moved"), cases[_i].block);
-    assert_contains(outcome.remarks, cases[_i].remark);
+    if (cases[_i].remark) {
+        assert_contains(outcome.remarks, cases[_i].remark);
+    } else {
+        ck_assert_str_eq(outcome.remarks, "");
+    }
     ck_assert_uint_eq(outcome.counts.loads_moved, strcmp(cases[_i].block, "entry") == 0);
-    ck_assert(!strstr(outcome.after, "caif.speculated"));
+    assert_lacks(outcome.after, "caif.speculated");
     outcome_release(&outcome);
 }
 
@@ -245,7 +249,7 @@ START_TEST(the_planner_keeps_a_pair_whose_head_is_critical)
         NULL, NULL);
     ck_assert_uint_eq(outcome.counts.loads_moved, 1);
     assert_contains(outcome.after, "ld $0, $3+$2 # caif.pair");
-    ck_assert(!strstr(outcome.after, "caif.hold"));
+    assert_lacks(outcome.after, "caif.hold");
     outcome_release(&outcome);
 }
 

@@ -41,7 +41,7 @@ PAIR = r"\tf?l[bwd]\t\w+, \d+\((\w+)\)[^\n]*\n\tf?l[bwd]\t\w+, \d+\(\1\)"
 
 def body_of(function, assembly):
     """Its instructions, less those that use the stack."""
-    text = assembly.partition(f"\n{function}:")[2].partition(".Lfunc_end")[0]
+    text = assembly[assembly.index(f"\n{function}:"):].partition(".Lfunc_end")[0]
     return "\n".join(line for line in text.splitlines()
                      if re.match(r"\t[a-z]", line) and "(sp)" not in line)
 

@@ -1,9 +1,10 @@
+/* The words that symbols and branches give, and how a module keeps and counts them. */
 #include "speculate/hints/names.h"
 
+#include <caif/names.h>
+#include <caif/profile.h>
 #include <stdlib.h>
 
-#include "caif/names.h"
-#include "caif/profile.h"
 #include "harness/allocation.h"
 #include "harness/ir.h"
 #include "harness/suite.h"
@@ -171,13 +172,19 @@ START_TEST(a_module_counts_its_branches_or_stays_as_it_was)
     ck_assert_int_eq(caif_profile_instrument_branches(profile, module, "counts", ""),
                      CAIF_ERROR_ARGUMENT);
 
+    char *before = ir_print(module);
     size_t number = 1;
     for (bool has_failed = true; has_failed; number++) {
         allocation_fail_at(number);
         caif_status status = caif_profile_instrument_branches(profile, module, "counts", "f");
         has_failed = allocation_stop_failing();
         ck_assert_int_eq(status, has_failed ? CAIF_ERROR_MEMORY : CAIF_OK);
+
+        char *after = ir_print(module);
+        ck_assert_int_eq(strcmp(after, before) == 0, has_failed);
+        LLVMDisposeMessage(after);
     }
+    LLVMDisposeMessage(before);
     ck_assert_uint_gt(number, 3);
     ir_verify(module);
     ck_assert_int_eq(caif_profile_instrument(profile, module, "counts"), CAIF_ERROR_STATE);

@@ -1,5 +1,4 @@
-/* Sets up the move of `%load` to the instruction marked `!place`, or else to the end of the entry.
- */
+/* Sets up the move of `%load` to the instruction marked `!place`, or else to the entry's end. */
 #ifndef SPECULATE_SAFETY_RIG_H
 #define SPECULATE_SAFETY_RIG_H
 

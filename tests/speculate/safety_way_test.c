@@ -122,17 +122,15 @@ static const struct {
     const char *present;
     const char *absent[10];
 } rewrites[] = {
-    {GUARDED("", "%small = trunc nuw i64 %n to i32 %sum = add nuw nsw i32 %small, 1 %half = lshr "
-                 "exact i32 %sum, 29 "
-                 "%odd = or disjoint i32 %half, 1 %wide = zext nneg i32 %odd to i64 "
-                 "%index = call noundef range(i64 0, 4) i64 @llvm.umin.i64(i64 noundef %wide, i64 "
-                 "9)" LOAD_ELEMENT("i64")),
+    {GUARDED("", "%small = trunc nuw i64 %n to i32 %sum = add nuw nsw i32 %small, 1 "
+                 "%half = lshr exact i32 %sum, 29 %odd = or disjoint i32 %half, 1 "
+                 "%wide = zext nneg i32 %odd to i64 %index = call noundef range(i64 0, 4) i64 "
+                 "@llvm.umin.i64(i64 noundef %wide, i64 9)" LOAD_ELEMENT("i64")),
      "call i64 @llvm.umin.i64(i64 %wide, i64 9)",
      {"nuw", "nsw", "exact", "disjoint", "nneg", "inbounds", "range"}},
-    {GUARDED("", "%load = load ptr, ptr %sure, align 16, !nonnull !{}, !noundef !{}, !align !{i64 "
-                 "8}, !dereferenceable !{i64 8}, "
-                 "!invariant.load !{}, !tbaa !{!4, !4, i64 0}, !alias.scope !2, !noalias !2, "
-                 "!caif.points !{i32 1}"),
+    {GUARDED("", "%load = load ptr, ptr %sure, align 16, !nonnull !{}, !noundef !{}, "
+                 "!align !{i64 8}, !dereferenceable !{i64 8}, !invariant.load !{}, "
+                 "!tbaa !{!4, !4, i64 0}, !alias.scope !2, !noalias !2, !caif.points !{i32 1}"),
      "%load = load ptr, ptr %sure, align 8\n",
      {"!"}},
 
