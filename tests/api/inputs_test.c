@@ -116,20 +116,29 @@ START_TEST(both_libraries_have_the_version_of_their_headers)
 }
 END_TEST
 
+enum {
+    NO_STATUS = 99
+};
+
+static const char *text_of(bool is_caif, int status)
+{
+    return is_caif ? caif_status_text(status) : fusesim_status_text(status);
+}
+
 START_TEST(each_status_has_a_text_of_its_own)
 {
-    const caif_status none = (caif_status)99;
+    bool is_caif = _i;
     size_t texts = 0;
-    for (caif_status status = CAIF_OK; status < none; status++) {
-        const char *text = caif_status_text(status);
-        if (strcmp(text, caif_status_text(none)) != 0) {
+    for (int status = 0; status < NO_STATUS; status++) {
+        const char *text = text_of(is_caif, status);
+        if (strcmp(text, text_of(is_caif, NO_STATUS)) != 0) {
             texts++;
-            for (caif_status other = CAIF_OK; other < status; other++) {
-                ck_assert_str_ne(text, caif_status_text(other));
+            for (int other = 0; other < status; other++) {
+                ck_assert_str_ne(text, text_of(is_caif, other));
             }
         }
     }
-    ck_assert_uint_eq(texts, 13); /* As many as caif/status.h declares. */
+    ck_assert_uint_eq(texts, is_caif ? 13 : 9); /* As many as each status.h declares. */
 }
 END_TEST
 
@@ -140,5 +149,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_region_is_read_as_far_as_its_size_and_an_unknown_request_is_refused);
     tcase_add_loop_test(tests, an_oracle_is_asked_only_what_lies_within_its_size, 0, 2);
     tcase_add_test(tests, both_libraries_have_the_version_of_their_headers);
-    tcase_add_test(tests, each_status_has_a_text_of_its_own);
+    tcase_add_loop_test(tests, each_status_has_a_text_of_its_own, 0, 2);
 }

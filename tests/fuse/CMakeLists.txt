@@ -1,4 +1,4 @@
-caif_add_suites(dependence lift LINK ir_harness caif_internal)
+caif_add_suites(dependence lift widen LINK ir_harness caif_internal)
 target_link_options(fuse_lift_test PRIVATE LINKER:--wrap=calloc)
 
 caif_add_suites(hoist_legality hoist_memory hoist_rewrite pairs LINK ir_harness caif_internal)

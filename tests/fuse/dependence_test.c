@@ -84,21 +84,87 @@ static struct spelling spell_address(const struct pattern *pattern, char name)
     return spelling;
 }
 
-static LLVMModuleRef parse_nest(const struct nest_case *nest)
+/* What most cases leave plain. */
+struct extras {
+    const char *before, *inside; /* The nest, and its outer loop. */
+    const char *store_metadata, *load_metadata;
+    int column_step;
+};
+
+static const struct extras no_extras = {"", "", "", "", 1};
+
+static LLVMModuleRef parse_nest(const struct nest_case *nest, struct extras extras)
 {
     return ir_parse_format(
         "define void @f(ptr %%p, ptr %%q, i64 %%rows, i64 %%columns, i64 %%x, i64 %%y) {"
-        "entry: br label %%outer "
-        "outer: %%i = phi i64 [0, %%entry], [%%i.next, %%latch] br label %%inner "
+        "entry: %s br label %%outer "
+        "outer: %%i = phi i64 [0, %%entry], [%%i.next, %%latch] %s br label %%inner "
         "inner: %%j = phi i64 [0, %%outer], [%%j.next, %%inner] %s %s "
-        "  store i32 0, ptr %%s, align 1 %%value = load i32, ptr %%l, align 1 "
-        "  %%j.next = add i64 %%j, 1 %%more = icmp ne i64 %%j.next, %s "
+        "  store i32 0, ptr %%s, align 1 %s %%value = load i32, ptr %%l, align 1 %s "
+        "  %%j.next = add i64 %%j, %d %%more = icmp ne i64 %%j.next, %s "
         "  br i1 %%more, label %%inner, label %%latch "
         "latch: %%i.next = add i64 %%i, 1 %%again = icmp ult i64 %%i.next, %%rows "
         "  br i1 %%again, label %%outer, label %%end "
-        "end: ret void }",
-        spell_address(&nest->store, 's').text, spell_address(&nest->load, 'l').text,
-        spell(nest->columns).text);
+        "end: ret void } "
+        "declare void @llvm.experimental.noalias.scope.decl(metadata) "
+        "!0 = distinct !{!0} !1 = distinct !{!1, !0} !2 = !{!1}",
+        extras.before, extras.inside, spell_address(&nest->store, 's').text,
+        spell_address(&nest->load, 'l').text, extras.store_metadata, extras.load_metadata,
+        extras.column_step, spell(nest->columns).text);
+}
+
+struct rig {
+    LLVMModuleRef module;
+    struct settings settings;
+    struct module_analysis analysis;
+    struct alias_analysis alias;
+    struct arena arena;
+    struct loops loops;
+    struct dependences dependences;
+    enum dependence answer;
+    LLVMBuilderRef builder;
+    LLVMValueRef passes; /* The run-time check. */
+};
+
+static void build_check(struct rig *rig)
+{
+    struct reference **references = rig->dependences.references.items;
+    struct overlap_check check = {.dependences = &rig->dependences};
+    ck_assert(rig->answer != DEPENDENCE_CHECKABLE ||
+              overlap_require(&check, references[0], references[1], WINDOW));
+
+    LLVMBasicBlockRef entry = rig->loops.cfg.nodes[0]->block;
+    rig->builder = LLVMCreateBuilderInContext(rig->alias.ir.context);
+    LLVMPositionBuilderBefore(rig->builder, LLVMGetBasicBlockTerminator(entry));
+    struct expander expander = {.nest = &rig->dependences.nest, .builder = rig->builder};
+    rig->passes = overlap_build_with(&check, &expander);
+    ir_verify(rig->module);
+    LLVMClearInsertionPosition(rig->builder);
+}
+
+static void rig_open(struct rig *rig, const struct nest_case *nest, struct extras extras)
+{
+    *rig = (struct rig){.module = parse_nest(nest, extras), .settings = settings_default()};
+    rig->analysis = module_analysis_for(rig->module, &rig->settings);
+    alias_initialize(&rig->alias, &rig->analysis);
+    ck_assert(loops_find(&rig->loops, &rig->arena, ir_find(rig->module, "f")));
+    struct dependences *dependences = &rig->dependences;
+    ck_assert(dependences_open(dependences, &rig->alias, &rig->loops, rig->loops.all.items[0]));
+
+    struct reference **references = dependences->references.items;
+    rig->answer = dependence_between(dependences, references[0], references[1], WINDOW);
+    ck_assert_int_eq(dependence_between(dependences, references[1], references[0], WINDOW),
+                     rig->answer);
+    build_check(rig);
+}
+
+static void rig_close(struct rig *rig)
+{
+    LLVMDisposeBuilder(rig->builder);
+    dependences_close(&rig->dependences);
+    alias_forget(&rig->alias);
+    arena_release(&rig->arena);
+    ir_dispose(rig->module);
 }
 
 static uint64_t value_of(int number, const uint64_t *arguments)
@@ -174,32 +240,10 @@ static void draw_arguments(uint64_t *state, uint64_t *arguments)
 START_TEST(no_answer_and_no_check_hides_a_dependence)
 {
     const struct nest_case *nest = &cases[_i];
-    LLVMModuleRef module = parse_nest(nest);
-    struct settings settings = settings_default();
-    struct module_analysis analysis = module_analysis_for(module, &settings);
-    struct alias_analysis alias;
-    alias_initialize(&alias, &analysis);
-    struct arena arena = {0};
-    struct loops loops;
-    struct dependences dependences;
-    ck_assert(loops_find(&loops, &arena, ir_find(module, "f")));
-    ck_assert(dependences_open(&dependences, &alias, &loops, loops.all.items[0]));
-
-    struct reference **references = dependences.references.items;
-    enum dependence answer = dependence_between(&dependences, references[0], references[1], WINDOW);
+    struct rig rig;
+    rig_open(&rig, nest, no_extras);
+    enum dependence answer = rig.answer;
     ck_assert_int_eq(answer, nest->expected);
-    ck_assert_int_eq(dependence_between(&dependences, references[1], references[0], WINDOW),
-                     answer);
-
-    LLVMBuilderRef builder = LLVMCreateBuilderInContext(alias.ir.context);
-    LLVMPositionBuilderBefore(builder, LLVMGetBasicBlockTerminator(loops.cfg.nodes[0]->block));
-    struct overlap_check check = {.dependences = &dependences};
-    ck_assert(answer != DEPENDENCE_CHECKABLE ||
-              overlap_require(&check, references[0], references[1], WINDOW));
-    struct expander expander = {.nest = &dependences.nest, .builder = builder};
-    LLVMValueRef passes = overlap_build_with(&check, &expander);
-    ir_verify(module);
-    LLVMClearInsertionPosition(builder);
 
     uint64_t state = 1;
     size_t meetings = 0;
@@ -209,7 +253,7 @@ START_TEST(no_answer_and_no_check_hides_a_dependence)
         draw_arguments(&state, arguments);
         bool meet = do_meet(nest, arguments, answer == DEPENDENCE_ALIGNED);
         bool is_cleared =
-            answer != DEPENDENCE_POSSIBLE && !LLVMIsNull(fold(builder, passes, arguments));
+            answer != DEPENDENCE_POSSIBLE && !LLVMIsNull(fold(rig.builder, rig.passes, arguments));
         if (meet && is_cleared) {
             ck_abort_msg("sample %zu", sample);
         }
@@ -218,15 +262,51 @@ START_TEST(no_answer_and_no_check_hides_a_dependence)
     }
     ck_assert((meetings > 0) == (answer >= DEPENDENCE_CHECKABLE));
     ck_assert(answer == DEPENDENCE_POSSIBLE || passings > SAMPLES / 10);
+    rig_close(&rig);
+}
 
-    LLVMDisposeBuilder(builder);
-    dependences_close(&dependences);
-    alias_forget(&alias);
-    arena_release(&arena);
-    ir_dispose(module);
+static const struct nest_case two_arrays = {
+    {P, 0, 64, 4}, {Q, 0, 64, 4}, NAMED + COLUMNS, DEPENDENCE_CHECKABLE};
+
+START_TEST(a_counter_that_steps_over_its_bound_fails_the_check)
+{
+    struct extras extras = no_extras;
+    extras.column_step = 2;
+    struct rig rig;
+    rig_open(&rig, &two_arrays, extras);
+
+    for (uint64_t columns = 2; columns < 8; columns++) {
+        uint64_t arguments[PARAMETER_COUNT] = {
+            [P] = 4096, [Q] = 8192, [ROWS] = 4, [COLUMNS] = columns};
+        ck_assert_int_eq(LLVMIsNull(fold(rig.builder, rig.passes, arguments)), columns % 2);
+    }
+    rig_close(&rig);
+}
+
+#define DECLARE_SCOPE "call void @llvm.experimental.noalias.scope.decl(metadata !2)"
+
+static const struct {
+    const char *before, *inside;
+    enum dependence expected;
+} scopes[] = {
+    {DECLARE_SCOPE, "", DEPENDENCE_NONE},
+    {"", DECLARE_SCOPE, DEPENDENCE_CHECKABLE},
+    {"", "", DEPENDENCE_CHECKABLE},
+};
+
+START_TEST(a_scope_separates_rows_only_if_it_opens_before_the_nest)
+{
+    struct rig rig;
+    rig_open(&rig, &two_arrays,
+             (struct extras){scopes[_i].before, scopes[_i].inside, ", !alias.scope !2",
+                             ", !noalias !2", 1});
+    ck_assert_int_eq(rig.answer, scopes[_i].expected);
+    rig_close(&rig);
 }
 
 void add_tests(TCase *tests)
 {
     add_table_test(tests, no_answer_and_no_check_hides_a_dependence, cases);
+    tcase_add_test(tests, a_counter_that_steps_over_its_bound_fails_the_check);
+    add_table_test(tests, a_scope_separates_rows_only_if_it_opens_before_the_nest, scopes);
 }

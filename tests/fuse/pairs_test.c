@@ -15,6 +15,12 @@
     "%px = getelementptr i32, ptr %p, " type " %x " \
     "%py = getelementptr i32, ptr %p, " type " %y " LOADS("%px", "%py")
 #define LOOP(body) "br label %loop loop: " body "br i1 %c, label %loop, label %exit exit:"
+/* A counter %x from %first, and a %y that takes its value a round later, from `start`. */
+#define FOLLOWING(type, start)                            \
+    "%x = phi " type " [%first, %entry], [%next, %loop] " \
+    "%y = phi " type " [" start ", %entry], [%x, %loop] "
+#define STEP_INDEX(type) "%next = add " type " %x, 4 " ELEMENTS(type)
+#define STEP_POINTER "%next = getelementptr i32, ptr %x, i64 4 " LOADS("%x", "%y")
 /* Extends %k and %m to %x and %y. */
 #define WIDENED(cast) "%x = " cast " i32 %k to i64 %y = " cast " i32 %m to i64 " ELEMENTS("i64")
 
@@ -104,6 +110,18 @@ static const struct {
     {"counters out of step", UNRELATED,
      LOOP("%x = phi i64 [0, %entry], [%nx, %loop] %y = phi i64 [3, %entry], [%ny, %loop] "
           "%nx = add i64 %x, 1 %ny = add i64 %y, 2 " ELEMENTS("i64"))},
+    {"a counter a step behind", -16,
+     "%first = add i64 %i, 4 " LOOP(FOLLOWING("i64", "%i") STEP_INDEX("i64"))},
+    {"a counter that starts less than a step behind", UNRELATED,
+     "%first = add i64 %i, 3 " LOOP(FOLLOWING("i64", "%i") STEP_INDEX("i64"))},
+    {"a counter that starts behind another", UNRELATED,
+     "%first = add i64 %i, 4 " LOOP(FOLLOWING("i64", "%j") STEP_INDEX("i64"))},
+    {"a narrow counter a step behind, which may wrap", UNRELATED,
+     "%first = add i32 %k, 4 " LOOP(FOLLOWING("i32", "%k") STEP_INDEX("i32"))},
+    {"a pointer a step behind", -16,
+     "%first = getelementptr i32, ptr %p, i64 4 " LOOP(FOLLOWING("ptr", "%p") STEP_POINTER)},
+    {"a pointer that starts by smaller elements", UNRELATED,
+     "%first = getelementptr i16, ptr %p, i64 4 " LOOP(FOLLOWING("ptr", "%p") STEP_POINTER)},
     {"counters of two loops", UNRELATED,
      "br label %outer outer: %x = phi i64 [0, %entry], [%nx, %latch] br label %loop "
      "loop: %y = phi i64 [1, %outer], [%ny, %loop] %ny = add i64 %y, 1 " ELEMENTS(

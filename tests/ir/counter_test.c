@@ -116,6 +116,8 @@ static const struct {
     {"%start = and i8 %n, 7", "i8 %i, -1", "ne i8 %next, 0", 256},
     {"%start = and i8 %n, 7", "i8 %i, -1", "sgt i8 %i, 0", 8},
     {"%start = urem i8 %n, 12", "nsw i8 %i, -2", "sgt i8 %next, 0", 6},
+    {"%odd = trunc i8 %n to i1 %start = select i1 %odd, i8 3, i8 9", "nsw i8 %i, -1",
+     "ne i8 %next, 0", 9},
     {"%low = and i8 %n, 1 %start = or i8 %low, 2", "nsw i8 %i, -1", "ne i8 %next, 0", 3},
 };
 
@@ -134,9 +136,37 @@ START_TEST(masks_and_remainders_bound_a_count)
     ir_dispose(module);
 }
 
+/* As in `i + 4 <= n`. The sum has the step's promise not to wrap. */
+START_TEST(a_test_that_looks_ahead_counts_as_running_the_loop_does)
+{
+    const int ahead = 4;
+    const struct kind *kind = &kinds[_i];
+    LLVMModuleRef module = ir_parse_format(
+        "define void @f() { entry: br label %%loop "
+        "loop: %%i = phi i8 [20, %%entry], [%%next, %%loop] %%next = add %s i8 %%i, %d "
+        "%%sum = add %s i8 %%next, %d %%go = icmp %s i8 %%sum, %d "
+        "br i1 %%go, label %%loop, label %%end end: ret void }",
+        kind->flags, kind->step, kind->flags, ahead, kind->predicate, kind->step > 0 ? 100 : 10);
+    struct ir_module ir = ir_module_describe(module);
+    struct arena arena = {0};
+    struct loops loops;
+    struct counter counter;
+    ck_assert(loops_find(&loops, &arena, ir_find(module, "f")));
+
+    bool is_ordering = kind->predicate[0] != 'n';
+    ck_assert_int_eq(counter_find(&ir, loops.all.items[0], &counter), is_ordering);
+    if (is_ordering) {
+        ck_assert_uint_eq(counter_constant_trips(&ir, &counter),
+                          run(kind, true, 20 + ahead, kind->step > 0 ? 100 : 10));
+    }
+    arena_release(&arena);
+    ir_dispose(module);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_constant_count_is_what_running_the_loop_gives, 0,
                         2 * COUNT_OF(kinds));
+    add_table_test(tests, a_test_that_looks_ahead_counts_as_running_the_loop_does, kinds);
     add_table_test(tests, masks_and_remainders_bound_a_count, bounded);
 }

@@ -125,6 +125,8 @@ static const struct {
     {"a wider mask", FAULT, INDEX("and i64 %i, 16")},
     {"a shift", SAFE, INDEX("lshr i64 %i, 60")},
     {"a signed shift", FAULT, INDEX("ashr i64 %i, 60")},
+    {"a quotient", SAFE, INDEX("udiv i64 %i, u0x1000000000000000")},
+    {"a larger quotient", FAULT, INDEX("udiv i64 %i, u0x0fffffffffffffff")},
     {"a remainder", SAFE, INDEX("urem i64 %i, 16")},
     {"a larger remainder", FAULT, INDEX("urem i64 %i, 17")},
     {"a signed remainder", FAULT, INDEX("srem i64 %i, 16")},

@@ -1,4 +1,5 @@
 /* What a load may cross on its way up, what may move with it, and what it loses by moving. */
+#include <llvm/Config/llvm-config.h>
 #include <string.h>
 
 #include "ir/edit.h"
@@ -128,6 +129,12 @@ static const struct {
                  "@llvm.umin.i64(i64 noundef %wide, i64 9)" LOAD_ELEMENT("i64")),
      "call i64 @llvm.umin.i64(i64 %wide, i64 9)",
      {"nuw", "nsw", "exact", "disjoint", "nneg", "inbounds", "range"}},
+#if LLVM_VERSION_MAJOR >= 21
+    {GUARDED("", "%less = icmp samesign ult i64 %n, 9 %index = zext i1 %less to i64" LOAD_ELEMENT(
+                     "i64")),
+     "icmp ult i64",
+     {"samesign"}},
+#endif
     {GUARDED("", "%load = load ptr, ptr %sure, align 16, !nonnull !{}, !noundef !{}, "
                  "!align !{i64 8}, !dereferenceable !{i64 8}, !invariant.load !{}, "
                  "!tbaa !{!4, !4, i64 0}, !alias.scope !2, !noalias !2, !caif.points !{i32 1}"),

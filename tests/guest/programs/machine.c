@@ -6,8 +6,10 @@
 #include <sys/auxv.h>
 #include <sys/random.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <sys/sysinfo.h>
 #include <sys/time.h>
+#include <sys/times.h>
 #include <sys/utsname.h>
 #include <time.h>
 #include <unistd.h>
@@ -39,9 +41,31 @@ static void check_time(void)
     CHECK(gettimeofday(&now, NULL) == 0 && now.tv_sec == new_year_2025 + 7200 && now.tv_usec < 9);
 }
 
+/* The C library reaches these by other calls, or not at all. */
+static void check_older_clocks(void)
+{
+    struct timespec resolution;
+    CHECK(clock_getres(CLOCK_MONOTONIC, &resolution) == 0 && resolution.tv_nsec == 1);
+    CHECK_FAILS(clock_getres(99, &resolution), EINVAL);
+
+    struct tms spent;
+    clock_t start = times(&spent);
+    struct timeval before, after;
+    CHECK(syscall(SYS_gettimeofday, &before, NULL) == 0);
+    CHECK(syscall(SYS_nanosleep, &(struct timespec){2, 0}, NULL) == 0);
+    CHECK(syscall(SYS_gettimeofday, &after, NULL) == 0 && after.tv_sec == before.tv_sec + 2);
+    CHECK(times(&spent) - start == 2 * sysconf(_SC_CLK_TCK) && spent.tms_utime == 0);
+
+    struct rusage usage;
+    CHECK(getrusage(RUSAGE_SELF, &usage) == 0 && usage.ru_maxrss > 0);
+    CHECK(usage.ru_utime.tv_sec == 0 && usage.ru_utime.tv_usec > 0);
+    CHECK(getrusage(RUSAGE_CHILDREN, &usage) == 0 && usage.ru_utime.tv_usec == 0);
+}
+
 static void describe(void)
 {
     check_time();
+    check_older_clocks();
 
     struct utsname name;
     struct sysinfo memory;
