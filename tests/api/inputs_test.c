@@ -122,6 +122,7 @@ enum {
 
 static const char *text_of(bool is_caif, int status)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): any number is allowed. */
     return is_caif ? caif_status_text(status) : fusesim_status_text(status);
 }
 
