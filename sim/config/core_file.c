@@ -150,8 +150,8 @@ static fusesim_status read_key(struct reader *reader, const char *section, const
 static int on_key(void *context, const char *section, const char *name, const char *text)
 {
     struct reader *reader = context;
-    reader->status =
-        read_key(reader, section, ini_lines_restore(name).text, ini_lines_restore(text).text);
+    reader->status = read_key(reader, ini_lines_restore(section).text, ini_lines_restore(name).text,
+                              ini_lines_restore(text).text);
     return reader->status == FUSESIM_OK;
 }
 

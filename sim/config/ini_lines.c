@@ -5,7 +5,10 @@
 
 enum {
     MOST_FILE_BYTES = 1 << 20,
-    QUOTED_SEMICOLON = 1 /* inih would start a comment at a real one. No file has this byte. */
+
+    /* inih would start a comment at the real ones. No file has these bytes. */
+    QUOTED_SEMICOLON = 1,
+    QUOTED_HASH = 2,
 };
 
 struct line_state {
@@ -58,7 +61,7 @@ static int unquote(struct line_state *state, int letter)
         return ' ';
     }
     if (state->quote != 0) {
-        return letter == ';' ? QUOTED_SEMICOLON : letter;
+        return letter == ';' ? QUOTED_SEMICOLON : letter == '#' ? QUOTED_HASH : letter;
     }
 
     state->in_comment |= letter == '#' || letter == ';';
@@ -91,6 +94,7 @@ char *ini_lines_next(struct ini_lines *lines, char *line, size_t line_bytes)
         line[length++] = (char)letter;
         if (length == strlen(byte_order_mark) && memcmp(line, byte_order_mark, length) == 0) {
             length = 0;
+            state.last = ' ';
         }
     }
     line[length] = '\0';
@@ -105,8 +109,10 @@ struct ini_text ini_lines_restore(const char *given)
 {
     struct ini_text restored;
     snprintf(restored.text, sizeof restored.text, "%s", given ? given : "");
-    for (char *place = restored.text; (place = strchr(place, QUOTED_SEMICOLON));) {
-        *place = ';';
+    for (char *place = restored.text; *place != '\0'; place++) {
+        if (*place == QUOTED_SEMICOLON || *place == QUOTED_HASH) {
+            *place = *place == QUOTED_HASH ? '#' : ';';
+        }
     }
     return restored;
 }

@@ -24,7 +24,7 @@ struct ini_text {
     char text[PATH_MAX];
 };
 
-/* A name or a value that inih found in such a line, as the file has it. NULL is empty. */
+/* A section, name or value that inih found in such a line, as the file has it. NULL is empty. */
 struct ini_text ini_lines_restore(const char *given);
 
 #endif

@@ -46,6 +46,7 @@ static const char *const spellings[] = {
     "  [core]\n    version = 1\n\t\tpreset\t=\tgolden-cove \n      rob_entries = 99\t\n",
     "version =\xc2\xa0\"1\"\npreset = 'golden-cove'\nrob_entries = 99\n",
     "version = 1 ; \"it's\n'preset'='golden-cove'#'\nrob_entries = 99\n",
+    "\xef\xbb\xbf\"version\" = 1\npreset = golden-cove\nrob_entries = 99\n",
     "# a = b\n[core] ; c\nversion = 1#d\npreset = golden-cove;e\nrob_entries = 99 # f\n",
     "version = 1\npreset = golden-cove\n;" HUNDRED HUNDRED HUNDRED "\nrob_entries = 99\n",
 };
@@ -104,6 +105,7 @@ static const struct {
      ":3: unknown rule set or file 'a ;b #c'd'"},
     {START "rules = o'brien\n", FUSESIM_ERROR_PARAMETER, ":3: unknown rule set or file 'o'brien'"},
     {START "rules = 'veyron-v1\n", FUSESIM_ERROR_FORMAT, ":3: a quote is not closed"},
+    {START "'#rob' = 3\n", FUSESIM_ERROR_PARAMETER, ":3: unknown key '#rob'"},
     {START "rules =\n", FUSESIM_ERROR_PARAMETER, ":3: rules needs a value"},
     {START "rules_off = load-pair, stor-pair\n", FUSESIM_ERROR_PARAMETER,
      ":3: unknown rule 'stor-pair'"},

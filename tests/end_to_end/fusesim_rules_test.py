@@ -83,8 +83,11 @@ class RulesTest(FusesimTest):
                 result = self.statistics("--functional", "--core=odd.ini", self.program)
                 self.assertEqual(result["rules"], EACH_TRIP)
 
-        self.write("'\".rules", LOOP_RULES)
-        self.refuse("cannot hold the path", FUSESIM, "core", "--rules='\".rules", code=OWN_ERROR)
+        for name in ("'\".rules", "no\u00a0break.rules", "last.rules ", "bell\a.rules"):
+            with self.subTest(name):
+                self.write(name, LOOP_RULES)
+                self.refuse("cannot hold the path", FUSESIM, "core", f"--rules={name}",
+                            code=OWN_ERROR)
 
     def test_no_core_file_is_written_that_would_not_read_back(self):
         def file_for_a_line_of(length):

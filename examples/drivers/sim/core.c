@@ -31,10 +31,21 @@ struct rule_lines {
     char switches[MOST_LINE_BYTES + 1];
 };
 
+/* Even between quotes, the reader changes a no-break or last space, and refuses a control byte. */
+static bool survives_reading(const char *path)
+{
+    for (const char *letter = path; *letter != '\0'; letter++) {
+        if ((unsigned char)*letter < ' ' || (*letter == ' ' && letter[1] == '\0')) {
+            return false;
+        }
+    }
+    return !strstr(path, "\xc2\xa0");
+}
+
 /* What to put around a path, so that it reads back; NULL if nothing will do. */
 static const char *quote_for(const char *path)
 {
-    if (strpbrk(path, "\r\n") || (strchr(path, '"') && strchr(path, '\''))) {
+    if (!survives_reading(path) || (strchr(path, '"') && strchr(path, '\''))) {
         return NULL;
     }
     if (!strpbrk(path, ";#\"'")) {
